@@ -1,0 +1,1 @@
+"""What every rule system shares: characters, dice, game time, undo and secrets."""

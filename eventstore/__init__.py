@@ -1,0 +1,1 @@
+"""All SQL: the log, its projections, the inbox and the outbox."""

@@ -1,0 +1,1 @@
+"""The Telegram bot: transport, Russian wording and the command line."""

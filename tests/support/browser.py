@@ -1,0 +1,52 @@
+"""The system's Chromium, with a screen as narrow as a small phone's."""
+
+import shutil
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from playwright.async_api import Page, async_playwright
+
+from tests.support import programs
+
+PHONE = {"width": 360, "height": 740}
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+DOWNLOADED = programs.TOOLS / "playwright"
+
+
+@asynccontextmanager
+async def phone_page(**options) -> AsyncIterator[Page]:
+    """A new page; `options` are those of Playwright's `new_context`."""
+    program = chromium()
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=program,
+            env=programs.environment_for(program),
+            args=["--disable-gpu", "--disable-quic"],
+        )
+        try:
+            yield await browser.new_page(**{"viewport": PHONE, "locale": "ru-RU"} | options)
+        finally:
+            await browser.close()
+
+
+def chromium() -> Path:
+    sources = {
+        "Debian": lambda: programs.from_debian("chromium"),
+        "Playwright": lambda: programs.run(
+            *("env", f"PLAYWRIGHT_BROWSERS_PATH={DOWNLOADED}"),
+            *(sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"),
+        ),
+    }
+    return programs.provide("Chromium", _find_chromium, sources)
+
+
+def _find_chromium() -> Path | None:
+    candidates = [
+        *(Path(found) for name in NAMES if (found := shutil.which(name))),
+        *Path("/Applications").glob("*Chrom*.app/Contents/MacOS/*Chrom*"),
+        *programs.UNPACKED.glob("usr/lib/chromium/chromium"),
+        *DOWNLOADED.glob("*/*/*headless?shell"),
+    ]
+    return next(iter(candidates), None)

@@ -1,0 +1,1 @@
+"""Fixtures that play the bot."""

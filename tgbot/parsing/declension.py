@@ -1,0 +1,97 @@
+"""Russian case endings, over folded words.
+
+Rules come first: nicknames are in no dictionary (pymorphy3 reads «Шныря» as a verb), and a table
+lookup costs nothing. The dictionary is loaded only for what the rules miss, such as «матери».
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+SHORTEST_STEM = 3
+
+# A nominative ending and the endings of its other cases. The first that fits is the word's.
+_PARADIGMS = {
+    nominative: others.split()
+    for nominative, others in {
+        "ый": "ого ому ым ом",
+        "ий": "его ему им ем ого ому ом ия ию ием ии ьего ьему ьим",
+        "ой": "ого ому ым им ом оя ою оем ое",
+        "ей": "ея ею еем ее ья ью ьем ье",
+        "ая": "ой ую ей аи ае аю аей",
+        "яя": "ей юю",
+        "ое": "ого ому ым им ом",
+        "а": "ы и е у ой ей ою",
+        "я": "и е ю ей",
+        "ь": "я ю ем е и ью",
+        "й": "я ю ем е",
+        "о": "а у ом е",
+        "е": "а у ем я ю и",
+        "ы": "ов ам ами ах",
+        "и": "ов ей ам ям ами ями ах ях",
+        "": "а у ом ем е ым",
+    }.items()
+}
+_ENDINGS = (
+    "ами ями ого его ому ему ыми ими ый ий ой ей ая яя ое ее ые ие ую юю ым им ом ем ых их ов ев "
+    "ам ям ах ях ою ею ью ия ию ии а я о е у ю ы и ь й"
+)
+_LONGEST_FIRST = _ENDINGS.split()
+_FLEETING_VOWEL = re.compile(r"(.*[^ео])[еоя]([бвгклмнрстц])(ь?)")
+_RUSSIAN = re.compile("[а-я]{2,}")
+
+
+def strip_ending(word: str) -> str:
+    for ending in _LONGEST_FIRST:
+        if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM:
+            return word.removesuffix(ending)
+    return word
+
+
+@lru_cache(maxsize=4096)
+def cases(word: str) -> frozenset[str]:
+    """The word in every case, in its own gender and number: how a name may be typed."""
+    if not _RUSSIAN.fullmatch(word):
+        return frozenset({word})
+    nominative = next(ending for ending in _PARADIGMS if word.endswith(ending))
+    stems = {word.removesuffix(nominative), *_stems_without_fleeting_vowel(word)}
+    forms = {stem + ending for stem in stems if len(stem) > 1 for ending in _PARADIGMS[nominative]}
+    return frozenset({word, *forms})
+
+
+@lru_cache(maxsize=1024)
+def any_endings(word: str) -> frozenset[str]:
+    """The word in any case, gender and number: «легко» is also «лёгкий» and «лёгкую»."""
+    if word == "все":
+        return frozenset({"все", "всех", "всем", "всеми"})
+    if len(word) < SHORTEST_STEM or not _RUSSIAN.fullmatch(word):
+        return frozenset({word})
+    stem = strip_ending(word)
+    return cases(word) | {stem + ending for ending in _LONGEST_FIRST}
+
+
+@lru_cache(maxsize=4096)
+def dictionary_forms(word: str) -> frozenset[str]:
+    """The nouns of which the dictionary knows this word to be a form."""
+    if not _RUSSIAN.fullmatch(word):
+        return frozenset()
+    nouns = (parse for parse in _analyzer().parse(word) if parse.is_known and "NOUN" in parse.tag)
+    return frozenset(noun.normal_form.replace("ё", "е") for noun in nouns)
+
+
+def _stems_without_fleeting_vowel(word: str) -> tuple[str, ...]:
+    """Щегол — Щегла, Уголёк — Уголька, Заяц — Зайца."""
+    found = _FLEETING_VOWEL.fullmatch(word)
+    if word.endswith("оец"):
+        return (word[:-2] + "йц",)
+    if not found:
+        return ()
+    head, last, _ = found.groups()
+    return (head + "й" + last,) if head[-1] in "аиуя" else (head + last, head + "ь" + last)
+
+
+@cache
+def _analyzer() -> Any:
+    import pymorphy3  # a fifth of a second and 30 MB, which most runs never need
+
+    return pymorphy3.MorphAnalyzer()

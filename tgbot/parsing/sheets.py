@@ -1,0 +1,166 @@
+"""A pasted character sheet, or its one-line form, as a flat list of entries.
+
+| Typed                          | label    | name           | number | other          |
+|--------------------------------|----------|----------------|--------|----------------|
+| Лом                            |          | Лом            |        |                |
+| Силище: +20, сил=20, сил — 20  |          | Силище, сил    | 20     |                |
+| Каста: работяга                | Каста    | работяга       |        |                |
+| навыки: карманник 2,           | навыки   | карманник      | 2      |                |
+| … взлом 1 (or a line below)    | навыки   | взлом          | 1      | inherited      |
+| перки: Меткий +10 (стрельба)   | перки    | Меткий         | 10     | note, signed   |
+| Жизненная сила: 6/10           |          | Жизненная сила | 6      | maximum 10     |
+
+What a label or a name means is the system's business: it matches them with its vocabularies.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from tgbot.parsing.numbers import integer
+from tgbot.parsing.text import DASHES, clean, fold
+
+_DASH = f"[{DASHES}]"
+_EMOJI = "\u2190-\u21ff\u2300-\u23ff\u2500-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
+_BULLET = re.compile(
+    rf"(?:[ •·‣⁃{_EMOJI}]|[*#>=+_~]++(?= |$)|{_DASH}++(?![0-9])|[0-9]{{1,2}}[.)](?![0-9])"
+    r"|[0-9]\ufe0f?\u20e3)*+"
+)
+_ORNAMENT = re.compile(rf"[{_EMOJI}]+|[{DASHES}*#=_~]{{2,}}")
+_EMPHASIS = re.compile(r"(\*\*|__)([^*_]+)\1")
+_PIECE = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|«[^«»]*+»|(?<=[0-9]),(?=[0-9])|[^,;|·])++")
+_LABELLED = re.compile(rf"(?P<label>[^:=(«]+?)(?:[:=]| {_DASH}(?= |$)) *(?P<value>.*)")
+_NOTE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_NUMBER = re.compile(
+    rf"(?P<sign>\+ ?|{_DASH} ?)?(?<![0-9])(?<![0-9][.,])(?P<amount>[0-9]++)"
+    r"(?: ?(?:/|из) ?(?P<maximum>[0-9]++))?%?$"
+)
+_ONLY_NUMBER = re.compile(rf"(?:\+|{_DASH})? ?[0-9]++(?: ?(?:/|из) ?[0-9]++)?%? *(?:[(\[].*)?")
+_NEXT_PAIR = re.compile(rf"(?<=[0-9]) +(?=[^\W\d_]{{3,}}[ :=+{DASHES[1:]}-]*+[0-9]++(?: |$))")
+_COPIES = re.compile(r"(?: [xхXХ*]| ?×) ?([0-9]+)$| ([0-9]+) ?(?:[xхXХ×]|шт\.?|штуки?)$")
+_TITLE_WORDS = (
+    "лист персонаж персонажа перс анкета карточка чарник чарлист досье мой моя новый герой героя "
+    "игрока характеристики статы параметры character sheet для игры"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One fact of a sheet.
+
+    `value` is all that follows the label, for when a number is part of a name («Зек 228»).
+    An `inherited` label was written for an earlier entry, and may not be meant for this one:
+    «Каста: работяга, сил 20». `text` (the entry) and `line` are as typed, for refusals.
+    """
+
+    line: str
+    text: str
+    label: str
+    value: str
+    name: str
+    number: int | None = None
+    maximum: int | None = None
+    signed: bool = False
+    note: str = ""
+    inherited: bool = False
+
+
+def parse_sheet(text: str, titles: Iterable[str] = ()) -> tuple[Entry, ...]:
+    """The entries in their order. `titles` are more words that a title line may consist of."""
+    title_words = {*_TITLE_WORDS.split(), *map(fold, titles)}
+    entries: list[Entry] = []
+    heading, listed, bulleted = "", False, False
+    for line in map(str.strip, clean(text).split("\n")):
+        bare, has_bullet = _undecorated(line)
+        if listed and (not bare or (bulleted and not has_bullet)):
+            heading = ""
+        if not bare:
+            continue
+        label, value = _split_label(bare)
+        if _is_title(label or value, title_words):
+            heading = ""
+            if not label or _is_title(value, title_words):
+                continue
+            bare = value
+        elif label and not value:
+            heading, listed = label, False
+            continue
+        found = list(_entries(line, bare, heading))
+        if any(entry.label and not entry.inherited for entry in found) and not has_bullet:
+            heading = ""
+        entries += found
+        listed, bulleted = True, has_bullet
+    return tuple(entries)
+
+
+def split_copies(name: str) -> tuple[str, int | None]:
+    """«Вертухай x3» as the name and how many of them."""
+    found = _COPIES.search(name)
+    if not found:
+        return name, None
+    return name[: found.start()].strip(), integer(found[1] or found[2])
+
+
+def _undecorated(line: str) -> tuple[str, bool]:
+    line = _EMPHASIS.sub(r"\2", line)
+    bullet = _BULLET.match(line)
+    start = bullet.end() if bullet else 0
+    words = line[start:].split()
+    while words and _ORNAMENT.fullmatch(words[-1]):
+        words.pop()
+    return " ".join(words), start > 0
+
+
+def _is_title(text: str, title_words: set[str]) -> bool:
+    return all(word in title_words for word in re.findall(r"\w+", fold(text)))
+
+
+def _split_label(text: str) -> tuple[str, str]:
+    found = _LABELLED.fullmatch(text)
+    return (found["label"].strip(), found["value"]) if found else ("", text)
+
+
+def _entries(line: str, bare: str, heading: str) -> Iterator[Entry]:
+    for piece in _PIECE.findall(bare):
+        for pair in _NEXT_PAIR.split(piece):
+            text = _undecorated(pair.strip())[0]
+            text = text.removesuffix(".") if text.count(".") == 1 else text
+            label, value = _split_label(text)
+            if not label or _ONLY_NUMBER.fullmatch(value):
+                label, value = "", text
+            if value and value not in DASHES:
+                yield _entry(line, text, label or heading, value, inherited=not label)
+            heading = label or heading
+
+
+def _entry(line: str, text: str, label: str, value: str, *, inherited: bool) -> Entry:
+    inherited = inherited and bool(label)
+    notes = [(round_ or square).strip() for round_, square in _NOTE.findall(value)]
+    name = " ".join(_NOTE.sub(" ", value).split())
+    found = _NUMBER.search(name)
+    if not found and notes and (found := _NUMBER.match(notes[0])):  # «взлом (2)»
+        del notes[0]
+    elif found:
+        name = name[: found.start()]
+    note = ", ".join(notes)
+    if not found:
+        return Entry(line, text, label, value, name, note=note, inherited=inherited)
+    sign = found["sign"] or ""
+    # A dash with a space after it only separates, unless something else has done that already.
+    separates = (
+        sign.endswith(" ") and sign[0] not in "+−" and name.rstrip()[-1:] not in f":={DASHES}"
+    )
+    separates = separates or (sign in ("—", "–") and name[-1:].isalpha())
+    number = integer(found["amount"])
+    return Entry(
+        line,
+        text,
+        label,
+        value,
+        re.sub(r" [xх]$", "", name.rstrip(f" :=×{DASHES}")),
+        -number if sign and sign[0] != "+" and not separates else number,
+        integer(found["maximum"]) if found["maximum"] else None,
+        signed=bool(sign) and not separates,
+        note=note,
+        inherited=inherited,
+    )

@@ -1,0 +1,59 @@
+"""A fixed set of things that people name in words: stats, stakes, castes, keywords."""
+
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar
+
+from tgbot.parsing.declension import any_endings
+from tgbot.parsing.phrases import Match, PhraseBook
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.text import fold
+
+T = TypeVar("T")
+
+_SHORTEST_TYPO = 4
+
+
+class Vocabulary(Generic[T]):
+    """Values by their spellings, of which the first is the title.
+
+        PACES = Vocabulary({Pace.LIVE: ("Вживую", "live"), Pace.POST: ("По переписке",)})
+
+    List each word once: case, ё, endings, prefixes, hyphens, the wrong layout and typos are
+    understood. Turn `prefixes` and `typos` off where a reason's first word could be taken for
+    a spelling, as «лёг» for «легко». Build it once, where its spellings are constant.
+    """
+
+    confirms_typos = False
+
+    def __init__(
+        self, spellings: Mapping[T, Sequence[str]], *, prefixes: bool = True, typos: bool = True
+    ) -> None:
+        self._spellings = spellings
+        self._book = PhraseBook(
+            ((value, fold(one).strip()) for value, all_ in spellings.items() for one in all_),
+            forms=any_endings,
+            prefixes=prefixes,
+            shortest_typo=_SHORTEST_TYPO if typos else None,
+        )
+
+    def match(self, text: str) -> tuple[T, ...]:
+        """What the whole text may mean: the candidates of the best tier."""
+        folded = fold(text).strip()
+        found = self.find(folded, 0)
+        return found.values if found and not folded[found.end :].strip(" .,:;!?") else ()
+
+    def title(self, value: T) -> str:
+        return self._spellings[value][0]
+
+    def exact(self, value: T) -> str:
+        unique = (one for one in self._spellings[value] if self.match(one) == (value,))
+        return next(unique, self.title(value))
+
+    def find(self, folded: str, start: int) -> Match[T] | None:
+        found = self._book.find(folded, start)
+        if found and len(found.values) > 1 and found.tier is Tier.EXACT:
+            # A title outranks another value's alias, or no answer could ever settle the doubt.
+            for value in found.values:
+                if fold(self.title(value)) == folded[start : found.end]:
+                    return Match((value,), found.tier, found.end)
+        return found

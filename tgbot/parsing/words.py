@@ -1,0 +1,199 @@
+"""The arguments of one command, read from the left.
+
+Each `take_*` looks at what comes next, skipping commas and filler prepositions. It removes what
+it understood, or returns None and removes nothing. It may raise `Invalid` or `Ambiguous`.
+
+    words = Words("Лому 2 выстрел в упор")
+    target = words.need_name(cast)
+    wounds = words.take_number(1, 10)
+    reason = words.rest()
+
+For arguments that come in any order, see `slots.fill`. End with `rest` or `finish`, so that
+nothing typed is dropped.
+"""
+
+import re
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from tgbot.parsing import durations, numbers
+from tgbot.parsing.cursor import Cursor, Span
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.names import Cast
+from tgbot.parsing.numbers import Number
+from tgbot.parsing.phrases import Match, Source
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.vocabulary import Vocabulary
+
+T = TypeVar("T")
+
+MOST_OPTIONS = 12
+_LARGEST_REFERENCE = 10**9
+
+_SIGN = re.compile(r"[-+=]")
+_WORD_AHEAD = re.compile(r" +[^\W\d_]")
+_NOT_A_LIST = re.compile(r"[\s,]*(?:за|у|от|для|по|на|ко?|во?)\s")
+
+
+class Words(Cursor):
+    def take(self, vocabulary: Source[T], anywhere: bool = False) -> T | None:
+        """The value named next. `anywhere` also looks past other words, up to a reason's dash."""
+        if located := self._locate(vocabulary):
+            self._take(located[0], located[1].end)
+        elif anywhere and (located := self._locate_anywhere(vocabulary)):
+            self._cut_out(located[0], located[1].end)
+        else:
+            return None
+        found = located[1]
+        if len(found.values) > 1 or (found.tier is Tier.TYPO and vocabulary.confirms_typos):
+            raise self.which([(vocabulary, found)])
+        return found.values[0]
+
+    def peek(self, vocabulary: Source[T]) -> Match[T] | None:
+        """What `take` would find. Of two matches, the one with the lower `rank` is better."""
+        located = self._locate(vocabulary)
+        return located[1] if located else None
+
+    def take_name(self, cast: Cast, anywhere: bool = False) -> int | None:
+        return self.take(cast, anywhere)
+
+    def need_name(self, cast: Cast) -> int:
+        """Like `take_name`, but refuses a missing or unknown name."""
+        found = self.take(cast)
+        if found is None:
+            raise self.unknown_name()
+        return found
+
+    def unknown_name(self) -> Invalid:
+        """The refusal for when a name should have come next."""
+        if not self:
+            return Invalid("Не указано, о ком речь.")
+        return Invalid(f"Не знаю персонажа {quote(self.next_word)}.")
+
+    def take_names(self, cast: Cast) -> list[int]:
+        """«Лом, Кабан и Щегол», each once. In «Лом за Кабана» the list is only Лом."""
+        ids: dict[int, None] = {}
+        while (found := self.take(cast)) is not None:
+            ids[found] = None
+            if _NOT_A_LIST.match(self._folded, self._head):
+                break
+        return list(ids)
+
+    def take_keyword(self, *spellings: str) -> bool:
+        """One of these words, with any ending or layout; never a prefix or a typo of it."""
+        return self.take(_keyword(spellings)) is not None
+
+    def take_sign(self) -> str:
+        """The "+", "-" or "=" of «+пайка», or ""."""
+        found = self.take_pattern(_SIGN)
+        return found[0] if found else ""
+
+    def take_number(self, low: int, high: int) -> Number | None:
+        """«2», «+ 10», «–1», «=2», «две». The bounds are for its absolute value."""
+        if not (found := self.take_pattern(numbers.NUMBER)):
+            return None
+        number = Number(numbers.bounded(found["amount"], low, high), numbers.sign_of(found["sign"]))
+        self._doubt_long_dash(found)
+        return number
+
+    def take_fraction(self, high: int) -> tuple[int, int] | None:
+        """«8/12», «=8/12», «8 из 12»."""
+        if not (found := self.take_pattern(numbers.FRACTION)):
+            return None
+        return numbers.bounded(found[1], 0, high), numbers.bounded(found[2], 0, high)
+
+    def take_modifier(self) -> int | None:
+        """«+10», «– 10»; explicitly «бонус +70», «штраф 10»."""
+        if not (found := self.take_pattern(numbers.MODIFIER)):
+            return None
+        self._doubt_long_dash(found)
+        return numbers.modifier(found)
+
+    def take_threshold(self) -> int | None:
+        """«60»; explicitly «сл60», «70+», «сложность +70», «против 60»."""
+        if not (found := self.take_pattern(numbers.THRESHOLD)):
+            return None
+        if found["plus"]:
+            self.last = self.last._replace(explicit=True)
+        return numbers.bounded(found["amount"], 0, numbers.MODIFIER_LIMIT)
+
+    def take_reference(self) -> int | None:
+        """An action's number: «12», «№12», «#12». The secret «С1» is -1."""
+        if not (found := self.take_pattern(numbers.REFERENCE)):
+            return None
+        number = numbers.integer(found["amount"])
+        if not 0 < number < _LARGEST_REFERENCE:
+            raise Invalid(f"Действия с номером {quote(found['amount'])} нет.")
+        return -number if found["secret"] else number
+
+    def take_duration(self) -> timedelta | None:
+        """«+20м», «полчаса», «2 часа 10 минут». Asks what a bare «20» or «1:30» counts."""
+        if found := self.take_pattern(durations.DURATION):
+            return durations.duration(found)
+        if found := self.take_pattern(durations.CLOCK):
+            durations.refuse_negative(found)
+            large, small = int(found["large"]), int(found["small"])
+            spans = [f"{large} ч {small} мин", f"{large} мин {small} сек"]
+        elif found := self.take_pattern(durations.BARE_NUMBER):
+            durations.refuse_negative(found)
+            if not 0 < float(found["amount"].replace(",", ".")) < 1000:
+                raise Invalid(f"Не понимаю, сколько это времени: {quote(found['amount'])}.")
+            spans = [f"{found['amount'][-8:]} {unit}" for unit in ("мин", "ч")]
+        else:
+            return None
+        raise self.ask(f"{self._quote_last()} — это сколько?", ((one, one) for one in spans))
+
+    def which(self, readings: list[tuple[Source[Any], Match[Any]]]) -> Ambiguous:
+        """The question for a word that has several readings, or only a doubtful one."""
+        if self.last.end != readings[0][1].end:
+            self.take_span(readings[0][0])
+        options = [
+            (source.title(value), source.exact(value))
+            for source, found in readings
+            for value in found.values
+        ][:MOST_OPTIONS]
+        typed = self._quote_last()
+        if readings[0][1].tier is not Tier.TYPO:
+            return self.ask(f"Уточните: {typed} — это…", options)
+        if self.last.start > 0:
+            options.append(
+                ("Нет, это пояснение", "— " + self.text[self.last.start : self.last.end])
+            )
+        return self.ask(f"Похоже на опечатку: {typed} — это…", options)
+
+    def take_span(self, source: Source[Any]) -> Span:
+        """Take the words that `peek` matched, without deciding what they mean."""
+        if located := self._locate(source):
+            self._take(located[0], located[1].end)
+        return self.last
+
+    def _locate(self, source: Source[T]) -> tuple[int, Match[T]] | None:
+        for start in self._starts():
+            found = source.find(self._folded, start)
+            if found and self._is_closed(start, found.end):
+                return start, found
+        return None
+
+    def _locate_anywhere(self, source: Source[T]) -> tuple[int, Match[T]] | None:
+        places = ((start, source.find(self._folded, start)) for start in self._starts_anywhere())
+        located = ((start, found) for start, found in places if found)
+        return min(located, key=lambda place: place[1].tier, default=None)
+
+    def _doubt_long_dash(self, found: re.Match[str]) -> None:
+        """«— 2 двери» is as likely a reason as a minus."""
+        typed = self.text[found.start() : found.end()]
+        if typed.startswith("— ") and _WORD_AHEAD.match(self._folded, found.end()):
+            amount = typed[1:].strip()
+            raise self.ask(
+                f"{quote(typed)} — это минус или начало пояснения?",
+                [(f"Минус {amount[:20]}", f"-{amount}"), ("Пояснение", f"— {typed}")],
+            )
+
+    def _quote_last(self) -> str:
+        return quote(self.text[self.last.start : self.last.end])
+
+
+@lru_cache(maxsize=512)
+def _keyword(spellings: tuple[str, ...]) -> Vocabulary[bool]:
+    return Vocabulary({True: spellings}, prefixes=False, typos=False)

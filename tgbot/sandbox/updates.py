@@ -45,6 +45,11 @@ class UpdateQueue:
         self._waiter: asyncio.Future[ApiError | None] | None = None
         self._last_poll: tuple[int, datetime] | None = None
 
+    @property
+    def polled(self) -> bool:
+        """Whether a long poll is waiting now."""
+        return self._waiter is not None and not self._waiter.done()
+
     def pending(self) -> deque[Pending]:
         now = self._clock.now()
         if any(entry.expires <= now for entry in self._pending):

@@ -1,10 +1,12 @@
 """The system's Chromium, with a screen as narrow as a small phone's."""
 
+import os
 import shutil
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from playwright.async_api import Page, async_playwright
 
@@ -19,21 +21,20 @@ DOWNLOADED = programs.TOOLS / "playwright"
 async def phone_page(**options) -> AsyncIterator[Page]:
     """A new page; `options` are those of Playwright's `new_context`."""
     program = chromium()
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=program,
-            env=programs.environment_for(program),
-            args=["--disable-gpu", "--disable-quic"],
-        )
-        try:
+    # Playwright's own driver needs an unpacked libatomic, and takes no environment of its own.
+    with patch.dict(os.environ, programs.environment_for(program)):
+        playwright = await async_playwright().start()
+    try:
+        flags = ["--disable-gpu", "--disable-quic"]
+        async with await playwright.chromium.launch(executable_path=program, args=flags) as browser:
             yield await browser.new_page(**{"viewport": PHONE, "locale": "ru-RU"} | options)
-        finally:
-            await browser.close()
+    finally:
+        await playwright.stop()
 
 
 def chromium() -> Path:
     sources = {
-        "Debian": lambda: programs.from_debian("chromium"),
+        "Debian": lambda: programs.from_debian("chromium", "libatomic1"),
         "Playwright": lambda: programs.run(
             *("env", f"PLAYWRIGHT_BROWSERS_PATH={DOWNLOADED}"),
             *(sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"),

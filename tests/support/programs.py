@@ -40,23 +40,27 @@ def provide(name: str, find: Callable[[], Path | None], sources: dict[str, Insta
 
 
 def environment_for(program: Path) -> dict[str, str]:
-    """A program that was unpacked rather than installed must be told where its libraries are."""
+    """A program that was unpacked rather than installed must be told where its files are."""
     if not program.is_relative_to(UNPACKED):
         return dict(os.environ)
     patterns = ("lib/*-linux-gnu", "usr/lib/*-linux-gnu", "usr/lib/*-linux-gnu/pulseaudio")
     folders = [str(folder) for pattern in patterns for folder in UNPACKED.glob(pattern)]
-    return os.environ | {"LD_LIBRARY_PATH": os.pathsep.join(folders)}
+    return os.environ | {
+        "LD_LIBRARY_PATH": os.pathsep.join(folders),
+        "FONTCONFIG_PATH": f"{UNPACKED}/etc/fonts{os.pathsep}/etc/fonts",
+        "XDG_DATA_HOME": f"{UNPACKED}/usr/share",
+    }
 
 
-def from_debian(package: str) -> None:
-    """Unpack a package and what it lacks into our own folder: no root, no service started."""
+def from_debian(*packages: str) -> None:
+    """Unpack packages and what they lack into our own folder: no root, no service started."""
     state = TOOLS / "apt"
     for folder in ("lists/partial", "archives/partial"):
         (state / folder).mkdir(parents=True, exist_ok=True)
     apt = ["apt-get", "-qq", "-o", "Debug::NoLocking=1"]
     apt += ["-o", f"Dir::State::Lists={state / 'lists'}", "-o", f"Dir::Cache={state}"]
     run(*apt, "update")
-    run(*apt, "install", "--download-only", "--no-install-recommends", package)
+    run(*apt, "install", "--download-only", "--no-install-recommends", *packages)
     for archive in state.glob("archives/*.deb"):
         run("dpkg-deb", "--extract", archive, UNPACKED)
     shutil.rmtree(state)

@@ -1,0 +1,249 @@
+"""Who is at the table: making, claiming, renaming, death and revival."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from domain.game import limits
+from domain.game.events import CharacterEvent, character_key
+from domain.game.refusals import NotYours, Refusal, TooMany
+from domain.game.requests import drop_from_requests
+from domain.game.state import Character, Ledger, World, name_key
+from domain.game.turn import Command, GmCommand, Turn, require_length
+from domain.game.value import put
+
+
+def _seats(*members: int | None) -> list[str]:
+    return [f"seat:{member}" for member in members if member is not None]
+
+
+def _names(*names: str) -> list[str]:
+    return [f"name:{name_key(name)}" for name in names]
+
+
+class CharacterCreated(CharacterEvent):
+    name: str
+    owner: int | None = None
+    npc: bool = False
+    hidden: bool = False
+
+    @property
+    def made(self) -> Character:
+        return Character(self.character, self.name, self.owner, self.npc, self.hidden)
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        return world.with_character(self.made)
+
+    def record(self, ledger: Ledger, at: datetime) -> Ledger:
+        return replace(ledger, cast=put(ledger.cast, self.character, self.made))
+
+    def changes(self) -> Iterable[str]:
+        return [character_key(self.character), *_names(self.name), *_seats(self.owner)]
+
+
+class CharacterRenamed(CharacterEvent):
+    before: str
+    after: str
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        return world.with_character(replace(world.characters[self.character], name=self.after))
+
+    def changes(self) -> Iterable[str]:
+        return _names(self.before, self.after)
+
+
+class OwnerChanged(CharacterEvent):
+    before: int | None
+    after: int | None
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        return world.with_character(replace(world.characters[self.character], owner=self.after))
+
+    def changes(self) -> Iterable[str]:
+        return [f"owner:{self.character}", *_seats(self.before, self.after)]
+
+
+class CharacterUnveiled(CharacterEvent):
+    def apply(self, world: World[Any]) -> World[Any]:
+        return world.with_character(replace(world.characters[self.character], hidden=False))
+
+
+class CharacterDied(CharacterEvent):
+    owner: int | None
+    reason: str = ""
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        running = {k: d for k, d in world.deadlines.items() if d.character != self.character}
+        dead = replace(world.characters[self.character], alive=False)
+        return replace(world.with_character(dead), deadlines=running)
+
+    def changes(self) -> Iterable[str]:
+        return [character_key(self.character), *_seats(self.owner)]
+
+
+class CharacterRevived(CharacterEvent):
+    owner: int | None  # None too if its player has made another since.
+    reason: str = ""
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        passed = {k: d for k, d in world.passed.items() if d.character != self.character}
+        back = replace(world.characters[self.character], alive=True, owner=self.owner)
+        return replace(world.with_character(back), passed=passed)
+
+    def changes(self) -> Iterable[str]:
+        return [character_key(self.character), *_seats(self.owner)]
+
+
+class NameTaken(Refusal):
+    character: int
+
+
+class AlreadyPlaying(Refusal):
+    character: int
+
+
+class SheetLocked(Refusal):
+    character: int
+
+
+class NotClaimable(Refusal):
+    character: int
+
+
+class NotDead(Refusal):
+    character: int
+
+
+class Role(StrEnum):
+    PLAYER = "player"  # A GM's is prepared for a player to claim.
+    NPC = "npc"
+    HIDDEN_NPC = "hidden_npc"
+
+
+def open_sheet(turn: Turn[Any], name: str, role: Role, *, locks: bool = True) -> Character:
+    """The character that a sheet under this name describes: made, claimed or renamed as needed.
+
+    With `locks` off, its player may go on after the first roll.
+    """
+    require_length("name", name, limits.NAME)
+    if role is not Role.PLAYER:
+        turn.require_gm()
+    namesake = turn.world.named(name)
+    if namesake and (not namesake.alive or (role is not Role.PLAYER and not namesake.npc)):
+        raise NameTaken(namesake.id)
+    if turn.by_gm:
+        return namesake or _create(turn, name, role, owner=None)
+    own = turn.world.played_by(turn.by.member)
+    if namesake is None and own is None:
+        return _create(turn, name, role, turn.by.member)
+    if namesake is None and own is not None:
+        if own.has_rolled:
+            raise AlreadyPlaying(own.id)
+        Rename(own.id, name).decide(turn)
+    elif namesake is not None and namesake is not own:
+        if not namesake.claimable:
+            raise NameTaken(namesake.id)
+        Claim(namesake.id).decide(turn)
+    character = turn.world.named(name)
+    assert character is not None
+    return editable(turn, character.id) if locks else character
+
+
+def editable(turn: Turn[Any], id: int) -> Character:
+    """A sheet is its player's until the first roll, and the GM's after."""
+    character = turn.controlled(id)
+    if character.has_rolled and not turn.by_gm:
+        raise SheetLocked(id)
+    return character
+
+
+def _create(turn: Turn[Any], name: str, role: Role, owner: int | None) -> Character:
+    if len(turn.world.characters) >= limits.CHARACTERS:
+        raise TooMany("characters", limits.CHARACTERS)
+    id = len(turn.ledger.cast) + 1
+    turn.emit(CharacterCreated(id, name, owner, role is not Role.PLAYER, role is Role.HIDDEN_NPC))
+    return turn.character(id)
+
+
+def die(turn: Turn[Any], id: int, reason: str = "") -> None:
+    turn.emit(CharacterDied(id, turn.living(id).owner, reason))
+    drop_from_requests(turn, id)
+    turn.system.on_death(turn, id)
+
+
+def bring_back(turn: Turn[Any], id: int, reason: str = "") -> None:
+    owner = turn.character(id).owner
+    turn.emit(CharacterRevived(id, None if turn.world.played_by(owner) else owner, reason))
+
+
+class Rename(Command):
+    is_play = False
+
+    character: int
+    name: str
+
+    def decide(self, turn: Turn[Any]) -> None:
+        require_length("name", self.name, limits.NAME)
+        before = editable(turn, self.character).name
+        namesake = turn.world.named(self.name)
+        if namesake and namesake.id != self.character:
+            raise NameTaken(namesake.id)
+        if before != self.name:
+            turn.emit(CharacterRenamed(self.character, before, self.name))
+
+
+class Claim(Command):
+    is_play = False
+
+    character: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if not turn.living(self.character).claimable:
+            raise NotClaimable(self.character)
+        if own := turn.world.played_by(turn.by.member):
+            raise AlreadyPlaying(own.id)
+        turn.emit(OwnerChanged(self.character, None, turn.by.member))
+
+
+class GiveUp(Command):
+    """Leave a character for someone else to claim."""
+
+    is_play = False
+
+    character: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        owner = turn.living(self.character).owner
+        if owner != turn.by.member and not turn.by_gm:
+            raise NotYours(self.character)
+        if owner is not None:
+            turn.emit(OwnerChanged(self.character, owner, None))
+
+
+class Unveil(GmCommand):
+    character: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if turn.character(self.character).hidden:
+            turn.emit(CharacterUnveiled(self.character))
+
+
+class Kill(GmCommand):
+    character: int
+    reason: str = ""
+
+    def decide(self, turn: Turn[Any]) -> None:
+        die(turn, self.character, self.reason)
+
+
+class Revive(GmCommand):
+    character: int
+    reason: str = ""
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if turn.character(self.character).alive:
+            raise NotDead(self.character)
+        bring_back(turn, self.character, self.reason)
+        turn.system.on_revival(turn, self.character)

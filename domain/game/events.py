@@ -1,0 +1,150 @@
+"""What an event is, and the action that groups the events of one command."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from types import ModuleType
+from typing import Any, ClassVar, TypeVar
+
+from domain.game.state import Game, Ledger, World
+from domain.game.value import Value
+
+E = TypeVar("E", bound="Event")
+
+
+class Viewer(Value):
+    """Where something is about to be shown. The default is the group, where all is public."""
+
+    member: int | None = None
+    gm: bool = False
+
+    def knows_secrets_of(self, owner: int | None) -> bool:
+        return self.gm or (owner is not None and owner == self.member)
+
+
+PUBLIC = Viewer()
+GM = Viewer(gm=True)
+
+
+class Event(Value):
+    """A fact, stored under its class name: neither the name nor a field may ever change.
+
+    An event holds outcomes, so applying it consults no rule.
+    """
+
+    version: ClassVar[int] = 1
+    # An action of quiet events alone has no number and cannot be undone, so a quiet event
+    # must do nothing in a world where what it refers to is gone.
+    quiet: ClassVar[bool] = False
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        """The change to the world. Skipped when the action is undone."""
+        return world
+
+    def record(self, ledger: Ledger, at: datetime) -> Ledger:
+        """The change to the ledger. Never skipped."""
+        return ledger
+
+    def involves(self) -> Iterable[int]:
+        """The characters that it is about."""
+        return ()
+
+    def changes(self) -> Iterable[str]:
+        """Keys of what it writes, such as `health:7`. Undo finds dependants by them."""
+        return ()
+
+    def needs(self) -> Iterable[str]:
+        """Keys of what had to be so for it to happen, beside the characters it involves."""
+        return ()
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> "Event | None":
+        """As much of it as this viewer may know. It must still apply to a redacted world."""
+        return self
+
+    def revealed(self) -> "Event | None":
+        """The public event that tells of this one, when a GM reveals its secret action."""
+        return None
+
+
+class LedgerEvent(Event):
+    """Touches only the ledger, so there is nothing in it to undo."""
+
+
+class CharacterEvent(Event):
+    character: int
+
+    def involves(self) -> Iterable[int]:
+        return (self.character,)
+
+
+class NumbersVeiled(CharacterEvent):
+    """Stands in for an event that would show a hidden character's numbers."""
+
+    instead_of: str
+
+
+class SheetEvent(CharacterEvent):
+    """Holds a character's numbers, so it is veiled when the character is hidden."""
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
+        if game.character(self.character).hidden and not viewer.gm:
+            return NumbersVeiled(self.character, type(self).__name__)
+        return self
+
+
+def events_in(*modules: ModuleType) -> tuple[type[Event], ...]:
+    """The event types that these modules define."""
+    return tuple(
+        member
+        for module in modules
+        for member in vars(module).values()
+        if isinstance(member, type)
+        and issubclass(member, Event)
+        and member.__module__ == module.__name__
+    )
+
+
+def character_key(character: int) -> str:
+    """Changed by a character's making, death and revival; needed by all that involves it."""
+    return f"char:{character}"
+
+
+def action_key(number: int) -> str:
+    return f"action:{number}"
+
+
+class Action(Value):
+    number: int  # 12 is №12, -3 is the secret С3, and 0 is a quiet action.
+    at: datetime
+    by: int | None  # A member id. None: the clock, or the bot's operator.
+    scene: int  # The forum topic, or 0.
+    events: tuple[Event, ...]
+    confidant: int | None = None  # Who sees a secret action, beside the GMs.
+
+    @property
+    def secret(self) -> bool:
+        return self.number < 0
+
+    @property
+    def characters(self) -> set[int]:
+        return {character for event in self.events for character in event.involves()}
+
+    @property
+    def changes(self) -> set[str]:
+        return {key for event in self.events for key in event.changes()}
+
+    @property
+    def needs(self) -> set[str]:
+        needed = {key for event in self.events for key in event.needs()}
+        return needed | {character_key(character) for character in self.characters}
+
+    @property
+    def undoable(self) -> bool:
+        return self.number != 0 and not all(
+            isinstance(event, LedgerEvent) or event.quiet for event in self.events
+        )
+
+    def all(self, kind: type[E]) -> Iterator[E]:
+        return (event for event in self.events if isinstance(event, kind))
+
+    def first(self, kind: type[E]) -> E | None:
+        return next(self.all(kind), None)

@@ -1,0 +1,12 @@
+"""The bounds on a game. The log itself has none."""
+
+from datetime import timedelta
+
+CHARACTERS = 300
+TIMERS = 100
+THINGS = 50
+NAME = 64
+REASON = 500
+NOTE = 4096
+MODIFIER = 1000
+DURATION = timedelta(days=365)

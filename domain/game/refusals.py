@@ -1,0 +1,52 @@
+"""Why a command cannot be carried out. The wording is the bot's business."""
+
+from dataclasses import dataclass
+from typing import dataclass_transform
+
+
+@dataclass_transform()
+class Refusal(Exception):
+    """Raised inside a rule; `decide` hands it back as a value."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(cls, unsafe_hash=True)
+
+
+class GmOnly(Refusal): ...
+
+
+class GameOver(Refusal): ...
+
+
+class NothingChanges(Refusal): ...
+
+
+class NoSuchCharacter(Refusal): ...
+
+
+class NotYours(Refusal):
+    character: int
+
+
+class Dead(Refusal):
+    character: int
+
+
+class TooMany(Refusal):
+    what: str
+    limit: int
+
+
+class TooLong(Refusal):
+    what: str
+    limit: int
+
+
+class OutOfRange(Refusal):
+    low: int
+    high: int
+
+
+class NoSuchAction(Refusal):
+    number: int

@@ -1,0 +1,98 @@
+"""A GM's call for rolls. Each system has its own commands to make one and to answer it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from domain.game.events import CharacterEvent, Event, Viewer
+from domain.game.refusals import Refusal
+from domain.game.roll import Roll
+from domain.game.rolls import roll_seen_by
+from domain.game.state import Game, Request, World
+from domain.game.turn import GmCommand, Turn
+from domain.game.value import put, without
+
+
+class RollRequested(Event):
+    request: Request
+
+    def involves(self) -> Iterable[int]:
+        return self.request.characters
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        return replace(world, requests=put(world.requests, self.request.id, self.request))
+
+    def changes(self) -> Iterable[str]:
+        return (f"request:{self.request.id}",)
+
+
+class RequestAnswered(CharacterEvent):
+    request: int
+    roll: Roll | None  # None: skipped.
+
+    def answered(self, request: Request) -> Request:
+        return replace(request, answers=put(request.answers, self.character, self.roll))
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        request = self.answered(world.requests[self.request])
+        if request.awaited:
+            return replace(world, requests=put(world.requests, request.id, request))
+        return replace(world, requests=without(world.requests, request.id))
+
+    def changes(self) -> Iterable[str]:
+        return (f"answer:{self.request}:{self.character}",)
+
+    def needs(self) -> Iterable[str]:
+        return (f"request:{self.request}",)
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
+        return replace(self, roll=self.roll and roll_seen_by(self.roll, viewer, game))
+
+
+class RequestClosed(Refusal): ...
+
+
+class NotRequested(Refusal):
+    character: int
+
+
+class AlreadyAnswered(Refusal):
+    character: int
+
+
+def request_rolls(turn: Turn[Any], characters: Sequence[int], terms: Roll) -> None:
+    asked = tuple(dict.fromkeys(turn.living(character).id for character in characters))
+    if asked:
+        turn.emit(RollRequested(Request(turn.number, turn.scene, terms, asked)))
+
+
+def awaiting(turn: Turn[Any], request: int, character: int) -> Request:
+    """The request that this character has yet to answer, if the actor may answer for it."""
+    if request not in turn.world.requests:
+        raise RequestClosed
+    found = turn.world.requests[request]
+    turn.controlled(character)
+    if character not in found.characters:
+        raise NotRequested(character)
+    if character in found.answers:
+        raise AlreadyAnswered(character)
+    return found
+
+
+def drop_from_requests(turn: Turn[Any], character: int) -> None:
+    for request in turn.world.requests.values():
+        if character in request.awaited:
+            turn.emit(RequestAnswered(character, request.id, None))
+
+
+class SkipAnswers(GmCommand):
+    request: int
+    character: int | None = None  # None: all who have not answered.
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if self.request not in turn.world.requests:
+            raise RequestClosed
+        awaited = turn.world.requests[self.request].awaited
+        for character in awaited if self.character is None else (self.character,):
+            awaiting(turn, self.request, character)
+            turn.emit(RequestAnswered(character, self.request, None))

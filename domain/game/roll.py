@@ -1,0 +1,65 @@
+"""The record of a roll: every face and term, and the verdict as it was ruled."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from domain.game.value import Value
+
+
+class Verdict(StrEnum):
+    CRITICAL = "critical"
+    FAILURE = "failure"
+    SUCCESS = "success"
+    EXCEPTIONAL = "exceptional"
+
+    @property
+    def succeeded(self) -> bool:
+        return self in (Verdict.SUCCESS, Verdict.EXCEPTIONAL)
+
+
+class Die(Value):
+    index: int  # Its place under the current dice commitment.
+    sides: int
+    face: int
+    subtracted: bool = False
+
+
+class Term(Value):
+    """Something added to the dice. Systems have their own kinds beside the three below."""
+
+    kind: str
+    value: int
+    name: str = ""
+
+
+PLAIN = "plain"
+BY_PLAYER = "player"
+BY_GM = "gm"
+
+
+class Roll(Value):
+    """Before the dice are cast this holds only the terms. Free dice have no character."""
+
+    character: int | None = None
+    trait: str = ""  # The system's key for what is rolled: a stat or a stake.
+    purpose: str = ""  # The system's key for why: a hit, a grapple, a reroll.
+    terms: tuple[Term, ...] = ()
+    threshold: int | None = None
+    own_threshold: bool = False  # The player chose it.
+    target: str = ""  # The system's key for whom the roll is aimed at.
+    reason: str = ""
+    dice: tuple[Die, ...] = ()
+    total: int | None = None  # None once veiled.
+    verdict: Verdict | None = None
+
+    @property
+    def face(self) -> int:
+        return self.dice[0].face
+
+    @property
+    def bonus(self) -> int:
+        return sum(term.value for term in self.terms)
+
+    def veiled(self) -> "Roll":
+        """What may be shown of a hidden character's roll: the die and the verdict."""
+        return replace(self, terms=(), total=None)

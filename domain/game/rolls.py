@@ -1,0 +1,126 @@
+"""Casting dice, with a character or without."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from domain.game.dice import Dice
+from domain.game.events import Action, Event, Viewer, action_key
+from domain.game.roll import PLAIN, Die, Roll, Term, Verdict
+from domain.game.state import DiceSeries, Game, Ledger, World
+from domain.game.turn import Command, Turn
+
+Judge = Callable[[int, int], Verdict | None]  # From the face and the total.
+
+
+def roll_seen_by(roll: Roll, viewer: Viewer, game: Game[Any]) -> Roll:
+    hidden = roll.character is not None and game.character(roll.character).hidden
+    return roll.veiled() if hidden and not viewer.gm else roll
+
+
+class RollEvent(Event):
+    roll: Roll
+
+    def involves(self) -> Iterable[int]:
+        return () if self.roll.character is None else (self.roll.character,)
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        character = world.characters.get(self.roll.character or 0)
+        if character is None or character.has_rolled:
+            return world
+        return world.with_character(replace(character, has_rolled=True))
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
+        seen = roll_seen_by(self.roll, viewer, game)
+        return self if seen is self.roll else replace(self, roll=seen)
+
+    def revealed(self) -> Event:
+        return RollRevealed(self.roll)
+
+
+class RollMade(RollEvent):
+    """The only event that spends dice."""
+
+    secret: bool = False
+
+    def record(self, ledger: Ledger, at: datetime) -> Ledger:
+        series = DiceSeries(ledger.dice(self.secret).commitment, self.roll.dice[-1].index)
+        if self.secret:
+            return replace(ledger, secret_dice=series)
+        return replace(ledger, public_dice=series)
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        # A sheet that locked itself would tell the table of a secret roll.
+        return world if self.secret else super().apply(world)
+
+
+class RollRepeated(RollEvent):
+    """An earlier die, cited by an action that replaces the one which cast it."""
+
+
+class RollRevealed(RollEvent): ...
+
+
+class RollAdjusted(RollEvent):
+    """An earlier action's die with a new total and verdict."""
+
+    number: int
+    was: Verdict | None
+
+    def needs(self) -> Iterable[str]:
+        return (action_key(self.number),)
+
+
+def rolls_of(action: Action) -> list[Roll]:
+    return [event.roll for event in action.all(RollEvent)]
+
+
+def judged(roll: Roll, judge: Judge) -> Roll:
+    total = roll.face + roll.bonus
+    return replace(roll, total=total, verdict=judge(roll.face, total))
+
+
+def roll_d100(turn: Turn[Any], terms: Roll, judge: Judge) -> Roll:
+    """Cast a d100 on these terms, and emit the roll."""
+    for earlier in turn.rolls_to_reuse:
+        if _same_occasion(earlier, terms):
+            turn.rolls_to_reuse.remove(earlier)
+            roll = judged(earlier, judge)
+            turn.emit(RollRepeated(roll))
+            return roll
+    series = turn.ledger.dice(turn.secret)
+    index = series.cast + 1
+    die = Die(index, 100, turn.dice.face(series.commitment, index, 100))
+    roll = judged(replace(terms, dice=(die,)), judge)
+    turn.emit(RollMade(roll, turn.secret))
+    return roll
+
+
+def _same_occasion(one: Roll, other: Roll) -> bool:
+    return all(
+        getattr(one, name) == getattr(other, name)
+        for name in ("character", "trait", "purpose", "target")
+    )
+
+
+class RollFreeDice(Command):
+    can_be_secret = True
+    is_play = False
+
+    groups: tuple[tuple[int, int], ...]  # (count, sides); a negative count subtracts.
+    modifiers: tuple[int, ...] = ()
+    reason: str = ""
+
+    def decide(self, turn: Turn[Any]) -> None:
+        turn.emit(RollMade(self.cast(turn.dice, turn.ledger.dice(turn.secret)), turn.secret))
+
+    def cast(self, dice: Dice, series: DiceSeries) -> Roll:
+        wanted = [(sides, count < 0) for count, sides in self.groups for _ in range(abs(count))]
+        cast = tuple(
+            Die(index, sides, dice.face(series.commitment, index, sides), subtracted)
+            for index, (sides, subtracted) in enumerate(wanted, start=series.cast + 1)
+        )
+        total = sum(-die.face if die.subtracted else die.face for die in cast) + sum(self.modifiers)
+        terms = tuple(Term(PLAIN, modifier) for modifier in self.modifiers)
+        return Roll(terms=terms, reason=self.reason, dice=cast, total=total)

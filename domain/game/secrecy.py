@@ -1,0 +1,68 @@
+"""Doing something in secret, and revealing it later."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from domain.game.events import Event, Viewer, action_key
+from domain.game.refusals import Refusal
+from domain.game.state import Game
+from domain.game.turn import Command, GmCommand, Turn
+from domain.game.undo import standing_action
+
+
+class SecretRevealed(Event):
+    """Opens a public action whose other events retell a secret one."""
+
+    number: int  # 0 for all but GMs: it would tell how many secrets there are.
+
+    def changes(self) -> Iterable[str]:
+        return (f"revealed:{self.number}",) if self.number else ()
+
+    def needs(self) -> Iterable[str]:
+        return (action_key(self.number),)
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
+        return self if viewer.gm else SecretRevealed(0)
+
+
+class CannotBeSecret(Refusal): ...
+
+
+class NothingToReveal(Refusal): ...
+
+
+class Secretly(Command):
+    is_play = False  # A game session opened in secret would be missing from the public log.
+
+    command: Command
+
+    @property
+    def looks_back_to(self) -> int | None:
+        return self.command.looks_back_to
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if self.command.gm_only:
+            turn.require_gm()
+        if not self.command.can_be_secret:
+            raise CannotBeSecret
+        turn.secret = True
+        self.command.decide(turn)
+
+
+class Reveal(GmCommand):
+    number: int
+
+    @property
+    def looks_back_to(self) -> int:
+        return self.number
+
+    def decide(self, turn: Turn[Any]) -> None:
+        action = standing_action(turn, self.number)
+        standing = turn.past.standing()
+        later = standing[standing.index(action) + 1 :]
+        # What has been revealed, spent or moved since is no longer the secret that it was.
+        outdated = action.changes | {f"revealed:{self.number}"}
+        retold = [told for event in action.events if (told := event.revealed())]
+        if not action.secret or not retold or any(outdated & each.changes for each in later):
+            raise NothingToReveal
+        turn.emit(SecretRevealed(self.number), *retold)

@@ -1,0 +1,153 @@
+"""A game's state: a ledger that undo never touches, and a world that it does."""
+
+from dataclasses import field, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from domain.game.roll import Roll
+from domain.game.value import Value, put
+
+S = TypeVar("S")
+
+
+def name_key(name: str) -> str:
+    return name.casefold().replace("ё", "е")
+
+
+class Thing(Value):
+    name: str
+    secret: bool = False
+
+
+class Character(Value):
+    id: int
+    name: str
+    owner: int | None = None  # A member id. None: an NPC, or one waiting to be claimed.
+    npc: bool = False
+    hidden: bool = False  # Only GMs see its numbers.
+    alive: bool = True
+    has_rolled: bool = False
+    things: tuple[Thing, ...] = ()
+
+    @property
+    def claimable(self) -> bool:
+        return self.alive and not self.npc and self.owner is None
+
+
+TIMER = "timer"
+
+
+class Deadline(Value):
+    kind: str  # TIMER for a GM's own, or a system's key.
+    number: int  # Of the action that set it, so that an old button cannot rule on a new deadline.
+    due: timedelta  # In game time.
+    scene: int
+    character: int | None = None
+    name: str = ""
+    warned: bool = False
+    awaits_gm: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}.{self.character or self.number}"
+
+
+class Request(Value):
+    """A GM's call for a roll, on locked terms."""
+
+    id: int  # The number of the action that made it.
+    scene: int
+    roll: Roll
+    characters: tuple[int, ...]
+    answers: dict[int, Roll | None] = field(default_factory=dict)  # None: skipped.
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        return tuple(who for who in self.characters if who not in self.answers)
+
+
+class World(Value, Generic[S]):
+    system: S
+    characters: dict[int, Character] = field(default_factory=dict)
+    deadlines: dict[str, Deadline] = field(default_factory=dict)
+    passed: dict[str, Deadline] = field(default_factory=dict)  # Those still open to a rescue.
+    requests: dict[int, Request] = field(default_factory=dict)
+    house_rules: dict[str, int] = field(default_factory=dict)  # Only those that were changed.
+
+    def with_character(self, character: Character) -> "World[S]":
+        return replace(self, characters=put(self.characters, character.id, character))
+
+    def living(self) -> list[Character]:
+        return [character for character in self.characters.values() if character.alive]
+
+    def played_by(self, member: int | None) -> Character | None:
+        if member is None:
+            return None
+        return next((c for c in self.characters.values() if c.owner == member and c.alive), None)
+
+    def named(self, name: str) -> Character | None:
+        key = name_key(name)
+        return next((c for c in self.characters.values() if name_key(c.name) == key), None)
+
+
+class Pace(StrEnum):
+    LIVE = "live"
+    BY_POST = "by_post"
+
+
+class GameClock(Value):
+    pace: Pace = Pace.LIVE
+    paused: bool = False
+    elapsed: timedelta = timedelta()
+    running_since: datetime | None = None
+
+    def read(self, now: datetime) -> timedelta:
+        if self.running_since is None:
+            return self.elapsed
+        return self.elapsed + max(now - self.running_since, timedelta())
+
+    def switched(self, now: datetime, pace: Pace, paused: bool) -> "GameClock":
+        runs = pace is Pace.LIVE and not paused
+        return GameClock(pace, paused, self.read(now), now if runs else None)
+
+    def when(self, game_time: timedelta) -> datetime | None:
+        """The real moment at which this game time comes, if the clock is running."""
+        return self.running_since + (game_time - self.elapsed) if self.running_since else None
+
+
+class Session(Value):
+    number: int = 0
+    title: str = ""
+    open: bool = False
+
+
+class DiceSeries(Value):
+    commitment: str = ""
+    cast: int = 0
+
+
+class Ledger(Value):
+    title: str = ""
+    ended: bool = False
+    gms: tuple[int, ...] = ()
+    time_zone: str = "Europe/Moscow"
+    clock: GameClock = GameClock()
+    session: Session = Session()
+    public_actions: int = 0
+    secret_actions: int = 0
+    public_dice: DiceSeries = DiceSeries()
+    secret_dice: DiceSeries = DiceSeries()
+    # Everyone as first made: the history still names a character whose making was undone.
+    cast: dict[int, Character] = field(default_factory=dict)
+
+    def dice(self, secret: bool) -> DiceSeries:
+        return self.secret_dice if secret else self.public_dice
+
+
+class Game(Value, Generic[S]):
+    ledger: Ledger
+    world: World[S]
+
+    def character(self, id: int) -> Character:
+        return self.world.characters.get(id) or self.ledger.cast[id]

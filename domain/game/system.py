@@ -1,0 +1,84 @@
+"""All that shared code knows of a rule system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import ClassVar, Generic
+
+from domain.game.events import Action, Event, Viewer
+from domain.game.roll import Term
+from domain.game.state import Deadline, Game, Ledger, S, World
+from domain.game.turn import Turn
+from domain.game.value import Value
+
+
+class HouseRule(Value):
+    """A per-game number. With the default bounds it is a switch."""
+
+    default: int = 0
+    low: int = 0
+    high: int = 1
+
+
+class Owed(Value):
+    """A move that the table is waiting for."""
+
+    character: int
+    kind: str
+    id: int  # Of the request, fight or conflict.
+    scene: int
+
+
+class System(ABC, Generic[S]):
+    key: ClassVar[str]  # Stored with every game: never change it.
+    events: ClassVar[tuple[type[Event], ...]]
+    house_rules: ClassVar[Mapping[str, HouseRule]] = {}
+    state_type: type[S]  # A Value whose fields all have defaults.
+
+    def new_game(self) -> Game[S]:
+        return Game(Ledger(), World(self.state_type()))
+
+    def house_rule(self, world: World[S], key: str) -> int:
+        return world.house_rules.get(key, self.house_rules[key].default)
+
+    @abstractmethod
+    def redact(self, world: World[S], viewer: Viewer) -> S:
+        """The system's state less what this viewer, who is no GM, may not know."""
+
+    @abstractmethod
+    def adjust(self, turn: Turn[S], action: Action, index: int, term: Term, along: int) -> None:
+        """Add a term to the action's roll number `index`; see `domain.game.adjust`."""
+
+    def owed(self, world: World[S]) -> Iterable[Owed]:
+        return ()
+
+    def roll_keys(self, character: int) -> Iterable[str]:
+        """Keys of the numbers that go into this character's rolls."""
+        return ()
+
+    def tags(self, world: World[S]) -> Iterable[str]:
+        """Labels such as `chapter:2`, by which history finds the actions that led to here."""
+        return ()
+
+    def on_death(self, turn: Turn[S], character: int) -> None:
+        """Emit what follows from a death, however it came."""
+        return
+
+    def on_revival(self, turn: Turn[S], character: int) -> None:
+        return
+
+    def on_correction(self, turn: Turn[S], keys: set[str]) -> None:
+        """Emit quiet events, if any, after an undo or a restore that touched these keys."""
+        return
+
+    def waits_for_gm(self, world: World[S], deadline: Deadline) -> bool:
+        """Whether this deadline asks the GM rather than take effect."""
+        return False
+
+    def on_deadline(self, turn: Turn[S], deadline: Deadline, at: timedelta) -> None:
+        """Emit the effect of a deadline. The next one, if any, counts from the game time `at`."""
+        return
+
+    def on_rescue(self, turn: Turn[S], deadline: Deadline) -> None:
+        """Emit what a rescue in time would have done. The character is alive again by now."""
+        return

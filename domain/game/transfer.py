@@ -1,0 +1,56 @@
+"""A game that arrives from elsewhere: an imported log, or a backup."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from domain.game.events import LedgerEvent
+from domain.game.fairness import renew_dice
+from domain.game.lifecycle import GameReopened
+from domain.game.sessions import stop_clocks
+from domain.game.state import Ledger, World
+from domain.game.turn import Command, Turn
+
+
+class GameImported(LedgerEvent):
+    """The old table's people are not at the new one: their characters wait to be claimed."""
+
+    gm: int
+
+    def record(self, ledger: Ledger, at: datetime) -> Ledger:
+        return replace(ledger, gms=(self.gm,))
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        unclaimed = {id: replace(each, owner=None) for id, each in world.characters.items()}
+        return replace(world, characters=unclaimed)
+
+
+class GameRestored(LedgerEvent): ...
+
+
+class Import(Command):
+    """Decide it at the moment of the export, so that no deadline has run since."""
+
+    is_play = False
+    works_in_archive = True
+
+    gm: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        turn.emit(GameImported(self.gm))
+        if turn.ledger.ended:
+            turn.emit(GameReopened())
+        stop_clocks(turn)
+        renew_dice(turn)
+
+
+class Restore(Command):
+    """Decide it at the moment of the backup. The old dice may have been revealed since."""
+
+    is_play = False
+    works_in_archive = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        turn.emit(GameRestored())
+        stop_clocks(turn)
+        renew_dice(turn)

@@ -1,0 +1,53 @@
+"""Who sees what. Cards, history, statistics and exports are all made from these views."""
+
+from dataclasses import replace
+from typing import Any
+
+from domain.game.events import Action, Viewer
+from domain.game.rolls import roll_seen_by
+from domain.game.state import Character, Game, Request, S
+from domain.game.system import System
+
+
+def view_action(game: Game[Any], action: Action, viewer: Viewer) -> Action | None:
+    """The action as the viewer may know it. `game` is any state from this action on."""
+    if viewer.gm:
+        return action
+    if action.secret and not viewer.knows_secrets_of(action.confidant):
+        return None
+    events = tuple(seen for event in action.events if (seen := event.seen_by(viewer, game)))
+    if events == action.events:
+        return action
+    return replace(action, events=events) if events else None
+
+
+def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
+    if viewer.gm:
+        return game
+    world = game.world
+    seen = replace(
+        world,
+        system=system.redact(world, viewer),
+        characters={id: _character(each, viewer) for id, each in world.characters.items()},
+        requests={id: _request(each, viewer, game) for id, each in world.requests.items()},
+    )
+    ledger = game.ledger
+    if ledger.secret_actions:
+        ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
+    return Game(ledger, seen)
+
+
+def _character(character: Character, viewer: Viewer) -> Character:
+    if not any(thing.secret for thing in character.things):
+        return character
+    if viewer.knows_secrets_of(character.owner):
+        return character
+    return replace(character, things=tuple(t for t in character.things if not t.secret))
+
+
+def _request(request: Request, viewer: Viewer, game: Game[Any]) -> Request:
+    answers = {
+        character: roll and roll_seen_by(roll, viewer, game)
+        for character, roll in request.answers.items()
+    }
+    return replace(request, answers=answers)

@@ -13,7 +13,9 @@ REASON_LIMIT = 500
 _BLANK = re.compile(r"\s*+")
 _SEPARATORS = re.compile(r"[\s,;:.!?…]*+")
 _BEFORE_REASON = re.compile(r"(?:[\s,;:.!?…]|-++(?!\S)|(?<=\S)-++(?![0-9]))*+")
-_FILLER = re.compile(rf"(?:{'|'.join(sorted(FILLERS))})\s++|[+&]\s*+")
+# «yf» and «gj» are «на» and «по» in the Latin layout.
+_FILLER = re.compile(rf"(?:{'|'.join(sorted(FILLERS))}|yf|gj|сложност(?:ью|ь|и):?)\s++|[+&]\s*+")
+_SENTENCE_BELOW = re.compile(r"[^\n\w]*+\n\s*+[0-9]++ +[^\W\d_]{3}")
 _REASON_DASH = re.compile(r"(?<!\S)-++\s++(?![0-9])")
 _WORD_START = re.compile(r"(?<![^\s,;])[^\s,;]")
 _CLOSERS = {"«": "»", '"': '"', "“": "”", "„": "“", "(": ")", "[": "]", "'": "'"}
@@ -49,14 +51,17 @@ class Cursor:
         return words[0].rstrip(",;:.!?") if words else ""
 
     def take_pattern(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """Take whatever the pattern matches next. It sees folded text."""
+        """Take whatever the pattern matches next. It sees folded text.
+
+        The span is explicit if a group named `label` took part.
+        """
         start = _end_of(_SEPARATORS, self._folded, self._head)
-        if start == len(self._folded):
+        if start == len(self._folded) or _SENTENCE_BELOW.match(self._folded, self._head):
             return None
         for inner in (start, start + 1) if self._folded[start] in _CLOSERS else (start,):
             found = pattern.match(self._folded, inner)
             if found and self._is_closed(inner, found.end()):
-                self._take(inner, found.end(), explicit="label" in _groups_of(found))
+                self._take(inner, found.end(), explicit=bool(found.groupdict().get("label")))
                 return found
         return None
 
@@ -144,7 +149,3 @@ class Cursor:
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     found = pattern.match(text, start)
     return found.end() if found else start
-
-
-def _groups_of(found: re.Match[str]) -> set[str]:
-    return {name for name, text in found.groupdict().items() if text}

@@ -79,11 +79,16 @@ def dictionary_forms(word: str) -> frozenset[str]:
     return frozenset(noun.normal_form.replace("ё", "е") for noun in nouns)
 
 
+@lru_cache(maxsize=4096)
+def is_in_dictionary(word: str) -> bool:
+    return bool(_RUSSIAN.fullmatch(word) and _analyzer().word_is_known(word))
+
+
 def _stems_without_fleeting_vowel(word: str) -> tuple[str, ...]:
     """Щегол — Щегла, Уголёк — Уголька, Заяц — Зайца."""
-    found = _FLEETING_VOWEL.fullmatch(word)
     if word.endswith("оец"):
         return (word[:-2] + "йц",)
+    found = _FLEETING_VOWEL.fullmatch(word)
     if not found:
         return ()
     head, last, _ = found.groups()

@@ -18,8 +18,10 @@ _DICE = (
     r"(?P<sides>-?[0-9]++(?:[.,][0-9]++(?![dдкk]))?+|%)"
 )
 _GROUP = re.compile(rf"(?:(?P<sign>[-+]) *)?{_DICE}")
+_NEXT_GROUP = re.compile(rf"(?![кk] ){_GROUP.pattern}")  # not the «к 5 утра» of a reason
+_NO_SIDES = re.compile(r"[0-9]++[dдкk](?!\w)")
 _LEADING_NUMBER = re.compile(rf"(?P<minus>-)?\+?(?P<amount>[0-9]++)(?= *[-+] *{_DICE})")
-_ANY_DICE = re.compile(r"[dдкkвlr] ?[-0-9%]", re.IGNORECASE)
+_ANY_DICE = re.compile(r"[dдкkвlr] ?[-0-9%]|[0-9][dдкk]", re.IGNORECASE)
 _UNKNOWN_NOTATION = re.compile(r"[\w^<>=*/×+]|![0-9<>]| *[-+*/×xх] *[0-9(]")
 
 
@@ -43,8 +45,10 @@ def parse_dice(text: str) -> FreeDice | None:
         amount = bounded(leading["amount"], 0, MODIFIER_LIMIT)
         modifiers.append(-amount if leading["minus"] else amount)
     while True:
-        if found := words.take_pattern(_GROUP):
+        if found := words.take_pattern(_NEXT_GROUP if groups else _GROUP):
             groups.append(_group(found))
+        elif words.take_pattern(_NO_SIDES):
+            raise Invalid("Не указано, сколько у кубика граней.")
         elif not groups:
             return None
         elif (modifier := words.take_modifier()) is not None:

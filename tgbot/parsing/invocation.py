@@ -10,7 +10,11 @@ from rapidfuzz.distance import OSA
 from tgbot.parsing.text import as_cyrillic, clean, fold, other_layout
 
 _PUNCTUATION = ",.:;!?"
-_COMMAND = re.compile(r"/ *+(?P<name>[^\s@/]++)(?:@(?P<bot>[A-Za-z0-9_]++))?+(?![@/])[,.:;!?]*+")
+_COMMAND = re.compile(
+    r"/ *+(?P<name>(?:[^\s@/]|/(?=[0-9]))++)(?:@(?P<bot>[A-Za-z0-9_]++))?+(?![@/])[,.:;!?]*+"
+)
+_MENTION = re.compile(r"@(\w+)[,\s]*")
+_UNSHIFTED = str.maketrans('{}:"<>~`', "[];',.tt")  # ё, on the last key, is folded like е
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _GLUED = re.compile(r"[dдкk]?[0-9]|[-+=№#(«–—−,:;]", re.IGNORECASE)
 _SHORTEST_IN_OTHER_LAYOUT = 3  # «/к100» is a die, not «/r 100»
@@ -39,10 +43,13 @@ def find_command(text: str, bot_username: str) -> Invocation | None:
     found = _COMMAND.match(text)
     if not found or not _HAS_LETTER.search(found["name"]):
         return None
-    if found["bot"] and found["bot"].lower() != bot_username.removeprefix("@").lower():
+    ours = bot_username.removeprefix("@").lower()
+    bot, args = found["bot"], text[found.end() :].strip()
+    if not bot and (mention := _MENTION.match(args)) and mention[1].lower() == ours:
+        bot, args = ours, args[mention.end() :]
+    if bot and bot.lower() != ours:
         return None
-    name = found["name"].rstrip(_PUNCTUATION)
-    return Invocation(name, text[found.end() :].strip(), bool(found["bot"]), post.strip())
+    return Invocation(found["name"].rstrip(_PUNCTUATION), args, bool(bot), post.strip())
 
 
 class CommandNames:
@@ -51,21 +58,21 @@ class CommandNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {fold(name): name for name in names}
         self._spellings = {
-            _key(keys).rstrip(_PUNCTUATION): name
+            _key(other_layout(folded)).rstrip(_PUNCTUATION): name
             for folded, name in self._names.items()
             if len(folded) >= _SHORTEST_IN_OTHER_LAYOUT
-            for keys in (other_layout(folded), _other_layout_with_yo(name))
         }
         self._spellings.update({_key(name): name for name in self._names.values()})
 
     def resolve(self, invocation: Invocation) -> tuple[str, str] | None:
         """The known name and its arguments. A typo is not ours: it may be another bot's command."""
         typed = invocation.name
+        if typed in self._names:
+            return self._names[typed], invocation.args
         if known := self._spellings.get(_key(typed)):
             return known, invocation.args
         for length in range(min(len(typed) - 1, _LONGEST_NAME), 0, -1):
-            known = self._spellings.get(_key(typed[:length]))
-            if known and _GLUED.match(typed, length):
+            if _GLUED.match(typed, length) and (known := self._spellings.get(_key(typed[:length]))):
                 glued = typed[length:].lstrip(",:;")
                 return known, f"{glued} {invocation.args}".strip()
         return None
@@ -82,8 +89,4 @@ class CommandNames:
 
 
 def _key(name: str) -> str:
-    return as_cyrillic(fold(name))
-
-
-def _other_layout_with_yo(name: str) -> str:
-    return other_layout(name.lower()).replace("ё", "`")
+    return as_cyrillic(fold(name).translate(_UNSHIFTED))

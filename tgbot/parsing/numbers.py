@@ -50,6 +50,7 @@ SPELLED = rf"(?:(?:{_TENS}) +(?:{_ONES})|{'|'.join(_SPELLED)})(?![\w-])"
 DIGITS = r"[0-9]++(?:[.,][0-9]++)?+"
 # «2d6», «20м» and «3-й» begin with digits, but are not numbers.
 _WHOLE = rf"{DIGITS}(?!\w|-[а-я]{{1,2}}\b|[:/][0-9])%?"
+_BEFORE_A_WORD = rf"{DIGITS}(?=[а-я]{{3}})"
 _SIGN = r"[-+]|плюс|минус"
 _SIGNS = {None: "", "плюс": "+", "минус": "-"}
 _DIFFICULTY = r"сложност[ьи]ю?|сложн|слож|сл|порог(?:ом|а)?|против|dc|vs|ck"
@@ -59,12 +60,13 @@ NUMBER = re.compile(rf"(?:на +)?(?:(?P<sign>{_SIGN}|=) *)?(?P<amount>{_WHOLE}|
 FRACTION = re.compile(r"(?:= *)?([0-9]++) *(?:/|из) *([0-9]++)(?!\w)")
 MODIFIER = re.compile(
     rf"(?:со? +)?(?:(?P<label>{_BONUS})[ .:=]*+|(?={_SIGN}))"
-    rf"(?:(?P<sign>{_SIGN}) *)?(?P<amount>{_WHOLE}|{SPELLED})"
+    rf"(?:(?P<sign>{_SIGN}) *)?(?P<amount>{_WHOLE}|{_BEFORE_A_WORD}|{SPELLED})"
 )
 THRESHOLD = re.compile(
     rf"(?:(?:на|со?|по|при) +)?"
-    rf"(?:(?P<label>{_DIFFICULTY})[ .:=]*+(?:\+ *|- +)?|(?:>=?|≥|=) *|(?=[0-9]))"
-    rf"(?P<amount>{_WHOLE}|{SPELLED})(?P<plus>\+(?!\w)| \+(?= *$))?"
+    rf"(?:(?P<label>{_DIFFICULTY})[ .:=]*+(?:\+ *|- +|(?P<minus>(?<= )-)|-)?"
+    r"|(?:>=?|≥|=) *|(?=[0-9]))"
+    rf"(?P<amount>{_WHOLE}|{_BEFORE_A_WORD}|{SPELLED})(?P<plus>\+(?!\w)| \+(?= *$))?"
 )
 REFERENCE = re.compile(
     r"(?:(?:№|#|номер|no?\.?) *)?(?:(?P<secret>[сc])-?)?(?P<amount>[0-9]++)(?!\w|[.,][0-9])"

@@ -16,9 +16,12 @@ What a label or a name means is the system's business: it matches them with its 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from tgbot.parsing.numbers import integer
-from tgbot.parsing.text import DASHES, clean, fold
+from tgbot.parsing.phrases import Source
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.text import DASHES, clean, fold, fold_in_place
 
 _DASH = f"[{DASHES}]"
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u2500-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
@@ -27,6 +30,7 @@ _BULLET = re.compile(
     r"|[0-9]\ufe0f?\u20e3)*+"
 )
 _ORNAMENT = re.compile(rf"[{_EMOJI}]+|[{DASHES}*#=_~]{{2,}}")
+_BEFORE_VALUE = re.compile(rf"(?<=[^\W\d_]) ?(?:[{_EMOJI}]++|[._]{{3,}}+|…++)(?= ?[:=+0-9])")
 _EMPHASIS = re.compile(r"(\*\*|__)([^*_]+)\1")
 _PIECE = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|«[^«»]*+»|(?<=[0-9]),(?=[0-9])|[^,;|·])++")
 _LABELLED = re.compile(rf"(?P<label>[^:=(«]+?)(?:[:=]| {_DASH}(?= |$)) *(?P<value>.*)")
@@ -38,6 +42,7 @@ _NUMBER = re.compile(
 _ONLY_NUMBER = re.compile(rf"(?:\+|{_DASH})? ?[0-9]++(?: ?(?:/|из) ?[0-9]++)?%? *(?:[(\[].*)?")
 _NEXT_PAIR = re.compile(rf"(?<=[0-9]) +(?=[^\W\d_]{{3,}}[ :=+{DASHES[1:]}-]*+[0-9]++(?: |$))")
 _COPIES = re.compile(r"(?: [xхXХ*]| ?×) ?([0-9]+)$| ([0-9]+) ?(?:[xхXХ×]|шт\.?|штуки?)$")
+_TITLE_BEFORE_NAME = re.compile(r"^(?:лист|анкета|карточка) персонажа +(?=\w)", re.IGNORECASE)
 _TITLE_WORDS = (
     "лист персонаж персонажа перс анкета карточка чарник чарлист досье мой моя новый герой героя "
     "игрока характеристики статы параметры character sheet для игры"
@@ -65,30 +70,35 @@ class Entry:
     inherited: bool = False
 
 
-def parse_sheet(text: str, titles: Iterable[str] = ()) -> tuple[Entry, ...]:
-    """The entries in their order. `titles` are more words that a title line may consist of."""
+def parse_sheet(
+    text: str, titles: Iterable[str] = (), labels: Source[Any] | None = None
+) -> tuple[Entry, ...]:
+    """The entries in their order.
+
+    `titles` are more words that a title line may consist of, such as the system's name. The words
+    of the vocabulary `labels` need no colon after them: «класс плут 2», or «Навыки» above a list.
+    """
     title_words = {*_TITLE_WORDS.split(), *map(fold, titles)}
+    lines = clean(text).strip().split("\n")
     entries: list[Entry] = []
     heading, listed, bulleted = "", False, False
-    for line in map(str.strip, clean(text).split("\n")):
+    for line in map(str.strip, lines):
         bare, has_bullet = _undecorated(line)
         if listed and (not bare or (bulleted and not has_bullet)):
             heading = ""
         if not bare:
             continue
-        label, value = _split_label(bare)
-        if _is_title(label or value, title_words):
-            heading = ""
-            if not label or _is_title(value, title_words):
-                continue
-            bare = value
+        bare = _TITLE_BEFORE_NAME.sub("", bare)
+        label, value = _split_label(bare, labels)
+        if _is_title(label or value, title_words) and (label or len(lines) > 1):
+            heading, bare = "", "" if _is_title(value, title_words) else value
         elif label and not value:
             heading, listed = label, False
             continue
-        found = list(_entries(line, bare, heading))
-        if any(entry.label and not entry.inherited for entry in found) and not has_bullet:
-            heading = ""
+        found = list(_entries(line, bare, heading, labels))
         entries += found
+        if found and found[-1].label and not found[0].inherited:
+            heading = found[-1].label if bare.endswith(",") else ""
         listed, bulleted = True, has_bullet
     return tuple(entries)
 
@@ -102,7 +112,7 @@ def split_copies(name: str) -> tuple[str, int | None]:
 
 
 def _undecorated(line: str) -> tuple[str, bool]:
-    line = _EMPHASIS.sub(r"\2", line)
+    line = _BEFORE_VALUE.sub("", _EMPHASIS.sub(r"\2", line))
     bullet = _BULLET.match(line)
     start = bullet.end() if bullet else 0
     words = line[start:].split()
@@ -115,17 +125,21 @@ def _is_title(text: str, title_words: set[str]) -> bool:
     return all(word in title_words for word in re.findall(r"\w+", fold(text)))
 
 
-def _split_label(text: str) -> tuple[str, str]:
-    found = _LABELLED.fullmatch(text)
-    return (found["label"].strip(), found["value"]) if found else ("", text)
+def _split_label(text: str, labels: Source[Any] | None) -> tuple[str, str]:
+    if found := _LABELLED.fullmatch(text):
+        return found["label"].strip(), found["value"]
+    known = labels.find(fold_in_place(text), 0) if labels else None
+    if known and known.tier <= Tier.ENDING and text[known.end : known.end + 1] in ("", " "):
+        return text[: known.end], text[known.end :].strip()
+    return "", text
 
 
-def _entries(line: str, bare: str, heading: str) -> Iterator[Entry]:
+def _entries(line: str, bare: str, heading: str, labels: Source[Any] | None) -> Iterator[Entry]:
     for piece in _PIECE.findall(bare):
         for pair in _NEXT_PAIR.split(piece):
             text = _undecorated(pair.strip())[0]
             text = text.removesuffix(".") if text.count(".") == 1 else text
-            label, value = _split_label(text)
+            label, value = _split_label(text, labels)
             if not label or _ONLY_NUMBER.fullmatch(value):
                 label, value = "", text
             if value and value not in DASHES:
@@ -150,7 +164,7 @@ def _entry(line: str, text: str, label: str, value: str, *, inherited: bool) -> 
     separates = (
         sign.endswith(" ") and sign[0] not in "+−" and name.rstrip()[-1:] not in f":={DASHES}"
     )
-    separates = separates or (sign in ("—", "–") and name[-1:].isalpha())
+    separates = separates or (sign == "—" and name[-1:].isalpha())
     number = integer(found["amount"])
     return Entry(
         line,

@@ -76,19 +76,20 @@ def fill_one(words: Words, *slots: Slot[Any]) -> bool:
         return best[0][0].read(words)
     if any(slot.read(words) for slot in open_slots if callable(slot.reader)):
         return True
-    rivals = {id(source): (source, found) for _, source, found in best}
+    rivals = list(dict.fromkeys(source for _, source, _ in best))
     if len(rivals) > 1:
-        raise words.which(list(rivals.values()))
+        raise words.ask_between(rivals)
     return bool(best) and best[0][0].read(words)
 
 
 def _best_matches(
     words: Words, slots: list[Slot[Any]]
 ) -> list[tuple[Slot[Any], Source[Any], Match[Any]]]:
-    matches = [
-        (slot, slot.reader, found)
-        for slot in slots
-        if not callable(slot.reader) and (found := words.peek(slot.reader))
-    ]
+    matches = []
+    for slot in slots:
+        if not callable(slot.reader) and (found := words.peek(slot.reader)):
+            matches.append((slot, slot.reader, found))
+            if found.tier is Tier.EXACT and found.end == len(words.text):
+                break  # nothing can beat it
     best = min((found.rank for _, _, found in matches), default=None)
     return [match for match in matches if match[2].rank == best]

@@ -40,6 +40,7 @@ class Speller:
     ) -> None:
         self._words = frozenset(words)
         self._allows_prefixes = prefixes
+        self._latin = {as_cyrillic(word): word for word in self._words if word.isascii()}
         self._by_form: dict[str, list[str]] = defaultdict(list)
         self._by_prefix: dict[str, list[str]] = defaultdict(list)
         for word in self._words:
@@ -68,15 +69,14 @@ class Speller:
 
     def in_other_letters(self, keys: str) -> dict[str, Tier]:
         """The words meant by keys pressed in the wrong layout, or by look-alike letters."""
+        if not keys.isascii() and not self._latin:
+            return {}
         for typed in (as_cyrillic(keys), other_layout(keys), other_layout(keys.rstrip(",.:;"))):
             if found := self.as_written(typed):
                 best = min(found.values())
                 return {word: Tier.LAYOUT for word, tier in found.items() if tier == best}
-        return {
-            word: Tier.LAYOUT
-            for word in self._words
-            if word.isascii() and as_cyrillic(word) == as_cyrillic(keys)
-        }
+        look_alike = self._latin.get(as_cyrillic(keys))
+        return {look_alike: Tier.LAYOUT} if look_alike else {}
 
     def mistyped(self, typed: str, shortest: int) -> dict[str, Tier]:
         """The nearest words, if they are within a slip or two of the finger."""

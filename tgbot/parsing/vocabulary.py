@@ -20,7 +20,7 @@ class Vocabulary(Generic[T]):
 
     List each word once: case, ё, endings, prefixes, hyphens, the wrong layout and typos are
     understood. Turn `prefixes` and `typos` off where a reason's first word could be taken for
-    a spelling, as «лёг» for «легко». Build it once, where its spellings are constant.
+    a spelling, as «лёг» for «легко»; then list «оч сложно» too. Build a constant one once.
     """
 
     confirms_typos = False

@@ -13,26 +13,30 @@ nothing typed is dropped.
 """
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from tgbot.parsing import durations, numbers
 from tgbot.parsing.cursor import Cursor, Span
+from tgbot.parsing.declension import is_in_dictionary
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.names import Cast
 from tgbot.parsing.numbers import Number
 from tgbot.parsing.phrases import Match, Source
-from tgbot.parsing.spelling import Tier
+from tgbot.parsing.spelling import FILLERS, Tier
 from tgbot.parsing.vocabulary import Vocabulary
 
 T = TypeVar("T")
 
-MOST_OPTIONS = 12
+MOST_OPTIONS = 30
 _LARGEST_REFERENCE = 10**9
 
 _SIGN = re.compile(r"[-+=]")
 _WORD_AHEAD = re.compile(r" +[^\W\d_]")
+_TRAILING_PREPOSITION = re.compile(r" [вксоу](?= +[^\W\d_])")
+_LAST_FILLER = re.compile(rf"(?:\b(?:{'|'.join(sorted(FILLERS))}) +)?[(«\"]?$", re.IGNORECASE)
 _NOT_A_LIST = re.compile(r"[\s,]*(?:за|у|от|для|по|на|ко?|во?)\s")
 
 
@@ -47,7 +51,7 @@ class Words(Cursor):
             return None
         found = located[1]
         if len(found.values) > 1 or (found.tier is Tier.TYPO and vocabulary.confirms_typos):
-            raise self.which([(vocabulary, found)])
+            raise self._which([(vocabulary, found)])
         return found.values[0]
 
     def peek(self, vocabulary: Source[T]) -> Match[T] | None:
@@ -114,6 +118,8 @@ class Words(Cursor):
         """«60»; explicitly «сл60», «70+», «сложность +70», «против 60»."""
         if not (found := self.take_pattern(numbers.THRESHOLD)):
             return None
+        if found["minus"]:
+            raise Invalid("Сложность не бывает отрицательной.")
         if found["plus"]:
             self.last = self.last._replace(explicit=True)
         return numbers.bounded(found["amount"], 0, numbers.MODIFIER_LIMIT)
@@ -144,39 +150,55 @@ class Words(Cursor):
             return None
         raise self.ask(f"{self._quote_last()} — это сколько?", ((one, one) for one in spans))
 
-    def which(self, readings: list[tuple[Source[Any], Match[Any]]]) -> Ambiguous:
-        """The question for a word that has several readings, or only a doubtful one."""
-        if self.last.end != readings[0][1].end:
-            self.take_span(readings[0][0])
+    def ask_between(self, sources: Sequence[Source[Any]]) -> Ambiguous:
+        """The question for a next word that `peek` finds equally well in several sources."""
+        readings = []
+        for source in sources:
+            if located := self._locate(source):
+                readings.append((source, located[1]))
+                self.last = Span(located[0], located[1].end)
+        return self._which(readings)
+
+    def _which(self, readings: Sequence[tuple[Source[Any], Match[Any]]]) -> Ambiguous:
         options = [
             (source.title(value), source.exact(value))
             for source, found in readings
             for value in found.values
-        ][:MOST_OPTIONS]
+        ]
         typed = self._quote_last()
+        if len(options) > MOST_OPTIONS:
+            raise Invalid(f"Под {typed} подходит слишком многое: напишите точнее.")
         if readings[0][1].tier is not Tier.TYPO:
             return self.ask(f"Уточните: {typed} — это…", options)
-        if self.last.start > 0:
-            options.append(
-                ("Нет, это пояснение", "— " + self.text[self.last.start : self.last.end])
-            )
-        return self.ask(f"Похоже на опечатку: {typed} — это…", options)
-
-    def take_span(self, source: Source[Any]) -> Span:
-        """Take the words that `peek` matched, without deciding what they mean."""
-        if located := self._locate(source):
-            self._take(located[0], located[1].end)
-        return self.last
+        doubt = self.ask(f"Похоже на опечатку: {typed} — это…", options)
+        before = _LAST_FILLER.sub("", self.text[: self.last.start])
+        if not before:
+            return doubt
+        as_reason = f"{before.rstrip()} — {self.text[len(before) :].lstrip()}"
+        return Ambiguous(doubt.question, (*doubt.options, ("Нет, это пояснение", as_reason)))
 
     def _locate(self, source: Source[T]) -> tuple[int, Match[T]] | None:
         for start in self._starts():
-            found = source.find(self._folded, start)
+            found = self._find(source, start)
             if found and self._is_closed(start, found.end):
                 return start, found
         return None
 
+    def _find(self, source: Source[T], start: int) -> Match[T] | None:
+        found = source.find(self._folded, start)
+        if not found or not source.confirms_typos:
+            return found
+        if _TRAILING_PREPOSITION.match(self.text, found.end - 2):
+            # «вертухаю в глаз» need not be about Вертухай-В.
+            return source.find(self._folded[: found.end - 2], start) or found
+        in_a_sentence = start > 0 or _WORD_AHEAD.match(self._folded, found.end)
+        if found.tier is Tier.TYPO and in_a_sentence:
+            # «ломаю» is one letter off «Лома», but a word in its own right.
+            return None if is_in_dictionary(self._folded[start : found.end]) else found
+        return found
+
     def _locate_anywhere(self, source: Source[T]) -> tuple[int, Match[T]] | None:
-        places = ((start, source.find(self._folded, start)) for start in self._starts_anywhere())
+        places = ((start, self._find(source, start)) for start in self._starts_anywhere())
         located = ((start, found) for start, found in places if found)
         return min(located, key=lambda place: place[1].tier, default=None)
 

@@ -25,6 +25,8 @@ def facts(text, titles=()):
             for mark in ("• ", "- ", "—", "* ", "1. ", "2) ", "💪🏻", "1️⃣ ")
         ),
         ("**Силище:** 20", 20),
+        ("+20 Силище", 20),
+        ("-10 к Силище", -10),
         ("Силище 💪: 20", 20),
         ("Силище ..... 20", 20),
     ],
@@ -56,6 +58,7 @@ def test_titles_and_layout_do_not_change_a_sheet(text):
         "навыки — карманник 2, взлом замков — 1",
         "навыки: карманник ×2, взлом замков (1)",
         "навыки карманник 2, взлом замков 1",
+        "навыки: карманник 2 ур., взлом замков ур. 1",
         "навыки: карманник 2,\nвзлом замков 1",
         "навыки:\n\n- карманник: 2\n- взлом замков x1",
         "🛠 навыки:\nкарманник 2\nвзлом замков 1",
@@ -82,6 +85,15 @@ def test_brackets_hold_a_note_with_its_commas():
     (perk,) = parse_sheet("перки: Меткий +10 (стрельба, метание: ножи)")
     assert (perk.name, perk.number, perk.signed) == ("Меткий", 10, True)
     assert perk.note == "стрельба, метание: ножи"
+
+
+def test_words_after_a_signed_number_are_its_note():
+    (perk,) = parse_sheet("перки: Меткий глаз +10 к стрельбе")
+    assert (perk.name, perk.number, perk.note) == ("Меткий глаз", 10, "к стрельбе")
+
+
+def test_a_list_said_to_be_empty_has_no_entries():
+    assert facts("Рик\nумения: нет\nмалусы: —") == [("", "Рик", None)]
 
 
 def test_a_track_has_a_maximum():

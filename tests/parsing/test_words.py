@@ -25,6 +25,9 @@ def read(take, text):
         ("= 2.", (2, "="), ""),
         ("две, заточкой", (2, ""), "заточкой"),
         ("на двадцать пять", (25, ""), ""),
+        ("х2", (2, ""), ""),
+        ("-2хп копьё", (2, "-"), "копьё"),
+        ("2 раза", (2, ""), ""),
         ("(2)", (2, ""), ""),
         ("(2 удара)", None, "(2 удара)"),
         ("2-й удар", None, "2-й удар"),
@@ -96,6 +99,18 @@ def test_a_duration_is_read_in_figures_or_words(text, minutes):
     assert read(Words.take_duration, f"{text} обход") == (timedelta(minutes=minutes), "обход")
 
 
+@pytest.mark.parametrize(
+    ("text", "minutes", "reason"),
+    [
+        ("2 часа 10", 130, ""),
+        ("час 2 с ножом", 60, "2 с ножом"),
+        ("15м 2 вертухая", 15, "2 вертухая"),
+    ],
+)
+def test_a_number_after_a_duration_joins_it_only_at_the_end(text, minutes, reason):
+    assert read(Words.take_duration, text) == (timedelta(minutes=minutes), reason)
+
+
 @pytest.mark.parametrize("text", ["часовой идёт", "с обходом", "Лом", "пол мыть"])
 def test_words_that_begin_like_units_are_no_duration(text):
     assert read(Words.take_duration, text) == (None, text)
@@ -122,6 +137,7 @@ def test_a_duration_without_units_asks(text, seconds):
         (Words.take_duration, "-20м", "вперёд"),
         (Words.take_duration, "–20", "вперёд"),
         (Words.take_duration, "0 мин", "секунда"),
+        (Words.take_duration, "5 лет", "365"),
         (Words.take_duration, "400 дней", "365"),
         (Words.rest, "я" * 501, "500"),
         (Words.finish, ", лишнее слово", "«лишнее слово»"),

@@ -9,11 +9,13 @@ from tgbot.parsing.numbers import DIGITS, SPELLED, integer
 LONGEST = timedelta(days=365)
 
 _UNITS = {
+    365 * 86400: r"год(?:а|ов)?|лет",
+    30 * 86400: r"месяц(?:а|ев)?|мес",
     7 * 86400: r"недел[яиюь]|нед|w",
     86400: r"сут(?:ки|ок)?|день|дн(?:я|ей|и)?|д|days?|d",
     3600: r"час(?:ик)?(?:а|ов|ы)?|ч|hours?|hrs?|h|x",
     60: r"минут(?:к[ауи]|ок|[ауы])?|мин|м|min(?:ute)?s?|m|v",
-    1: r"секунд[ауы]?|сек|с|sec(?:ond)?s?|s|c",
+    1: r"секунд[ауы]?|сек|(?<! )с|с(?! +[а-я])|sec(?:ond)?s?|s|c",
 }
 _UNIT_PATTERNS = {seconds: re.compile(pattern) for seconds, pattern in _UNITS.items()}
 _FRACTIONS = {"полтора": 1.5, "полторы": 1.5, "пол": 0.5, "четверть": 0.25}
@@ -22,11 +24,11 @@ _UNIT = rf"(?:{'|'.join(_UNITS.values())})(?![^\W\d])"
 _HALF = r" +с половиной"
 _LEAD = r"(?:(?:на|через|еще|спустя|прошло|прошел|прошли) +){0,2}(?:(?P<sign>[-+]|плюс|минус) *)?"
 _PART = rf"(?:{_AMOUNT})(?:{_HALF})?[ -]*+{_UNIT}"
-_PARTS = re.compile(rf"(?:({_AMOUNT})({_HALF})?[ -]*+)?({_UNIT})(?:([0-9]++)$)?")
+_PARTS = re.compile(rf"(?:({_AMOUNT})({_HALF})?[ -]*+)?({_UNIT})(?: ?([0-9]++)$)?")
 
 DURATION = re.compile(
-    rf"{_LEAD}(?P<parts>(?:{_PART}|(?=[а-я]{{3}}){_UNIT})"
-    rf"(?:\.?,? *+(?:и +|\+ *)?{_PART}){{0,4}}(?:[0-9]{{1,2}})?)(?!\w)"
+    rf"{_LEAD}(?P<parts>(?:{_PART}|(?=[а-я]{{3}})(?!лет){_UNIT})"
+    rf"(?:\.?,? *+(?:и +|\+ *)?{_PART}){{0,4}}(?:[0-9]{{1,2}}| [0-9]{{1,2}}$)?)(?!\w)"
 )
 CLOCK = re.compile(rf"{_LEAD}(?P<large>[0-9]{{1,3}}):(?P<small>[0-5][0-9])(?![\w:])")
 BARE_NUMBER = re.compile(rf"{_LEAD}(?P<amount>{DIGITS})(?![\w:])")

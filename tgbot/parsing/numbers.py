@@ -51,12 +51,16 @@ DIGITS = r"[0-9]++(?:[.,][0-9]++)?+"
 # «2d6», «20м» and «3-й» begin with digits, but are not numbers.
 _WHOLE = rf"{DIGITS}(?!\w|-[а-я]{{1,2}}\b|[:/][0-9])%?"
 _BEFORE_A_WORD = rf"{DIGITS}(?=[а-я]{{3}})"
+_COUNTER = r"(?:хп|hp|шт|раза?|[xх])(?!\w)"
 _SIGN = r"[-+]|плюс|минус"
 _SIGNS = {None: "", "плюс": "+", "минус": "-"}
 _DIFFICULTY = r"сложност[ьи]ю?|сложн|слож|сл|порог(?:ом|а)?|против|dc|vs|ck"
 _BONUS = r"бонус(?:ом)?|модификатор(?:ом)?|мод|поправк(?:а|ой)|(?P<penalty>штраф(?:ом)?)"
 
-NUMBER = re.compile(rf"(?:на +)?(?:(?P<sign>{_SIGN}|=) *)?(?P<amount>{_WHOLE}|{SPELLED})")
+NUMBER = re.compile(
+    rf"(?:на +)?(?:(?P<sign>{_SIGN}|=) *|[xх×] ?(?=[0-9]))?"
+    rf"(?P<amount>{_WHOLE}|{DIGITS}(?={_COUNTER})|{_BEFORE_A_WORD}|{SPELLED})(?: ?{_COUNTER})?"
+)
 FRACTION = re.compile(r"(?:= *)?([0-9]++) *(?:/|из) *([0-9]++)(?!\w)")
 MODIFIER = re.compile(
     rf"(?:со? +)?(?:(?P<label>{_BONUS})[ .:=]*+|(?={_SIGN}))"

@@ -15,7 +15,7 @@ What a label or a name means is the system's business: it matches them with its 
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tgbot.parsing.numbers import integer
@@ -35,11 +35,16 @@ _EMPHASIS = re.compile(r"(\*\*|__)([^*_]+)\1")
 _PIECE = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|«[^«»]*+»|(?<=[0-9]),(?=[0-9])|[^,;|·])++")
 _LABELLED = re.compile(rf"(?P<label>[^:=(«]+?)(?:[:=]| {_DASH}(?= |$)) *(?P<value>.*)")
 _NOTE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
-_NUMBER = re.compile(
+_NUMBER = (
     rf"(?P<sign>\+ ?|{_DASH} ?)?(?<![0-9])(?<![0-9][.,])(?P<amount>[0-9]++)"
-    r"(?: ?(?:/|из) ?(?P<maximum>[0-9]++))?%?$"
+    r"(?: ?(?:/|из) ?(?P<maximum>[0-9]++))?%?"
 )
-_ONLY_NUMBER = re.compile(rf"(?:\+|{_DASH})? ?[0-9]++(?: ?(?:/|из) ?[0-9]++)?%? *(?:[(\[].*)?")
+_LEVEL = r"(?:ур\.?|уров(?:ень|ня)|lvl)"
+_LAST_NUMBER = re.compile(rf"{_NUMBER}(?: ?{_LEVEL})?$")
+_FIRST_NUMBER = re.compile(rf"{_NUMBER} (?:к )?(?=[^\W\d_])")
+_MIDDLE_NUMBER = re.compile(rf"(?=(?:\+|{_DASH})[0-9]){_NUMBER} (?:{_DASH} )?(?=[^\W\d_])")
+_ONLY_NUMBER = re.compile(rf"{_NUMBER}(?: ?{_LEVEL})? *(?:[(\[].*)?")
+_AFTER_NAME = re.compile(rf" (?:[xх]|{_LEVEL})$")
 _NEXT_PAIR = re.compile(rf"(?<=[0-9]) +(?=[^\W\d_]{{3,}}[ :=+{DASHES[1:]}-]*+[0-9]++(?: |$))")
 _COPIES = re.compile(r"(?: [xхXХ*]| ?×) ?([0-9]+)$| ([0-9]+) ?(?:[xхXХ×]|шт\.?|штуки?)$")
 _TITLE_BEFORE_NAME = re.compile(r"^(?:лист|анкета|карточка) персонажа +(?=\w)", re.IGNORECASE)
@@ -142,39 +147,46 @@ def _entries(line: str, bare: str, heading: str, labels: Source[Any] | None) -> 
             label, value = _split_label(text, labels)
             if not label or _ONLY_NUMBER.fullmatch(value):
                 label, value = "", text
-            if value and value not in DASHES:
+            if value and not (label and fold(value) in ("-", "нет")):
                 yield _entry(line, text, label or heading, value, inherited=not label)
             heading = label or heading
 
 
 def _entry(line: str, text: str, label: str, value: str, *, inherited: bool) -> Entry:
-    inherited = inherited and bool(label)
+    name, found, note = _take_apart(value)
+    entry = Entry(line, text, label, value, name, note=note, inherited=inherited and bool(label))
+    if not found:
+        return entry
+    sign = "" if _only_separates(found["sign"] or "", name) else found["sign"]
+    number = integer(found["amount"])
+    return replace(
+        entry,
+        name=_AFTER_NAME.sub("", name.rstrip(f" :=×{DASHES}")).rstrip(f" :={DASHES}"),
+        number=-number if sign and sign[0] != "+" else number,
+        maximum=integer(found["maximum"]) if found["maximum"] else None,
+        signed=bool(sign),
+    )
+
+
+def _take_apart(value: str) -> tuple[str, re.Match[str] | None, str]:
+    """An entry's name, its number, and its note."""
     notes = [(round_ or square).strip() for round_, square in _NOTE.findall(value)]
     name = " ".join(_NOTE.sub(" ", value).split())
-    found = _NUMBER.search(name)
-    if not found and notes and (found := _NUMBER.match(notes[0])):  # «взлом (2)»
-        del notes[0]
-    elif found:
+    if found := _LAST_NUMBER.search(name):
         name = name[: found.start()]
-    note = ", ".join(notes)
-    if not found:
-        return Entry(line, text, label, value, name, note=note, inherited=inherited)
-    sign = found["sign"] or ""
-    # A dash with a space after it only separates, unless something else has done that already.
-    separates = (
-        sign.endswith(" ") and sign[0] not in "+−" and name.rstrip()[-1:] not in f":={DASHES}"
-    )
-    separates = separates or (sign == "—" and name[-1:].isalpha())
-    number = integer(found["amount"])
-    return Entry(
-        line,
-        text,
-        label,
-        value,
-        re.sub(r" [xх]$", "", name.rstrip(f" :=×{DASHES}")),
-        -number if sign and sign[0] != "+" and not separates else number,
-        integer(found["maximum"]) if found["maximum"] else None,
-        signed=bool(sign) and not separates,
-        note=note,
-        inherited=inherited,
-    )
+    elif notes and (found := _LAST_NUMBER.match(notes[0])):  # «взлом (2)»
+        del notes[0]
+    elif found := _FIRST_NUMBER.match(name):  # «+10 к силе»
+        name = name[found.end() :]
+    elif found := _MIDDLE_NUMBER.search(name):  # «Меткий +10 к стрельбе»
+        name, notes = name[: found.start()], [name[found.end() :], *notes]
+    return name, found, ", ".join(notes)
+
+
+def _only_separates(sign: str, name: str) -> bool:
+    """The dash of «Силище — 20» is no minus; that of «прон -10» or «прон: - 10» is."""
+    if not sign:
+        return True
+    if sign[0] in "+−" or name.rstrip()[-1:] in f":={DASHES}":
+        return False
+    return sign.endswith(" ") or (sign == "—" and name[-1:].isalpha())

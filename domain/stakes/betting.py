@@ -1,0 +1,122 @@
+"""Making a stake: by the player's choice, or on terms that the GM has locked."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from domain.game.refusals import Refusal
+from domain.game.requests import RequestAnswered, awaiting, request_rolls
+from domain.game.roll import BY_GM, BY_PLAYER, Roll, Term
+from domain.game.rolls import roll_d100
+from domain.game.turn import Command, GmCommand, Turn
+from domain.stakes.conflicts import ConflictOpened, lapse, settled, supersedes
+from domain.stakes.house_rules import ALL_COMBINE, PER_CHAPTER
+from domain.stakes.odds import judge
+from domain.stakes.sheets import NoSuchTrait
+from domain.stakes.state import CLASS_REROLL, Attempt, Campaign, Conflict, Kind, Sheet, Stake, Trait
+
+
+class MalusIsTheGms(Refusal): ...
+
+
+class MakeStake(Command):
+    can_be_secret = True
+
+    character: int
+    stake: Stake
+    traits: tuple[str, ...] = ()  # Keys of perks and maluses.
+    modifiers: tuple[int, ...] = ()
+    reason: str = ""
+
+    def decide(self, turn: Turn[Campaign]) -> None:
+        turn.controlled(self.character)
+        chooser = BY_GM if turn.by_gm else BY_PLAYER
+        terms = _invoked(turn, self.character, self.traits)
+        terms += tuple(Term(chooser, value) for value in self.modifiers)
+        _open(turn, replace(_terms(self.stake, terms, self.reason), character=self.character))
+
+
+class RequestStake(GmCommand):
+    """A perk or malus is requested by name: it counts for those who have it, at their own value."""
+
+    characters: tuple[int, ...]
+    stake: Stake
+    traits: tuple[str, ...] = ()
+    modifiers: tuple[int, ...] = ()
+    reason: str = ""
+
+    def decide(self, turn: Turn[Campaign]) -> None:
+        sheets = [turn.state.sheet(character) for character in self.characters]
+        terms = []
+        for key in dict.fromkeys(self.traits):
+            trait = next(filter(None, (sheet.find(key) for sheet in sheets)), None)
+            if trait is None or trait.kind.gives_rerolls:
+                raise NoSuchTrait(self.characters[0])
+            terms.append(Term(trait.kind.value, 0, trait.name))
+        terms += [Term(BY_GM, value) for value in self.modifiers]
+        request_rolls(turn, self.characters, _terms(self.stake, terms, self.reason))
+
+
+class AnswerRequest(Command):
+    request: int
+    character: int
+    traits: tuple[str, ...] = ()
+
+    def decide(self, turn: Turn[Campaign]) -> None:
+        request = awaiting(turn, self.request, self.character)
+        locked = requested_terms(request.roll, turn.state.sheet(self.character))
+        own = _invoked(turn, self.character, self.traits)
+        terms = locked + tuple(term for term in own if term not in locked)
+        turn.scene = request.scene
+        roll = _open(turn, replace(request.roll, character=self.character, terms=terms))
+        turn.emit(RequestAnswered(self.character, self.request, roll))
+
+
+def term_of(trait: Trait) -> Term:
+    return Term(trait.kind.value, trait.value, trait.name)
+
+
+def requested_terms(requested: Roll, sheet: Sheet) -> tuple[Term, ...]:
+    """What a request adds to the dice of the character with this sheet."""
+    terms = []
+    for term in requested.terms:
+        if term.kind == BY_GM:
+            terms.append(term)
+        elif trait := sheet.find(Trait(Kind(term.kind), term.name).key):
+            terms.append(term_of(trait))
+    return tuple(terms)
+
+
+def _terms(stake: Stake, terms: Iterable[Term], reason: str) -> Roll:
+    return Roll(trait=stake.value, terms=tuple(terms), threshold=stake.threshold, reason=reason)
+
+
+def _invoked(turn: Turn[Campaign], character: int, keys: Iterable[str]) -> tuple[Term, ...]:
+    terms = []
+    for key in dict.fromkeys(keys):
+        trait = turn.state.sheet(character).find(key)
+        if trait is None or trait.kind.gives_rerolls:
+            raise NoSuchTrait(character)
+        if trait.kind is Kind.MALUS and not turn.by_gm:
+            raise MalusIsTheGms
+        terms.append(term_of(trait))
+    return tuple(terms)
+
+
+def _open(turn: Turn[Campaign], terms: Roll) -> Roll:
+    assert terms.character is not None
+    roll = roll_d100(turn, terms, judge(Stake(terms.trait)))
+    learned = turn.state.sheet(terms.character).of_kind(Kind.SKILL, Kind.ABILITY)
+    conflict = Conflict(
+        id=turn.number,
+        character=terms.character,
+        scene=turn.scene,
+        attempts=(Attempt(turn.number, roll),),
+        sources=(CLASS_REROLL, *(replace(trait, note="") for trait in learned)),
+        all_combine=bool(turn.house_rule(ALL_COMBINE)),
+        per_chapter=bool(turn.house_rule(PER_CHAPTER)),
+        step=turn.number,
+        confidant=turn.confidant if turn.secret else None,
+    )
+    lapse(turn, lambda old: supersedes(conflict, old))
+    turn.emit(ConflictOpened(conflict.character, settled(turn, conflict)))
+    return roll

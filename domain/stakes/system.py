@@ -1,0 +1,58 @@
+"""What the shared rules know of Stakes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from domain.game.adjust import NoRollToAdjust
+from domain.game.events import Action, Viewer, events_in
+from domain.game.roll import Term
+from domain.game.state import World
+from domain.game.system import Owed, System
+from domain.game.turn import Turn
+from domain.stakes import chapters, conflicts, rerolls, rulings, sheets, tracks
+from domain.stakes.house_rules import HOUSE_RULES
+from domain.stakes.state import Campaign
+
+
+class Stakes(System[Campaign]):
+    key = "stakes"
+    events = events_in(chapters, conflicts, rerolls, rulings, sheets, tracks)
+    house_rules = HOUSE_RULES
+    state_type = Campaign
+
+    def redact(self, world: World[Campaign], viewer: Viewer) -> Campaign:
+        campaign = world.system.less_secrets(viewer)
+        hidden = {id for id, character in world.characters.items() if character.hidden}
+        if not hidden:
+            return campaign
+        return replace(
+            campaign,
+            sheets={id: sheet for id, sheet in campaign.sheets.items() if id not in hidden},
+            spends=tuple(spend for spend in campaign.spends if spend.character not in hidden),
+            conflicts={
+                id: conflict.veiled() if conflict.character in hidden else conflict
+                for id, conflict in campaign.conflicts.items()
+            },
+        )
+
+    def adjust(
+        self, turn: Turn[Campaign], action: Action, index: int, term: Term, along: int
+    ) -> None:
+        if not rulings.add_term(turn, action, term):
+            raise NoRollToAdjust(action.number)
+
+    def owed(self, world: World[Campaign]) -> Iterable[Owed]:
+        for conflict in world.system.open_conflicts():
+            yield Owed(conflict.character, rerolls.REROLL, conflict.id, conflict.scene)
+
+    def roll_keys(self, character: int) -> Iterable[str]:
+        return (f"modifiers:{character}", f"level:{character}")
+
+    def tags(self, world: World[Campaign]) -> Iterable[str]:
+        return (f"chapter:{world.system.chapter}",)
+
+    def on_death(self, turn: Turn[Campaign], character: int) -> None:
+        conflicts.lapse(turn, lambda conflict: conflict.character == character)
+
+
+STAKES = Stakes()

@@ -1,0 +1,126 @@
+"""«Тюрячка» as the shared rules see it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+
+from domain.game.characters import die
+from domain.game.events import Action, Viewer, events_in
+from domain.game.roll import Term
+from domain.game.state import Deadline, World
+from domain.game.system import Owed, System
+from domain.game.turn import Turn
+from domain.prison import (
+    adjusting,
+    attacks,
+    authority,
+    castes,
+    challenges,
+    cold,
+    contests,
+    fights,
+    health,
+    holds,
+    offences,
+    picks,
+    rounds,
+    sheets,
+    weapons,
+)
+from domain.prison.body import Peril
+from domain.prison.house_rules import HOUSE_RULES, Rule
+from domain.prison.state import WORST, Fight, Prison, Stat, Weapon
+
+# The kinds of move that the table can be waiting for.
+PICK = "pick"
+CHALLENGE = "challenge"
+
+
+class PrisonSystem(System[Prison]):
+    key = "prison"
+    state_type = Prison
+    house_rules = HOUSE_RULES
+    events = (
+        *events_in(sheets, castes, authority, offences, health, cold, contests, challenges),
+        *events_in(weapons, holds, fights, attacks, rounds, picks),
+    )
+
+    def redact(self, world: World[Prison], viewer: Viewer) -> Prison:
+        state = world.system
+
+        def hidden(character: int) -> bool:
+            return world.characters[character].hidden
+
+        def known(character: int) -> bool:
+            return viewer.knows_secrets_of(world.characters[character].owner)
+
+        def veiled(arms: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
+            return tuple(weapon.veiled() for weapon in arms)
+
+        def covered(fight: Fight) -> Fight:
+            shown = {who: pick if known(who) else None for who, pick in fight.picks.items()}
+            return replace(fight, picks=shown)
+
+        return replace(
+            state,
+            sheets={who: s.veiled() if hidden(who) else s for who, s in state.sheets.items()},
+            arms={who: veiled(arms) if hidden(who) else arms for who, arms in state.arms.items()},
+            stashes={who: stash for who, stash in state.stashes.items() if known(who)},
+            floors={scene: veiled(floor) for scene, floor in state.floors.items()},
+            fights={id: covered(fight) for id, fight in state.fights.items()},
+        )
+
+    def adjust(
+        self, turn: Turn[Prison], action: Action, index: int, term: Term, along: int
+    ) -> None:
+        adjusting.adjust(turn, action, index, term, along)
+
+    def owed(self, world: World[Prison]) -> Iterable[Owed]:
+        for challenge in world.system.challenges.values():
+            yield Owed(challenge.opponent, CHALLENGE, challenge.id, challenge.scene)
+        for fight in world.system.fights.values():
+            for fighter in world.system.yet_to_pick(fight):
+                yield Owed(fighter, PICK, fight.id, fight.scene)
+
+    def roll_keys(self, character: int) -> Iterable[str]:
+        return (f"{number}:{character}" for number in (*Stat, "health", "cold", "authority"))
+
+    def on_death(self, turn: Turn[Prison], character: int) -> None:
+        challenges.drop_challenges(turn, character)
+        fights.retire_if_down(turn, character)
+
+    def on_revival(self, turn: Turn[Prison], character: int) -> None:
+        """The revived come back just able to act, with no deadline running."""
+        if turn.state.sheet(character).health == WORST:
+            health.heal(turn, character, 1)
+        if turn.state.sheet(character).cold == WORST:
+            cold.warm(turn, character, 1)
+
+    def on_correction(self, turn: Turn[Prison], keys: set[str]) -> None:
+        for fight in turn.state.fights.values():
+            if fights.fight_key(fight.id) in keys:
+                turn.emit(picks.PicksReopened(fight.id, fight.round))
+
+    def waits_for_gm(self, world: World[Prison], deadline: Deadline) -> bool:
+        deadly = deadline.kind != Peril.FREEZING
+        return deadly and bool(self.house_rule(world, Rule.DEATH_WAITS_FOR_GM))
+
+    def on_deadline(self, turn: Turn[Prison], deadline: Deadline, at: timedelta) -> None:
+        assert deadline.character is not None
+        if deadline.kind == Peril.FREEZING:
+            cold.chill(turn, deadline.character, WORST, since=at)
+            fights.retire_if_down(turn, deadline.character)
+        else:
+            die(turn, deadline.character)
+
+    def on_rescue(self, turn: Turn[Prison], deadline: Deadline) -> None:
+        assert deadline.character is not None
+        if deadline.kind == Peril.BLEEDING:
+            turn.emit(health.Stabilised(deadline.character))
+        elif turn.state.sheet(deadline.character).cold == WORST:
+            cold.warm(turn, deadline.character, 1)
+        else:
+            turn.emit(cold.Sheltered(deadline.character))
+
+
+PRISON = PrisonSystem()

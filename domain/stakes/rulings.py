@@ -1,4 +1,4 @@
-"""The GM's word on dice already cast: a veto, or a forgotten modifier. Both outlive the conflict."""
+"""The GM's word on dice already cast: a veto or a forgotten modifier, even after the close."""
 
 from dataclasses import replace
 
@@ -103,8 +103,10 @@ def _adjusted(conflict: Conflict, attempt: Attempt, term: Term) -> Attempt:
 def _as_it_stands(turn: Turn[Campaign], action: Action) -> Conflict | None:
     """The conflict that this action was a step of, after its latest step that is not undone."""
     own = action.first(ConflictStep)
+    if own is None:
+        return None
     steps = (step for each in reversed(turn.past.standing()) for step in each.all(ConflictStep))
-    return own and next((s.conflict for s in steps if s.conflict.id == own.conflict.id), None)
+    return next((s.conflict for s in steps if s.conflict.id == own.conflict.id), None)
 
 
 def _void_from(

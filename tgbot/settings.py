@@ -18,6 +18,7 @@ from pydantic_settings import (
 )
 
 ENV_FILE = Path(".env")
+NO_TOKEN = "Не задан BOT_TOKEN: получите токен у @BotFather и запишите его в файл .env."
 
 # A refusal says what is expected and never quotes the value, which may be a secret.
 EXPECTED = {

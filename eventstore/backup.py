@@ -1,0 +1,162 @@
+"""The whole database into one file, and from it into an empty SQLite or Postgres."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from alembic import command
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, Executable, MetaData, Row, func, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.game.decider import decide
+from domain.game.dice import KeyedDice
+from domain.game.refusals import Refusal
+from domain.game.transfer import Restore
+from domain.game.turn import Actor
+from domain.systems import SYSTEMS
+from eventstore import backup_file, games, schema
+from eventstore.database import Database
+from eventstore.errors import AlreadyRunning, NewerDatabase, UnknownEvent
+from eventstore.log import GameLog
+from eventstore.migrate import alembic_config
+from eventstore.writes import Write, commit
+
+_BATCH = 200
+
+# Called with how much is done, and of how much.
+Progress = Callable[[int, int], None]
+
+
+class NothingToBackUp(Exception):
+    """The bot has never run on this database, so it is probably not the one that was meant."""
+
+
+class NotEmpty(Exception):
+    """The database already has games."""
+
+
+class Restored(NamedTuple):
+    as_of: datetime
+    games: int
+    unreadable: list[str]  # Games whose logs this release cannot read: kept, but not paused.
+
+
+async def back_up(db: Database, path: Path, now: datetime, progress: Progress) -> int:
+    """Everything as of one moment, with the bot running or not. Gives the number of games."""
+    with backup_file.creating(path) as write:
+        async with db.reading() as connection:
+            revision = await connection.run_sync(revision_of)
+            if revision is None:
+                raise NothingToBackUp
+            write(backup_file.HEADER | {"revision": revision, "at": schema.to_stamp(now)})
+            tables = (await connection.run_sync(_tables_in)).tables
+            sizes = {
+                name: await connection.scalar(select(func.count()).select_from(table)) or 0
+                for name, table in tables.items()
+            }
+            done = 0
+            for name, table in tables.items():
+                async with connection.stream(select(table)) as result:
+                    async for rows in result.partitions(_BATCH):
+                        write({"table": name, "rows": [row._asdict() for row in rows]})
+                        done += len(rows)
+                        progress(done, sum(sizes.values()))
+    return sizes[schema.games.name]
+
+
+async def restore(db: Database, path: Path, progress: Progress) -> Restored:
+    """In one transaction: whatever goes wrong, the database stays as it was."""
+    header, size = backup_file.checked_header(path), path.stat().st_size  # noqa: ASYNC240
+    async with db.sole_bot(on_wait=_refuse_to_wait), db.writing() as connection:
+        await connection.run_sync(_start_afresh, header["revision"])
+        tables = (await connection.run_sync(_tables_in)).tables
+        for batch, position in backup_file.records(path):
+            await connection.execute(insert(tables[batch["table"]]), batch["rows"])
+            progress(position, size)
+        await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "head"))
+        # The buttons of open menus carry these rows' ids rather than their game's key.
+        await connection.execute(schema.questions.delete())
+        return await _reopen_games(_Uncommitted(connection), schema.from_stamp(header["at"]))
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for a database that has never been migrated."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and revision not in _known_revisions(connection):
+        raise NewerDatabase(revision)
+    return revision
+
+
+def _known_revisions(connection: Connection) -> set[str]:
+    scripts = ScriptDirectory.from_config(alembic_config(connection))
+    return {script.revision for script in scripts.walk_revisions()}
+
+
+def _tables_in(connection: Connection) -> MetaData:
+    """Our tables as this database has them, which may be as an earlier release made them."""
+    found = MetaData()
+    found.reflect(connection, only=lambda name, _: name in schema.metadata.tables)
+    return found
+
+
+def _start_afresh(connection: Connection, revision: str) -> None:
+    if revision not in _known_revisions(connection):
+        raise backup_file.NewerBackup
+    if revision_of(connection) is not None:
+        if connection.scalar(select(schema.games.c.id).limit(1)):
+            raise NotEmpty
+        command.downgrade(alembic_config(connection), "base")
+    command.upgrade(alembic_config(connection), revision)
+
+
+async def _reopen_games(db: Database, as_of: datetime) -> Restored:
+    records, unreadable = await games.every_game(db), []
+    for record in records:
+        write = Write()
+        games.change(write, record.id, button_key=games.random_key())
+        try:
+            await _pause_and_renew_dice(db, write, record, as_of)
+        except UnknownEvent:
+            unreadable.append(record.id)
+        await commit(db, [write])
+    return Restored(as_of, len(records), unreadable)
+
+
+async def _pause_and_renew_dice(
+    db: Database, write: Write, record: games.GameRecord, as_of: datetime
+) -> None:
+    log = GameLog(db, record.id, SYSTEMS[record.system])
+    head = await log.head()
+    _, seeds = await games.load(db, record.id) or (record, {})
+    dice = KeyedDice(seeds, secrets.token_hex)
+    decision = decide(log.system, head.game, Restore(), Actor(None), dice, as_of)
+    if isinstance(decision, Refusal):
+        raise decision
+    log.append(write, head, decision.action, decision.game)
+    games.keep_seeds(write, record.id, dice.seeds)
+
+
+def _refuse_to_wait() -> NoReturn:
+    raise AlreadyRunning
+
+
+class _Uncommitted(Database):
+    """The store as seen from inside one open transaction."""
+
+    def __init__(self, connection: AsyncConnection) -> None:
+        self.engine = connection.engine
+        self._connection = connection
+
+    async def rows(
+        self, query: Executable, values: Mapping[str, Any] | None = None
+    ) -> Sequence[Row[Any]]:
+        return (await self._connection.execute(query, values)).all()
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
+        yield self._connection

@@ -1,0 +1,41 @@
+"""The `sotka` command.
+
+Importing aiogram takes seconds, so only the commands that talk to Telegram do it, and only
+once they are called.
+"""
+
+import io
+import sys
+
+import typer
+
+from tgbot.cli import logbook, serving, upkeep
+from tgbot.cli.russian import Command, Group, explain_usage
+
+app = typer.Typer(
+    cls=Group,
+    help="Сотка: Telegram-бот для ролевых игр на к100.",
+    epilog="Без команды запускает бота, а если токена нет, то учебный стол. "
+    "Настройки берутся из окружения и из файла .env в текущей папке.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+app.callback(invoke_without_command=True)(serving.default)
+for section in (serving, logbook, upkeep):
+    for command in section.commands.registered_commands:
+        command.cls = Command
+        app.registered_commands.append(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A redirected stream on Windows, or under LANG=C, would have no Russian letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        sys.exit(app(prog_name="sotka", standalone_mode=False))
+    except typer.TyperException as mistake:
+        typer.echo(explain_usage(mistake), err=True)
+        sys.exit(2)

@@ -1,0 +1,99 @@
+"""Commands that start the bot, or find out why it will not work."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from tgbot.cli.common import configured, job, on_stop_signals, one_line_failures
+from tgbot.settings import NO_TOKEN, SetupError, load_settings
+
+commands = typer.Typer()
+
+_DEMO_PORT = 8100
+_HOW_TO_GET_A_TOKEN = """\
+Токена нет, поэтому запускаю учебный стол: это тот же бот, только в браузере.
+Чтобы играть в Telegram:
+  1. Отправьте @BotFather команду /newbot и получите токен.
+  2. Запишите строку BOT_TOKEN=ваш_токен в файл .env в текущей папке.
+  3. Запустите Сотку снова.
+"""
+
+
+def default(context: typer.Context) -> None:
+    if context.invoked_subcommand:
+        return
+    with one_line_failures():
+        token = load_settings().bot_token
+    if token:
+        run()
+    else:
+        typer.echo(_HOW_TO_GET_A_TOKEN)
+        demo()
+
+
+@commands.command()
+@job
+async def run() -> None:
+    """Запустить бота.
+
+    Сначала обновляет схему базы. Останавливается по Ctrl-C или SIGTERM.
+    """
+    settings = configured()
+    if not settings.bot_token:
+        raise SetupError(NO_TOKEN)
+    from tgbot.app import Sotka
+
+    bot = Sotka(settings)
+    on_stop_signals(bot.stop)
+    await bot.run()
+
+
+@commands.command()
+@job
+async def demo(
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help=f"Порт, обычно {_DEMO_PORT}."),
+    ] = None,
+) -> None:
+    """Открыть учебный стол: тот же бот в браузере.
+
+    Ему не нужны ни Telegram, ни токен, и база у него своя.
+    """
+    settings = configured()
+    from tgbot.sandbox.practice import serve
+
+    def announce(url: str) -> None:
+        typer.echo(f"Учебный стол: {url}\nОткройте этот адрес в браузере. Остановить: Ctrl-C.")
+
+    with suppress(asyncio.CancelledError):
+        await serve(_usual_or_any_port() if port is None else port, settings.data_dir, announce)
+
+
+def _usual_or_any_port() -> int:
+    try:
+        socket.create_server(("127.0.0.1", _DEMO_PORT)).close()
+    except OSError:
+        return 0
+    return _DEMO_PORT
+
+
+@commands.command()
+@job
+async def doctor() -> None:
+    """Проверить токен, связь, вебхук и базу.
+
+    Работающему боту не мешает.
+    """
+    settings = configured()
+    from tgbot.doctor import Verdict, examine
+
+    faults = 0
+    async for finding in examine(settings):
+        typer.echo(f"{finding.verdict.value} {finding.text}")
+        faults += finding.verdict is Verdict.FAULT
+    if faults:
+        raise typer.Exit(1)

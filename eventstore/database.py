@@ -1,0 +1,92 @@
+"""Connections and transactions, with every driver's failures turned into two."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from typing import Any
+
+import asyncpg
+from sqlalchemy import Executable, Row, exc
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from eventstore import dialects
+from eventstore.errors import Rejected, StorageError
+
+AnyRow = Row[*tuple[Any, ...]]
+
+# SQLSTATE classes: bad data, a broken constraint, a value past a limit.
+_PERMANENT_STATES = ("22", "23", "54")
+_DRIVER_ERRORS = (
+    exc.DBAPIError,
+    exc.TimeoutError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    sqlite3.Error,
+    OSError,
+)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except _DRIVER_ERRORS as error:
+        cause = getattr(error, "orig", error)
+        reason = str(cause).partition("\n")[0] or type(cause).__name__
+        state = getattr(cause, "sqlstate", None) or ""
+        if isinstance(error, exc.IntegrityError) or state.startswith(_PERMANENT_STATES):
+            raise Rejected(reason) from None
+        raise StorageError(reason) from None
+
+
+class Database:
+    """`async with Database(url) as db`. Call `migrate` before the first use."""
+
+    def __init__(self, url: str) -> None:
+        with _translated():
+            self.engine = dialects.create_engine(url)
+
+    async def __aenter__(self) -> "Database":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.engine.dispose()
+
+    async def rows(
+        self, query: Executable, values: Mapping[str, Any] | None = None
+    ) -> Sequence[AnyRow]:
+        with _translated():
+            async with self.engine.connect() as connection:
+                return (await connection.execute(query, values)).all()
+
+    async def row(
+        self, query: Executable, values: Mapping[str, Any] | None = None
+    ) -> AnyRow | None:
+        return next(iter(await self.rows(query, values)), None)
+
+    def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        return self._transaction(writes=True)
+
+    def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        """A transaction that sees the whole database as of one moment."""
+        return self._transaction(writes=False)
+
+    @asynccontextmanager
+    async def _transaction(self, *, writes: bool) -> AsyncIterator[AsyncConnection]:
+        with _translated():
+            async with self.engine.begin() as connection:
+                if opening := dialects.opening_statement(self.engine, writes=writes):
+                    await connection.exec_driver_sql(opening)
+                yield connection
+
+    @asynccontextmanager
+    async def sole_bot(self, on_wait: Callable[[], None]) -> AsyncIterator[dialects.Watch]:
+        with _translated():
+            async with dialects.sole_bot(self.engine, on_wait) as watch:
+
+                async def watched() -> None:
+                    with _translated():
+                        await watch()
+
+                yield watched

@@ -1,0 +1,170 @@
+"""Games, the chats that they are bound to, and their live dice secrets."""
+
+import json
+import secrets
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
+
+from eventstore.database import Database
+from eventstore.dialects import upsert
+from eventstore.schema import (
+    alarms,
+    cards,
+    chats,
+    dice_seeds,
+    events,
+    games,
+    members,
+    metadata,
+    recordings,
+    to_stamp,
+)
+from eventstore.writes import Write
+
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+_CREATE = insert(games)
+_BIND = upsert(chats, "game_id")
+_PRESENCE = upsert(chats, "absent")
+_UPGRADE = upsert(chats, "upgraded_to")
+_SEEDS = upsert(dice_seeds, "seeds")
+_RECORD = upsert(recordings)
+_CHAT = select(chats).where(chats.c.id == bindparam("id"))
+_GAME = (
+    select(games, dice_seeds.c.seeds)
+    .outerjoin(dice_seeds, dice_seeds.c.game_id == games.c.id)
+    .where(games.c.id == bindparam("id"))
+)
+_DUE = (
+    select(games.c.id, games.c.chat_id)
+    .join(alarms, alarms.c.game_id == games.c.id)
+    .join(chats, chats.c.id == games.c.chat_id)
+    .where(alarms.c.at <= bindparam("now"), ~chats.c.absent)
+    .order_by(alarms.c.at)
+)
+
+
+def random_key(length: int = 8) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    id: str
+    button_key: str  # Carried by every button. A restore replaces it.
+    system: str
+    title: str
+    chat_id: int | None
+    has_board: bool
+    created_at: int
+
+
+def new_record(system: str, title: str, chat_id: int | None, now: datetime) -> GameRecord:
+    return GameRecord(random_key(), random_key(), system, title, chat_id, False, to_stamp(now))
+
+
+def create(write: Write, record: GameRecord) -> None:
+    write.add(_CREATE, **asdict(record))
+
+
+def change(write: Write, game_id: str, **columns: object) -> None:
+    write.add(update(games).where(games.c.id == game_id).values(**columns))
+
+
+def erase(write: Write, game_id: str) -> None:
+    # Its events can be deleted only once the game's own row is gone.
+    write.add(delete(games).where(games.c.id == game_id))
+    write.add(update(chats).where(chats.c.game_id == game_id).values(game_id=None))
+    write.add(delete(cards).where(cards.c.key.startswith(f"{game_id}:")))
+    for table in metadata.sorted_tables:
+        if "game_id" in table.c and table is not chats:
+            write.add(delete(table).where(table.c.game_id == game_id))
+
+
+async def load(db: Database, game_id: str) -> tuple[GameRecord, dict[str, str]] | None:
+    """A game's record and its dice secrets."""
+    row = await db.row(_GAME, {"id": game_id})
+    return row and (GameRecord(*row[:-1]), json.loads(row.seeds or "{}"))
+
+
+async def _records(db: Database, *conditions: ColumnElement[bool]) -> list[GameRecord]:
+    query = select(games).where(*conditions).order_by(games.c.created_at, games.c.id)
+    return [GameRecord(*row) for row in await db.rows(query)]
+
+
+async def every_game(db: Database) -> list[GameRecord]:
+    return await _records(db)
+
+
+async def of_chat(db: Database, chat_id: int) -> list[GameRecord]:
+    return await _records(db, games.c.chat_id == chat_id)
+
+
+async def of_user(db: Database, user_id: int) -> list[GameRecord]:
+    theirs = select(members.c.game_id).where(members.c.user_id == user_id)
+    return await _records(db, games.c.id.in_(theirs))
+
+
+async def event_count(db: Database, game_id: str) -> int:
+    row = await db.row(select(func.max(events.c.seq)).where(events.c.game_id == game_id))
+    return int(row[0] or 0) if row else 0
+
+
+def keep_seeds(write: Write, game_id: str, seeds: Mapping[str, str]) -> None:
+    write.add(_SEEDS, game_id=game_id, seeds=json.dumps(seeds))
+
+
+def bind(write: Write, chat_id: int, game_id: str | None) -> None:
+    """Make this the chat's current game."""
+    write.add(_BIND, id=chat_id, game_id=game_id, absent=False, upgraded_to=None)
+
+
+def set_absent(write: Write, chat_id: int, absent: bool) -> None:
+    write.add(_PRESENCE, id=chat_id, game_id=None, absent=absent, upgraded_to=None)
+
+
+def upgrade_chat(write: Write, old: int, new: int, game_id: str | None) -> None:
+    write.add(_UPGRADE, id=old, game_id=None, absent=False, upgraded_to=new)
+    write.add(update(games).where(games.c.chat_id == old).values(chat_id=new))
+    bind(write, new, game_id)
+
+
+@dataclass(frozen=True)
+class ChatRecord:
+    id: int
+    game_id: str | None = None
+    absent: bool = True
+    upgraded_to: int | None = None
+
+
+async def chat(db: Database, chat_id: int) -> ChatRecord:
+    row = await db.row(_CHAT, {"id": chat_id})
+    return ChatRecord(*row) if row else ChatRecord(chat_id)
+
+
+async def upgrades_of(db: Database, chat_ids: Collection[int]) -> set[int]:
+    query = select(chats.c.upgraded_to).where(chats.c.id.in_(chat_ids))
+    return {row.upgraded_to for row in await db.rows(query) if row.upgraded_to}
+
+
+async def due(db: Database, now: datetime) -> list[tuple[str, int]]:
+    """The games, with their chats, whose next alarm has come. None where the bot is absent."""
+    return [(row.id, row.chat_id) for row in await db.rows(_DUE, {"now": to_stamp(now)})]
+
+
+def set_recording(write: Write, game_id: str, scene: int, on: bool) -> None:
+    if on:
+        write.add(_RECORD, game_id=game_id, scene=scene)
+    else:
+        scenes = recordings.c
+        write.add(delete(recordings).where(scenes.game_id == game_id, scenes.scene == scene))
+
+
+async def recorded_scenes(db: Database) -> set[tuple[int, int]]:
+    """The chats and topics whose current game keeps every post."""
+    query = select(chats.c.id, recordings.c.scene).where(chats.c.id < 0)
+    query = query.join(recordings, recordings.c.game_id == chats.c.game_id)
+    return {(row.id, row.scene) for row in await db.rows(query)}

@@ -1,0 +1,168 @@
+"""One game's append-only log, and its state at any point of it."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, Generic, NamedTuple
+
+from sqlalchemy import bindparam, insert, select
+
+from domain.game.events import Action
+from domain.game.fold import HistoryCorrected, Past, corrected_by, evolve
+from domain.game.state import Game, S
+from domain.game.system import System
+from eventstore.codec import codec_for, dump_event
+from eventstore.database import AnyRow, Database
+from eventstore.projections import SNAPSHOT_VERSION, project
+from eventstore.schema import events, from_stamp, snapshots, to_stamp
+from eventstore.writes import Write
+
+END = 2**31 - 1
+_PAGE = 250
+
+_APPEND = insert(events)
+_EVENTS = (
+    select(events)
+    .where(events.c.game_id == bindparam("game"))
+    .where(events.c.seq > bindparam("after"), events.c.seq <= bindparam("until"))
+    .order_by(events.c.seq)
+    .limit(bindparam("limit"))
+)
+_SNAPSHOT = (
+    select(snapshots.c.seq, snapshots.c.state)
+    .where(snapshots.c.game_id == bindparam("game"), snapshots.c.seq <= bindparam("until"))
+    .where(snapshots.c.version == SNAPSHOT_VERSION)
+    .where(snapshots.c.public_actions < bindparam("public"))
+    .where(snapshots.c.secret_actions < bindparam("secret"))
+    .order_by(snapshots.c.seq.desc())
+    .limit(1)
+)
+
+
+class Entry(NamedTuple):
+    """An action, with the seq of its first event."""
+
+    seq: int
+    action: Action
+
+    @property
+    def last_seq(self) -> int:
+        return self.seq + len(self.action.events) - 1
+
+
+class Head(NamedTuple, Generic[S]):
+    """A game's state, and the seq of the last event in it."""
+
+    seq: int
+    game: Game[S]
+
+
+class GameLog(Generic[S]):
+    def __init__(self, db: Database, game_id: str, system: System[S]) -> None:
+        self.db = db
+        self.game_id = game_id
+        self.system = system
+        self.codec = codec_for(system)
+
+    def append(self, write: Write, head: Head[S], action: Action, after: Game[S]) -> Head[S]:
+        """Put an action into the write with its projections, and give the head that follows."""
+        entry = Entry(head.seq + 1, action)
+        self.append_events(write, entry)
+        project(write, self.game_id, self.system, entry.seq, action, head.game, after)
+        return Head(entry.last_seq, after)
+
+    def append_events(self, write: Write, entry: Entry) -> None:
+        """The events alone, as an import stores them before it rebuilds the projections."""
+        action = entry.action
+        for seq, event in enumerate(action.events, start=entry.seq):
+            write.add(
+                _APPEND,
+                game_id=self.game_id,
+                seq=seq,
+                type=type(event).__name__,
+                version=event.version,
+                data=dump_event(event),
+                action=entry.seq,
+                number=action.number,
+                at=to_stamp(action.at),
+                actor=action.by,
+                scene=action.scene,
+                confidant=action.confidant,
+                message=action.message,
+            )
+
+    async def head(self, until: int = END) -> Head[S]:
+        """The game as it stood after this event, honouring only the undos made by then."""
+        seq, past = await self._stretch(until, ())
+        return Head(seq, past.fold())
+
+    async def past(self, back_to: int) -> Past[S]:
+        """The end of the log, from before the action with this number."""
+        return (await self._stretch(END, (back_to,)))[1]
+
+    async def entries(self, after: int = 0, until: int = END) -> AsyncIterator[Entry]:
+        """Read a page at a time, with no connection held between pages."""
+        rows: list[AnyRow] = []
+        while True:
+            page = await self._rows(after, until, _PAGE)
+            rows += page
+            # A full page may end in the middle of an action.
+            unfinished = rows[-1].action if len(page) == _PAGE else None
+            for entry in self.decode(row for row in rows if row.action != unfinished):
+                yield entry
+            if unfinished is None:
+                return
+            rows, after = [row for row in rows if row.action == unfinished], rows[-1].seq
+
+    async def walk(self, until: int = END) -> AsyncIterator[tuple[Entry, Game[S]]]:
+        """Every action with the game just after it."""
+        game = self.system.new_game()
+        async for entry in self.entries(until=until):
+            if entry.action.first(HistoryCorrected):
+                game = await self._corrected(entry)
+            else:
+                game = evolve(game, entry.action)
+            yield entry, game
+
+    def decode(self, rows: Iterable[AnyRow]) -> Iterator[Entry]:
+        for seq, group in groupby(rows, key=lambda row: row.action):
+            first, *_ = own = list(group)
+            loaded = tuple(self.codec.load_event(row.type, row.version, row.data) for row in own)
+            at = from_stamp(first.at)
+            by, scene, confidant = first.actor, first.scene, first.confidant
+            yield Entry(seq, Action(first.number, at, by, scene, loaded, confidant, first.message))
+
+    async def _corrected(self, entry: Entry) -> Game[S]:
+        reach = tuple(corrected_by([entry.action]))
+        return (await self._stretch(entry.last_seq, reach))[1].fold()
+
+    async def _stretch(self, until: int, reach: Sequence[int]) -> tuple[int, Past[S]]:
+        """From the latest snapshot that precedes all that is reached for or corrected after it."""
+        actions: list[Action] = []
+        last = None
+        while True:
+            numbers = [*reach, *corrected_by(actions)]
+            public = min((number for number in numbers if number > 0), default=END)
+            secret = min((-number for number in numbers if number < 0), default=END)
+            seq, base = await self._snapshot(until, public, secret)
+            entries = list(self.decode(await self._rows(seq, until, END))) if seq < until else []
+            if last is None:
+                last = entries[-1].last_seq if entries else seq
+            actions[:0] = (entry.action for entry in entries)
+            if seq == 0 or all(_follows(base, number) for number in corrected_by(actions)):
+                return last, Past(base, tuple(actions))
+            until = seq
+
+    async def _snapshot(self, until: int, public: int, secret: int) -> Head[S]:
+        bounds = {"game": self.game_id, "until": until, "public": public, "secret": secret}
+        row = await self.db.row(_SNAPSHOT, bounds)
+        if row is None:
+            return Head(0, self.system.new_game())
+        return Head(row.seq, self.codec.load_state(row.state))
+
+    async def _rows(self, after: int, until: int, limit: int) -> Sequence[AnyRow]:
+        bounds = {"game": self.game_id, "after": after, "until": until, "limit": limit}
+        return await self.db.rows(_EVENTS, bounds)
+
+
+def _follows(game: Game[Any], number: int) -> bool:
+    return number > game.ledger.public_actions or -number > game.ledger.secret_actions

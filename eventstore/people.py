@@ -1,0 +1,72 @@
+"""Who members are, and what they wrote: the part of a game that can be erased."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, exists, insert, select, update
+
+from domain.game.state import name_key
+from eventstore.database import Database
+from eventstore.dialects import upsert
+from eventstore.schema import cards, chats, members, posts, questions
+from eventstore.writes import Write
+
+_ENROL = upsert(members, "user_id", "name", "username")
+_KEEP_POST = insert(posts)
+_MEMBERS = select(members.c.member, members.c.user_id, members.c.name, members.c.username).where(
+    members.c.game_id == bindparam("game")
+)
+
+
+class Person(NamedTuple):
+    member: int
+    user_id: int | None = None
+    name: str = ""
+    username: str | None = None
+
+
+class Post(NamedTuple):
+    id: str
+    author: int
+    message: int
+    text: str
+
+
+def enrol(write: Write, game_id: str, person: Person) -> None:
+    write.add(_ENROL, game_id=game_id, **person._asdict())
+
+
+async def people_of(db: Database, game_id: str) -> dict[int, Person]:
+    return {row.member: Person(*row) for row in await db.rows(_MEMBERS, {"game": game_id})}
+
+
+def keep_post(write: Write, game_id: str, post: Post) -> None:
+    write.add(_KEEP_POST, game_id=game_id, folded=name_key(post.text), **post._asdict())
+
+
+def edit_post(write: Write, game_id: str, message: int, text: str) -> None:
+    edited = update(posts).where(posts.c.game_id == game_id, posts.c.message == message)
+    write.add(edited.values(text=text, folded=name_key(text)))
+
+
+async def posts_by_id(db: Database, game_id: str, ids: Collection[str]) -> dict[str, Post]:
+    if not ids:
+        return {}
+    query = select(posts.c.id, posts.c.author, posts.c.message, posts.c.text)
+    rows = await db.rows(query.where(posts.c.game_id == game_id, posts.c.id.in_(ids)))
+    return {row.id: Post(*row) for row in rows}
+
+
+def forget(write: Write, user_id: int) -> None:
+    """In every game. The member ids stay, since events name them."""
+    theirs = exists().where(
+        members.c.user_id == user_id,
+        members.c.game_id == posts.c.game_id,
+        members.c.member == posts.c.author,
+    )
+    write.add(delete(posts).where(theirs))
+    nobody = {"user_id": None, "name": "", "username": None}
+    write.add(update(members).where(members.c.user_id == user_id).values(nobody))
+    write.add(delete(questions).where(questions.c.user_id == user_id))
+    write.add(delete(cards).where(cards.c.chat_id == user_id))
+    write.add(delete(chats).where(chats.c.id == user_id))

@@ -1,0 +1,132 @@
+"""What is derived from each action: its history row, a snapshot now and then, the next alarm."""
+
+from collections.abc import Iterator
+from dataclasses import is_dataclass
+from datetime import datetime
+from enum import Enum
+from typing import Any
+
+from sqlalchemy import bindparam, delete, update
+
+from domain.game.deadlines import next_alarm
+from domain.game.events import PUBLIC, Action
+from domain.game.fold import HistoryCorrected
+from domain.game.posts import PostEvent
+from domain.game.state import Game, S, name_key
+from domain.game.system import System
+from eventstore.codec import codec_for
+from eventstore.dialects import upsert
+from eventstore.schema import alarms, history, snapshots, to_stamp
+from eventstore.writes import Values, Write
+
+# Raise it when the state's fields change their meaning: older snapshots are then ignored.
+SNAPSHOT_VERSION = 1
+SNAPSHOT_EVERY = 50
+
+# The fields that hold what people typed. The rest are keys and hashes, not worth searching.
+_SEARCHED = frozenset({"name", "reason", "title", "note", "before", "after"})
+
+_HISTORY = upsert(history, *(c.name for c in history.columns if not c.primary_key))
+_SNAPSHOT = upsert(snapshots, *(c.name for c in snapshots.columns if not c.primary_key))
+_MARK = (
+    update(history)
+    .where(history.c.game_id == bindparam("game"), history.c.number == bindparam("target"))
+    .values(undone=bindparam("now_undone"))
+)
+_SET_ALARM = upsert(alarms, "at")
+_CLEAR_ALARM = delete(alarms).where(alarms.c.game_id == bindparam("game"))
+
+
+def project(
+    write: Write,
+    game_id: str,
+    system: System[S],
+    seq: int,
+    action: Action,
+    before: Game[S],
+    after: Game[S],
+) -> None:
+    project_action(write, game_id, system, seq, action, after)
+    if (alarm := next_alarm(after)) != next_alarm(before):
+        set_alarm(write, game_id, alarm)
+
+
+def project_action(
+    write: Write, game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
+) -> None:
+    if row := history_row(game_id, system, seq, action, after):
+        write.steps.append((_HISTORY, row))
+    for correction in action.all(HistoryCorrected):
+        for number in correction.undone + correction.restored:
+            write.add(_MARK, game=game_id, target=number, now_undone=number in correction.undone)
+    if row := snapshot_row(game_id, system, seq, action, after):
+        write.steps.append((_SNAPSHOT, row))
+
+
+def set_alarm(write: Write, game_id: str, at: datetime | None) -> None:
+    if at is None:
+        write.add(_CLEAR_ALARM, game=game_id)
+    else:
+        write.add(_SET_ALARM, game_id=game_id, at=to_stamp(at))
+
+
+def history_row(
+    game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
+) -> Values | None:
+    post = action.first(PostEvent)
+    if not action.number and not post:
+        return None
+    return {
+        "game_id": game_id,
+        "seq": seq,
+        "last_seq": seq + len(action.events) - 1,
+        "number": action.number,
+        "confidant": action.confidant,
+        "scene": action.scene,
+        "session": after.ledger.session.number,
+        "undoable": action.undoable,
+        "undone": False,
+        "post_id": post and post.post,
+        "terms": _terms(system, action, after),
+    }
+
+
+def snapshot_row(
+    game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
+) -> Values | None:
+    """One follows each correction too, so that loading a game never has to look far back."""
+    last_seq = seq + len(action.events) - 1
+    crosses = last_seq // SNAPSHOT_EVERY > (seq - 1) // SNAPSHOT_EVERY
+    if not crosses and not action.first(HistoryCorrected):
+        return None
+    return {
+        "game_id": game_id,
+        "seq": last_seq,
+        "version": SNAPSHOT_VERSION,
+        "public_actions": after.ledger.public_actions,
+        "secret_actions": after.ledger.secret_actions,
+        "state": codec_for(system).dump_state(after),
+    }
+
+
+def _terms(system: System[S], action: Action, after: Game[S]) -> str:
+    """`[HealthLost][char:7][chapter:2]`, then the words. Each as the action's audience sees it."""
+    events = action.events
+    if not action.secret:
+        events = tuple(seen for event in events if (seen := event.seen_by(PUBLIC, after)))
+    labels = [getattr(event, "instead_of", type(event).__name__) for event in events]
+    labels += (f"char:{who}" for event in events for who in event.involves())
+    labels += system.tags(after.world)
+    words = " ".join(dict.fromkeys(word for event in events for word in _words(event)))
+    tags = "".join(f"[{label}]" for label in dict.fromkeys(labels))
+    return f"{tags} {name_key(words).replace('[', ' ')}"
+
+
+def _words(value: Any) -> Iterator[str]:
+    for name, field in vars(value).items():
+        for item in field if isinstance(field, tuple) else (field,):
+            if isinstance(item, str):
+                if name in _SEARCHED and not isinstance(item, Enum):
+                    yield item
+            elif item is not None and not isinstance(item, int) and is_dataclass(item):
+                yield from _words(item)

@@ -1,0 +1,43 @@
+"""Menus and prompts that wait for an answer. The commit that answers one deletes it."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from eventstore.database import Database
+from eventstore.schema import questions, to_stamp
+from eventstore.writes import Write
+
+_ASK = insert(questions)
+_CONSUME = delete(questions).where(questions.c.id == bindparam("question"))
+_ALL = select(*(column for column in questions.c if column.name != "at"))
+_BY_ID = _ALL.where(questions.c.id == bindparam("question"))
+
+
+class Question(NamedTuple):
+    id: str
+    chat_id: int
+    user_id: int | None  # None: for whoever wrote anonymously.
+    game_id: str | None
+    prompt: str | None  # The text that a typed answer replies to. None for a menu.
+    body: str
+
+
+def ask(write: Write, question: Question, now: datetime) -> None:
+    write.add(_ASK, at=to_stamp(now), **question._asdict())
+
+
+def consume(write: Write, question: Question) -> None:
+    write.add(_CONSUME, question=question.id)
+
+
+async def by_id(db: Database, id: str) -> Question | None:
+    row = await db.row(_BY_ID, {"question": id})
+    return row and Question(*row)
+
+
+async def prompts_in(db: Database, chat_id: int) -> list[Question]:
+    """Newest first."""
+    query = _ALL.where(questions.c.chat_id == chat_id, questions.c.prompt.is_not(None))
+    return [Question(*row) for row in await db.rows(query.order_by(questions.c.at.desc()))]

@@ -1,0 +1,192 @@
+"""The tables. A change here needs a migration."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def to_stamp(moment: datetime) -> int:
+    """Moments are stored as microseconds since 1970, which both databases keep exactly."""
+    return (moment - _EPOCH) // _MICROSECOND
+
+
+def from_stamp(stamp: int) -> datetime:
+    return _EPOCH + stamp * _MICROSECOND
+
+
+metadata = MetaData()
+
+games = Table(
+    "games",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("button_key", Text, nullable=False, unique=True),
+    Column("system", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("chat_id", BigInteger, index=True),  # Null until an imported game is given a chat.
+    Column("has_board", Boolean, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+)
+
+# The only truth of a game. Triggers refuse updates, and deletes while the game exists.
+events = Table(
+    "events",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("action", Integer, nullable=False),  # The seq of its action's first event.
+    Column("number", Integer, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("actor", Integer),
+    Column("scene", BigInteger, nullable=False),
+    Column("confidant", Integer),
+    Column("message", BigInteger, nullable=False),
+)
+
+# Projections: these three can be dropped and rebuilt from the events.
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("public_actions", Integer, nullable=False),
+    Column("secret_actions", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+)
+
+history = Table(
+    "history",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("last_seq", Integer, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("confidant", Integer),
+    Column("scene", BigInteger, nullable=False),
+    Column("session", Integer, nullable=False),
+    Column("undoable", Boolean, nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("post_id", Text),
+    Column("terms", Text, nullable=False),
+    Index("ix_history_number", "game_id", "number"),
+    Index("ix_history_session", "game_id", "session", "seq"),
+)
+
+alarms = Table(
+    "alarms",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("at", BigInteger, nullable=False, index=True),
+)
+
+dice_seeds = Table(
+    "dice_seeds",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("seeds", Text, nullable=False),
+)
+
+# People: all that can be erased.
+
+members = Table(
+    "members",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("member", Integer, primary_key=True),
+    Column("user_id", BigInteger, index=True),  # Null once forgotten.
+    Column("name", Text, nullable=False),
+    Column("username", Text),
+)
+
+posts = Table(
+    "posts",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("author", Integer, nullable=False),
+    Column("message", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Index("ix_posts_message", "game_id", "message"),
+)
+
+# A private chat's id is its person's, and its game is the one that they picked.
+chats = Table(
+    "chats",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("game_id", Text),
+    Column("absent", Boolean, nullable=False),  # The bot has been removed from it.
+    Column("upgraded_to", BigInteger),
+)
+
+recordings = Table(
+    "recordings",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("scene", BigInteger, primary_key=True),
+)
+
+questions = Table(
+    "questions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("chat_id", BigInteger, nullable=False),
+    Column("user_id", BigInteger),
+    Column("game_id", Text),
+    Column("prompt", Text),
+    Column("body", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Index("ix_questions_chat", "chat_id", "user_id"),
+)
+
+# Transport.
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("place", BigInteger, nullable=False),
+    Column("payload", Text, nullable=False),
+)
+
+handled = Table(
+    "handled",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", BigInteger, nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("letter", Text, nullable=False),
+)
+
+cards = Table(
+    "cards",
+    metadata,
+    Column("chat_id", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("message", BigInteger, nullable=False),
+)
+
+PROJECTIONS = (snapshots, history, alarms)

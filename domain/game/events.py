@@ -119,6 +119,7 @@ class Action(Value):
     scene: int  # The forum topic, or 0.
     events: tuple[Event, ...]
     confidant: int | None = None  # Who sees a secret action, beside the GMs.
+    message: int = 0  # The group's message that it came from, where that has a link.
 
     @property
     def secret(self) -> bool:

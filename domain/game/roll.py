@@ -48,6 +48,7 @@ class Roll(Value):
     own_threshold: bool = False  # The player chose it.
     target: str = ""  # The system's key for whom the roll is aimed at.
     reason: str = ""
+    number: int = 0  # Of the action that cast it.
     dice: tuple[Die, ...] = ()
     total: int | None = None  # None once veiled.
     verdict: Verdict | None = None

@@ -36,7 +36,7 @@ class RollEvent(Event):
         return self if seen is self.roll else replace(self, roll=seen)
 
     def revealed(self) -> Event:
-        return RollRevealed(self.roll)
+        return RollRevealed(replace(self.roll, number=0))
 
 
 class RollMade(RollEvent):
@@ -86,13 +86,13 @@ def roll_d100(turn: Turn[Any], terms: Roll, judge: Judge) -> Roll:
     for earlier in turn.rolls_to_reuse:
         if _same_occasion(earlier, terms):
             turn.rolls_to_reuse.remove(earlier)
-            roll = judged(earlier, judge)
+            roll = judged(replace(earlier, number=turn.number), judge)
             turn.emit(RollRepeated(roll))
             return roll
     series = turn.ledger.dice(turn.secret)
     index = series.cast + 1
     die = Die(index, 100, turn.dice.face(series.commitment, index, 100))
-    roll = judged(replace(terms, dice=(die,)), judge)
+    roll = judged(replace(terms, number=turn.number, dice=(die,)), judge)
     turn.emit(RollMade(roll, turn.secret))
     return roll
 

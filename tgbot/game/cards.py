@@ -1,0 +1,94 @@
+"""What a command can answer with. All of it is plain data: handlers never send."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from domain.game.turn import Command
+from domain.game.value import Value
+
+# How many characters of a label a 360 px screen shows, by the number of buttons in the row.
+LABEL_WIDTH = {1: 30, 2: 16, 3: 10, 4: 6}
+MOST_BUTTONS = 100
+
+
+class Button(Value):
+    """A tap runs `line` as if its presser had typed it: `wound #7 2`.
+
+    On a `Card` the line travels in the button, so it must fit 50 bytes, name things by id, and
+    do nothing when run twice. The lines of an `Ask` are stored, and can be anything.
+    """
+
+    label: str
+    line: str
+    style: Literal["primary", "success", "danger"] | None = None
+    debounced: bool = False  # One person's same tap within 3 seconds counts once.
+
+
+Keyboard = tuple[tuple[Button, ...], ...]
+
+
+def keyboard(buttons: Iterable[Button], most_in_row: int = 3) -> Keyboard:
+    """Rows in which no label is cut off."""
+    rows: list[list[Button]] = []
+    for button in buttons:
+        row = [*rows[-1], button] if rows else []
+        if 0 < len(row) <= most_in_row and all(len(b.label) <= LABEL_WIDTH[len(row)] for b in row):
+            rows[-1] = row
+        else:
+            rows.append([button])
+    return tuple(map(tuple, rows))
+
+
+def shortened(name: str, width: int) -> str:
+    """A name for a label. Its end is kept, since that is what tells Вертухай-А from Вертухай-Б."""
+    return name if len(name) <= width else f"{name[: width - 3]}…{name[-2:]}"
+
+
+class Attachment(Value):
+    name: str
+    path: str  # Deleted once sent.
+
+
+class Card(Value):
+    """A message. With a `key` it edits the message that last had the key, if there is one."""
+
+    text: str
+    buttons: Keyboard = ()
+    key: str = ""
+    scene: int | None = None  # None: where the action or the command happened.
+    anew: bool = False  # Post it even though the key has a message, and move the key to it.
+    refresh: bool = False  # Only an edit that nobody waits for: never posted, and sent last.
+    alarm: bool = False  # Overtakes the chat's queue.
+    pin: bool = False
+    attachment: Attachment | None = None
+
+
+class Ask(Value):
+    """A menu for the one who asked, or a GM. It works once, and turns into its result."""
+
+    text: str
+    options: Keyboard
+    cancel: bool = True  # Off for pages, which are worth keeping as they are.
+
+
+class Prompt(Value):
+    """A request for typed text, which is then appended to `line` and run."""
+
+    text: str
+    line: str
+
+
+class Notice(Value):
+    """A pop-up for a tap, a reply for a typed command. A menu stays as it is."""
+
+    text: str
+
+
+class Performance(Value):
+    """A command, and cards to post after its own if it goes through."""
+
+    command: Command
+    then: tuple[Card, ...]
+
+
+Result = Command | Performance | Card | Ask | Prompt | Notice

@@ -1,0 +1,42 @@
+"""Every command that the bot knows, shared or a system's own."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tgbot.game.presenter import Presenter
+from tgbot.game.verbs import Verb
+from tgbot.parsing.invocation import CommandNames
+from tgbot.parsing.vocabulary import Vocabulary
+
+AnyPresenter = Presenter[Any]
+
+
+class Catalogue:
+    def __init__(self, shared: Iterable[Verb], presenters: Iterable[AnyPresenter]) -> None:
+        self.shared = tuple(shared)
+        self.presenters = {presenter.system.key: presenter for presenter in presenters}
+        self.system_names = Vocabulary({key: each.names for key, each in self.presenters.items()})
+        self._by_name = {
+            presenter: {name: verb for verb in self.verbs(presenter) for name in verb.names}
+            for presenter in (None, *self.presenters.values())
+        }
+        self.typed_names = CommandNames(
+            name for verbs in self._by_name.values() for name in verbs if verbs[name].summary
+        )
+
+    def verbs(self, presenter: AnyPresenter | None) -> tuple[Verb, ...]:
+        """A system's verb takes the place of a shared one with its name."""
+        own = presenter.verbs if presenter else ()
+        taken = {verb.name for verb in own}
+        return own + tuple(verb for verb in self.shared if verb.name not in taken)
+
+    def menu(self, presenter: AnyPresenter | None) -> list[Verb]:
+        if presenter is None:
+            return [verb for verb in self.shared if verb.summary and not verb.needs_game]
+        return [verb for verb in self.verbs(presenter) if verb.everyday]
+
+    def find(self, name: str, presenter: AnyPresenter | None) -> Verb | None:
+        return self._by_name[presenter].get(name)
+
+    def systems_with(self, name: str) -> list[AnyPresenter]:
+        return [each for each in self.presenters.values() if name in self._by_name[each]]

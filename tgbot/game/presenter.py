@@ -1,0 +1,137 @@
+"""All that shared code knows of how a rule system speaks.
+
+Beside a presenter, a system registers its events with `tell` and `offer`, and its refusals with
+`explain` (see `telling.py`). It must have the verbs `char`, `npc`, `roll` and `check`, and the
+button verb `answer` (see `request_cards.py`).
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Generic
+
+from domain.game.roll import Roll, Term
+from domain.game.state import Deadline, Request, S
+from domain.game.system import Owed, System
+from domain.game.value import Value
+from tgbot.game.cards import Card, Keyboard
+from tgbot.game.stage import Report, Stage
+from tgbot.game.verbs import Verb
+
+
+class RulePage(Value):
+    names: tuple[str, ...]  # The title, then other words that find it.
+    rule: str  # What the book says, in our words.
+    reading: str = ""  # How we read what it leaves open.
+    house_rules: tuple[str, ...] = ()
+
+
+class HouseRuleText(Value):
+    names: tuple[str, ...]  # A title of up to 30 characters, then other words that find it.
+    values: Mapping[int, str]  # The choices on buttons. A switch has 0 and 1.
+    unit: str = ""  # For a number that is typed rather than chosen.
+
+    def of(self, value: int) -> str:
+        return self.values.get(value) or f"{value} {self.unit}".strip()
+
+
+class HistoryFilter(Value):
+    """`/history раны` finds these events; `/history глава 2` finds the tag `chapter:2`."""
+
+    names: tuple[str, ...]
+    events: tuple[type, ...] = ()
+    tag: str = ""
+
+
+class Track(Value):
+    """A number that the chronicle plots over time."""
+
+    title: str
+    value: int
+    bounds: tuple[int, int] | None = None
+
+
+class Presenter(ABC, Generic[S]):
+    system: System[S]
+    names: ClassVar[tuple[str, ...]]  # The title, then other spellings.
+    blurb: ClassVar[str]  # One line, for someone choosing a system.
+    verbs: ClassVar[tuple[Verb, ...]]
+    rule_pages: ClassVar[tuple[RulePage, ...]] = ()
+    house_rules: ClassVar[Mapping[str, HouseRuleText]] = {}
+    history_filters: ClassVar[tuple[HistoryFilter, ...]] = ()
+    # What to say in place of a hidden character's event, by the event's name: «рана».
+    veiled_events: ClassVar[Mapping[str, str]] = {}
+
+    @property
+    def title(self) -> str:
+        return self.names[0]
+
+    @abstractmethod
+    def sheet(self, stage: Stage[S], character: int) -> list[str]:
+        """`Label: value` lines. The name goes above them; death, things and deadlines below."""
+
+    @abstractmethod
+    def party_line(self, stage: Stage[S], character: int) -> str:
+        """A living character at a glance, to follow its name."""
+
+    @abstractmethod
+    def gm_controls(self, stage: Stage[S], character: int) -> Keyboard:
+        """The system's part of the «Мастеру» menu for a living character."""
+
+    @abstractmethod
+    def pad(self, stage: Stage[S]) -> Keyboard:
+        """Buttons that roll for whoever taps."""
+
+    @abstractmethod
+    def roll_title(self, stage: Stage[S], roll: Roll) -> str:
+        """What is rolled, for the first line of a card: «Силище», «Большая ставка»."""
+
+    def roll_headline(self, stage: Stage[S], roll: Roll) -> str:
+        """What follows the name on a roll's card. The terms' line may already name the trait."""
+        return roll.reason or self.roll_title(stage, roll)
+
+    def term_label(self, roll: Roll, term: Term) -> str:
+        """The word after a term of one of the system's own kinds: «Силище», «рана»."""
+        return term.name
+
+    def roll_remark(self, stage: Stage[S], roll: Roll) -> str:
+        """A line under the verdict."""
+        return ""
+
+    def request_odds(self, stage: Stage[S], request: Request, character: int) -> int | None:
+        """In percent. Not called for a character whose numbers are hidden."""
+        return None
+
+    def request_buttons(self, stage: Stage[S], request: Request) -> Keyboard:
+        """Rows to go under «Бросить»."""
+        return ()
+
+    def sheet_buttons(self, stage: Stage[S], character: int) -> Keyboard:
+        return ()
+
+    def tracks(self, stage: Stage[S], character: int) -> Iterable[Track]:
+        """Not called for a character whose numbers are hidden."""
+        return ()
+
+    def deadline_title(self, deadline: Deadline) -> str:
+        """What happens at one of the system's deadlines: «смерть от ран»."""
+        return deadline.kind
+
+    def owed_text(self, owed: Owed) -> str:
+        """What is awaited: «ход в бою»."""
+        return owed.kind
+
+    def cards(self, report: Report[S]) -> list[Card] | None:
+        """An action's cards, where `action_card` will not do. They outrank `open_cards`."""
+        return None
+
+    def open_cards(self, stage: Stage[S]) -> Iterable[Card]:
+        """The keyed cards of all that is open now, with their scenes.
+
+        After each action, an undo too, those that changed are edited, those that appeared are
+        posted, and those that went without a last word from `cards` are marked as closed.
+        """
+        return ()
+
+    def popup(self, report: Report[S]) -> str | None:
+        """For whoever tapped, in their own view. None: the action's sentences."""
+        return None

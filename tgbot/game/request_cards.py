@@ -1,0 +1,131 @@
+"""The card of a GM's `/check`, and who answers it."""
+
+from domain.game.requests import (
+    AlreadyAnswered,
+    NotRequested,
+    RequestAnswered,
+    RequestClosed,
+    RollRequested,
+    SkipAnswers,
+)
+from domain.game.state import Request
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Button, Card, Result
+from tgbot.game.roll_text import dice_line, term_text, verdict_text
+from tgbot.game.russian import action_number, dotted, lines, listed
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import explain_with, numbered, tell
+from tgbot.game.verbs import button_verb
+from tgbot.markup import bold
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.words import Words
+
+
+def _terms(stage: AnyStage, request: Request) -> str:
+    roll = request.roll
+    title = stage.presenter.roll_title(stage, roll)
+    against = f"против {roll.threshold}" if roll.threshold is not None else ""
+    terms = (term_text(stage, roll, term) for term in roll.terms)
+    return dotted(" ".join(filter(None, (bold(title), against, *terms))), roll.reason)
+
+
+def _odds(stage: AnyStage, request: Request, character: int) -> str:
+    if stage.veiled(character):
+        return ""
+    odds = stage.presenter.request_odds(stage, request, character)
+    return "" if odds is None else f"{odds}%"
+
+
+def _answer_line(stage: AnyStage, request: Request, character: int) -> str:
+    if character not in request.answers:
+        return dotted(f"⏳ {stage.mention(character)}", _odds(stage, request, character))
+    roll = request.answers[character]
+    if roll is None:
+        return dotted(stage.name(character), "без броска")
+    head = dotted(stage.title(character), verdict_text(roll))
+    return lines(numbered(head, roll.number), dice_line(stage, roll))
+
+
+def request_card(stage: AnyStage, request: Request) -> Card:
+    text = lines(
+        numbered(f"📣 Проверка: {_terms(stage, request)}", request.id),
+        *(_answer_line(stage, request, character) for character in request.characters),
+    )
+    key = f"request.{request.id}"
+    if not request.awaited:
+        return Card(text, key=key, scene=request.scene)
+    odds = _odds(stage, request, request.awaited[0]) if len(request.characters) == 1 else ""
+    roll = Button(dotted("Бросить", odds), f"answer {request.id}", "primary")
+    buttons = (
+        (roll, Button("Пропустить", f"skipanswer {request.id}")),
+        *stage.presenter.request_buttons(stage, request),
+    )
+    return Card(text, buttons, key, request.scene)
+
+
+def completion_text(stage: AnyStage, request: Request) -> str:
+    results = (
+        f"{stage.name(character)} — {verdict_text(roll) if roll else 'без броска'}"
+        for character, roll in request.answers.items()
+    )
+    head = f"📣 Проверка {action_number(request.id)} завершена, {stage.mention_gms()}"
+    return lines(head, *results) if len(request.characters) > 1 else head
+
+
+def _open_request(call: AnyCall, words: Words) -> Request:
+    request = call.stage.world.requests.get(words.take_reference() or 0)
+    if request is None:
+        raise RequestClosed
+    return request
+
+
+def answering(call: AnyCall, words: Words) -> tuple[Request, int]:
+    """Read the line `answer REQUEST [#CHARACTER]`, with which a system's `answer` verb begins."""
+    request = _open_request(call, words)
+    named = words.take_name(call.cast(guesses=False))
+    if named is not None:
+        return request, named
+    if call.own and (call.own.id in request.awaited or not call.is_gm):
+        return request, call.own.id
+    if not call.is_gm:
+        raise Invalid("Эта проверка не для вас.")
+    if len(request.awaited) == 1:
+        return request, request.awaited[0]
+    awaited = map(call.stage.game.character, request.awaited)
+    raise call.which_character("За кого бросить?", awaited, f"{request.id} {{}} {words.rest()}")
+
+
+@button_verb("skipanswer", gm=True)
+def skip_answer(call: AnyCall) -> Result:
+    words = call.words()
+    request = _open_request(call, words)
+    if words.take_keyword("all") or (len(request.awaited) == 1 and not words):
+        return SkipAnswers(request.id)
+    if (named := words.take_name(call.cast())) is not None:
+        return SkipAnswers(request.id, named)
+    options = [(call.stage.name(who), f"{request.id} #{who}") for who in request.awaited]
+    raise Ambiguous("Кого не ждать?", [("Всех", f"{request.id} all"), *options])
+
+
+@tell.register
+def _(event: RollRequested, stage: AnyStage) -> str:
+    names = listed(map(stage.name, event.request.characters))
+    return f"📣 Проверка ({names}): {_terms(stage, event.request)}"
+
+
+@tell.register
+def _(event: RequestAnswered, stage: AnyStage) -> str:
+    if event.roll:
+        return ""
+    return dotted(
+        stage.title(event.character), f"проверка {action_number(event.request)} без броска"
+    )
+
+
+explain_with(
+    {
+        RequestClosed: "Эта проверка уже закрыта.",
+        NotRequested: "Эта проверка не для вас: {name} в ней не участвует.",
+        AlreadyAnswered: "{name}: бросок уже сделан.",
+    }
+)

@@ -1,0 +1,79 @@
+"""How a roll is written."""
+
+from domain.game.roll import BY_GM, BY_PLAYER, PLAIN, Roll, Term, Verdict
+from domain.game.rolls import RollAdjusted, RollEvent
+from tgbot.game.russian import action_number, dotted, lines, number, signed
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import tell
+from tgbot.markup import bold
+
+VERDICTS = {
+    Verdict.CRITICAL: "💀 Критический провал",
+    Verdict.FAILURE: "❌ Провал",
+    Verdict.SUCCESS: "✅ Успех",
+    Verdict.EXCEPTIONAL: "🌟 Исключительный успех",
+}
+_SHARED_TERMS = {PLAIN: "", BY_PLAYER: "от игрока", BY_GM: "от мастера"}
+
+
+def verdict_text(roll: Roll) -> str:
+    return VERDICTS[roll.verdict] if roll.verdict else ""
+
+
+def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
+    if term.kind in _SHARED_TERMS:
+        label = term.name or _SHARED_TERMS[term.kind]
+    else:
+        label = stage.presenter.term_label(roll, term)
+    return f"{signed(term.value) if term.value else '+0'} {label}".strip()
+
+
+def dice_line(stage: AnyStage, roll: Roll) -> str:
+    """«🎲 47 +20 Силище −10 рана = 57 против 60». A veiled roll is its die alone."""
+    parts = [f"🎲 {roll.face}"]
+    if roll.total is None:
+        return parts[0]
+    parts += (term_text(stage, roll, term) for term in roll.terms)
+    if roll.terms:
+        parts.append(f"= {number(roll.total)}")
+    if roll.threshold is not None:
+        parts.append(f"против {roll.threshold}" + " (выбор игрока)" * roll.own_threshold)
+    return " ".join(parts)
+
+
+def roll_text(stage: AnyStage, roll: Roll) -> str:
+    if roll.character is None:
+        return free_dice_text(roll)
+    return lines(
+        dotted(stage.title(roll.character), stage.presenter.roll_headline(stage, roll)),
+        dice_line(stage, roll),
+        verdict_text(roll),
+        stage.presenter.roll_remark(stage, roll),
+    )
+
+
+def free_dice_text(roll: Roll) -> str:
+    groups: list[list[int]] = []
+    for die in roll.dice:
+        sides = -die.sides if die.subtracted else die.sides
+        if not groups or groups[-1][1] != sides:
+            groups.append([0, sides])
+        groups[-1][0] += 1
+    formula = "".join(f"{'−' if sides < 0 else '+'}{count}к{abs(sides)}" for count, sides in groups)
+    faces = " ".join(f"{'−' if die.subtracted else '+'} 🎲 {die.face}" for die in roll.dice)
+    modifiers = [f"{term.value:+}".replace("-", "−") for term in roll.terms]
+    working = " ".join([faces.removeprefix("+ "), *modifiers])
+    if len(roll.dice) > 1 or modifiers:
+        working += f" = {bold(number(roll.total or 0))}"
+    return lines(dotted(formula.removeprefix("+") + "".join(modifiers), roll.reason), working)
+
+
+@tell.register
+def _(event: RollEvent, stage: AnyStage) -> str:
+    return roll_text(stage, event.roll)
+
+
+@tell.register
+def _(event: RollAdjusted, stage: AnyStage) -> str:
+    was = f"Было: {VERDICTS[event.was]}" if event.was and event.was != event.roll.verdict else ""
+    return lines(f"✏️ Поправка к {action_number(event.number)}", roll_text(stage, event.roll), was)

@@ -1,0 +1,92 @@
+"""What cards are drawn from: a game as one viewer may know it, and the people at it."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Generic
+from zoneinfo import ZoneInfo
+
+from domain.game.events import Action, Viewer
+from domain.game.state import Game, Ledger, S, World
+from domain.game.value import Value
+from domain.game.visibility import view_game
+from eventstore.people import Person
+from tgbot import markup
+
+if TYPE_CHECKING:
+    from tgbot.game.presenter import Presenter
+
+
+class Stage(Value, Generic[S]):
+    """Made by `stage_for` alone, so that `game` is always redacted."""
+
+    presenter: "Presenter[S]"
+    game: Game[S]
+    viewer: Viewer
+    people: Mapping[int, Person]
+    now: datetime
+    posts: Mapping[str, str] = field(default_factory=dict)  # Texts by id, where they are shown.
+
+    @property
+    def world(self) -> World[S]:
+        return self.game.world
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.game.ledger
+
+    @property
+    def state(self) -> S:
+        return self.game.world.system
+
+    def house_rule(self, key: str) -> int:
+        return self.presenter.system.house_rule(self.world, key)
+
+    def veiled(self, character: int) -> bool:
+        """Whether this character's numbers are missing from the view."""
+        return self.game.character(character).hidden and not self.viewer.gm
+
+    def name(self, character: int) -> str:
+        return self.game.character(character).name
+
+    def title(self, character: int) -> str:
+        return markup.bold(self.name(character))
+
+    def mention(self, character: int) -> str:
+        """The character's name, notifying its player."""
+        return self.mention_member(self.game.character(character).owner, self.name(character))
+
+    def member_name(self, member: int | None) -> str:
+        person = self.people.get(member or 0)
+        return person.name if person and person.name else f"участник {member}"
+
+    def mention_member(self, member: int | None, text: str) -> str:
+        person = self.people.get(member or 0)
+        return markup.mention(person.user_id, text) if person and person.user_id else text
+
+    def mention_gms(self) -> str:
+        return ", ".join(self.mention_member(gm, self.member_name(gm)) for gm in self.ledger.gms)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.ledger.time_zone))
+
+
+def stage_for(
+    presenter: "Presenter[S]",
+    game: Game[S],
+    viewer: Viewer,
+    people: Mapping[int, Person],
+    now: datetime,
+) -> Stage[S]:
+    return Stage(presenter, view_game(presenter.system, game, viewer), viewer, people, now)
+
+
+class Report(Value, Generic[S]):
+    """An action that has just happened, with the table before and after it, for one viewer."""
+
+    action: Action
+    before: Stage[S]
+    after: Stage[S]
+
+
+AnyStage = Stage[Any]

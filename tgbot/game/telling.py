@@ -1,0 +1,76 @@
+"""Three open tables of wording. Each feature registers its own events and refusals.
+
+@tell.register
+def _(event: HealthLost, stage: AnyStage) -> str: ...
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import singledispatch
+
+from domain.game.events import Action, Event, NumbersVeiled
+from domain.game.refusals import Refusal
+from domain.game.sessions import SessionStarted
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Button, Card, keyboard
+from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.stage import AnyStage
+
+
+@singledispatch
+def tell(event: Event, stage: AnyStage) -> str:
+    """The event in words, for its card, the history and the chronicle alike.
+
+    The stage may be from long after the event: take names from it, and numbers from the event.
+    """
+    return ""
+
+
+@singledispatch
+def offer(event: Event, stage: AnyStage) -> Iterable[Button]:
+    """The choices that the event opens, for its card."""
+    return ()
+
+
+@singledispatch
+def explain(refusal: Refusal, call: AnyCall) -> str | Ask:
+    """Why not, in up to 200 characters, which is what a pop-up holds. Or a question."""
+    raise LookupError(f"{type(refusal).__name__} has no wording")
+
+
+def explain_with(texts: Mapping[type[Refusal], str]) -> None:
+    """Register fixed wordings. `{name}` is the refusal's character; its fields work too."""
+    for kind, text in texts.items():
+
+        def worded(refusal: Refusal, call: AnyCall, text: str = text) -> str:
+            fields = vars(refusal)
+            name = call.stage.name(fields["character"]) if "character" in fields else ""
+            return text.format_map({"name": name} | fields)
+
+        explain.register(kind, worded)
+
+
+@tell.register
+def _(event: NumbersVeiled, stage: AnyStage) -> str:
+    what = stage.presenter.veiled_events.get(event.instead_of)
+    return dotted(stage.title(event.character), what) if what else ""
+
+
+def sentences(action: Action, stage: AnyStage) -> str:
+    """The whole action in words. Empty if it has none for this viewer."""
+    events = action.events
+    if len(events) > 1 and isinstance(events[0], SessionStarted):
+        # The session was opened in passing, and should not head the card.
+        events = (*events[1:], events[0])
+    return lines(*(tell(event, stage) for event in events))
+
+
+def numbered(text: str, number: int) -> str:
+    """The text with the action's number at the end of its first line, where replies look for it."""
+    first, _, rest = text.partition("\n")
+    return lines(dotted(first, action_number(number)), rest) if number else text
+
+
+def action_card(action: Action, stage: AnyStage) -> Card:
+    """The card of an action that needs no special one."""
+    buttons = (button for event in action.events for button in offer(event, stage))
+    return Card(numbered(sentences(action, stage), action.number), keyboard(dict.fromkeys(buttons)))

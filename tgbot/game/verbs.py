@@ -1,0 +1,42 @@
+"""A command as one row. Routing, the menu, `/help` and the reference are all made from rows."""
+
+from collections.abc import Awaitable, Callable
+
+from domain.game.value import Value
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Result
+
+# It may raise `Invalid`, `Ambiguous` or a refusal.
+Parse = Callable[[AnyCall], Result | Awaitable[Result]]
+
+
+class Verb(Value):
+    parse: Parse
+    names: tuple[str, ...]  # The Latin name, then the main Russian one, then other aliases.
+    summary: str = ""  # A few words for the menu. Without one, only buttons can run the verb.
+    help: str = ""
+    examples: tuple[str, ...] = ()  # The first is shown with every error. Tests run them all.
+    gm: bool = False
+    everyday: bool = False  # In the Telegram menu, and on the first page of the help.
+    needs_game: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+
+def verb(
+    *names: str,
+    summary: str,
+    help: str = "",
+    examples: tuple[str, ...] = (),
+    gm: bool = False,
+    everyday: bool = False,
+    needs_game: bool = True,
+) -> Callable[[Parse], Verb]:
+    return lambda parse: Verb(parse, names, summary, help, examples, gm, everyday, needs_game)
+
+
+def button_verb(name: str, *, gm: bool = False, needs_game: bool = True) -> Callable[[Parse], Verb]:
+    """A verb that only buttons and prompts run. Old cards keep its lines: never change them."""
+    return lambda parse: Verb(parse, (name,), gm=gm, needs_game=needs_game)

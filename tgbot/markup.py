@@ -1,0 +1,121 @@
+"""Styled text, and the one place where it is escaped.
+
+Cards are ordinary strings, with styles marked by Unicode noncharacters. Typed text never holds
+those (`parsing.text.clean` drops them), so it can go into any f-string and stays text.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from html import escape
+
+_OPEN, _TEXT, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
+_MARK = re.compile(f"{_OPEN}([a-z])([0-9]*){_TEXT}|{_CLOSE}")
+
+BOLD, ITALIC, STRUCK, CODE, MENTION = "b", "i", "s", "c", "m"
+MESSAGE_LENGTH = 4096
+# Telegram silently drops the styles and mentions after about the hundredth.
+MESSAGE_STYLES = 95
+
+Tags = Mapping[str, tuple[str, str]]
+HTML_TAGS: Tags = {
+    BOLD: ("<b>", "</b>"),
+    ITALIC: ("<i>", "</i>"),
+    STRUCK: ("<s>", "</s>"),
+    CODE: ("<code>", "</code>"),
+}
+_TELEGRAM_TAGS: Tags = {**HTML_TAGS, MENTION: ('<a href="tg://user?id={}">', "</a>")}
+
+
+def _styled(style: str, text: str) -> str:
+    # No style spans two lines, so a long text can be cut between any two.
+    return "\n".join(line and f"{_OPEN}{style}{_TEXT}{line}{_CLOSE}" for line in text.split("\n"))
+
+
+def bold(text: str) -> str:
+    return _styled(BOLD, text)
+
+
+def italic(text: str) -> str:
+    return _styled(ITALIC, text)
+
+
+def struck(text: str) -> str:
+    return _styled(STRUCK, text)
+
+
+def code(text: str) -> str:
+    return _styled(CODE, text)
+
+
+def mention(user_id: int, text: str) -> str:
+    return _styled(f"{MENTION}{user_id}", text)
+
+
+def has_mention(text: str) -> bool:
+    return _OPEN + MENTION in text
+
+
+def unmentioned(text: str) -> str:
+    """For retelling old news, which should wake nobody."""
+    return re.sub(f"{_OPEN}{MENTION}[0-9]+", _OPEN + BOLD, text)
+
+
+def render(text: str, tags: Tags, escaped: Callable[[str], str]) -> str:
+    """The text in another markup. A style that `tags` lacks is left out."""
+    closers: list[str] = []
+
+    def tag(mark: re.Match[str]) -> str:
+        if mark[0] == _CLOSE:
+            return closers.pop()
+        opener, closer = tags.get(mark[1], ("", ""))
+        closers.append(closer)
+        return opener.format(mark[2])
+
+    return _MARK.sub(tag, escaped(text))
+
+
+def telegram_html(text: str) -> str:
+    return render(text, _TELEGRAM_TAGS, lambda raw: escape(raw, quote=False))
+
+
+def plain(text: str) -> str:
+    return _MARK.sub("", text)
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the larger of the two ways in which Telegram may count."""
+    return len(plain(text).encode("utf-16-le")) // 2
+
+
+def fits(text: str) -> bool:
+    return length(text) <= MESSAGE_LENGTH and text.count(_OPEN) <= MESSAGE_STYLES
+
+
+def clip(text: str, limit: int) -> str:
+    """The text, or its unstyled beginning if it is too long."""
+    if length(text) <= limit:
+        return text
+    return _head(plain(text), limit - 1).rstrip() + "…"
+
+
+def split(text: str) -> Iterator[str]:
+    """The text as messages, cut between lines where it can be."""
+    if fits(text):
+        yield text
+        return
+    part = ""
+    for line in text.split("\n"):
+        if part.strip() and not fits(f"{part}\n{line}"):
+            yield part
+            part = ""
+        while not fits(line):
+            line = plain(line)
+            yield (head := _head(line, MESSAGE_LENGTH))
+            line = line[len(head) :]
+        part = f"{part}\n{line}" if part.strip() else line
+    if part.strip():
+        yield part
+
+
+def _head(text: str, units: int) -> str:
+    return text.encode("utf-16-le")[: units * 2].decode("utf-16-le", errors="ignore")

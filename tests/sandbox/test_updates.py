@@ -35,6 +35,15 @@ async def test_an_offset_repeated_at_once_gets_one_update(telegram, bot, chat, a
     assert texts(await bot.get_updates()) == ["а"]
 
 
+async def test_under_flood_limits_a_repeated_poll_is_made_to_wait(telegram, bot, chat, anya):
+    telegram.flood = True
+    await bot.get_updates()
+    poll = asyncio.create_task(bot.get_updates())
+    await until(lambda: telegram.updates.polled)
+    telegram.say(chat, anya, "а")
+    assert texts(await poll) == ["а"]
+
+
 async def test_a_negative_offset_keeps_only_the_tail(telegram, bot, chat, anya):
     for text in "абв":
         telegram.say(chat, anya, text)

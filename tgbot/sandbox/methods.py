@@ -44,7 +44,10 @@ class Methods:
             )
         self._filter_updates(params)
         return await self._world.updates.poll(
-            params.number("offset"), params.number("limit", 100), params.number("timeout")
+            params.number("offset"),
+            params.number("limit", 100),
+            params.number("timeout"),
+            throttled=self._world.flood,
         )
 
     async def set_webhook(self, params: Params) -> bool:

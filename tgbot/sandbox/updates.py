@@ -93,12 +93,13 @@ class UpdateQueue:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(error)
 
-    async def poll(self, offset: int, limit: int, wait: int) -> list[Json]:
+    async def poll(self, offset: int, limit: int, wait: int, *, throttled: bool) -> list[Json]:
         now = self._clock.now()
         if self._last_poll and self._last_poll[0] == offset:
             since = (now - self._last_poll[1]).total_seconds()
             limit = 1 if since < 0.5 else limit
-            wait = max(wait, 3) if since < 3 else wait
+            # These are real seconds, so only a test of the flood limits is made to wait them.
+            wait = max(wait, 3) if throttled and since < 3 else wait
         self._last_poll = offset, now
         self._confirm_below(offset)
         if wait > 0 and not self.pending():

@@ -9,12 +9,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, Generic
 
+from domain.game.events import Event
 from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, Request, S
 from domain.game.system import Owed, System
 from domain.game.value import Value
-from tgbot.game.cards import Card, Keyboard
+from tgbot.game.cards import Button, Card, Keyboard
 from tgbot.game.stage import Report, Stage
+from tgbot.game.telling import tell
 from tgbot.game.verbs import Verb
 
 
@@ -60,6 +62,10 @@ class Presenter(ABC, Generic[S]):
     history_filters: ClassVar[tuple[HistoryFilter, ...]] = ()
     # What to say in place of a hidden character's event, by the event's name: «рана».
     veiled_events: ClassVar[Mapping[str, str]] = {}
+    # For its own `TooMany.what`, in the genitive plural: «бойцов в бою».
+    limit_names: ClassVar[Mapping[str, str]] = {}
+    # Its verbs that the bare `/secret` offers, with their labels.
+    secret_verbs: ClassVar[Mapping[str, str]] = {}
 
     @property
     def title(self) -> str:
@@ -97,6 +103,13 @@ class Presenter(ABC, Generic[S]):
         """A line under the verdict."""
         return ""
 
+    def retell(self, stage: Stage[S], events: Iterable[Event]) -> Iterable[str]:
+        """An action's sentences, for a system in which several events read better as one."""
+        return (tell(event, stage) for event in events)
+
+    def request_label(self, request: Request) -> str:
+        return "Бросить"
+
     def request_odds(self, stage: Stage[S], request: Request, character: int) -> int | None:
         """In percent. Not called for a character whose numbers are hidden."""
         return None
@@ -119,6 +132,10 @@ class Presenter(ABC, Generic[S]):
     def owed_text(self, owed: Owed) -> str:
         """What is awaited: «ход в бою»."""
         return owed.kind
+
+    def owed_buttons(self, stage: Stage[S], owed: Owed) -> Iterable[Button]:
+        """For `/waiting`: to make the move, or for a GM to make it for the absent."""
+        return ()
 
     def cards(self, report: Report[S]) -> list[Card] | None:
         """An action's cards, where `action_card` will not do. They outrank `open_cards`."""

@@ -10,7 +10,7 @@ from domain.game.requests import (
 )
 from domain.game.state import Request
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Button, Card, Result
+from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.roll_text import dice_line, term_text, verdict_text
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage
@@ -55,9 +55,10 @@ def request_card(stage: AnyStage, request: Request) -> Card:
     if not request.awaited:
         return Card(text, key=key, scene=request.scene)
     odds = _odds(stage, request, request.awaited[0]) if len(request.characters) == 1 else ""
-    roll = Button(dotted("Бросить", odds), f"answer {request.id}", "primary")
+    label = dotted(stage.presenter.request_label(request), odds)
+    roll = Button(label, f"answer {request.id}", "primary")
     buttons = (
-        (roll, Button("Пропустить", f"skipanswer {request.id}")),
+        *keyboard((roll, Button("Пропустить", f"skipanswer {request.id}"))),
         *stage.presenter.request_buttons(stage, request),
     )
     return Card(text, buttons, key, request.scene)

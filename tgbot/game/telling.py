@@ -5,15 +5,21 @@ def _(event: HealthLost, stage: AnyStage) -> str: ...
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import singledispatch
 
 from domain.game.events import Action, Event, NumbersVeiled
+from domain.game.fold import HistoryCorrected
 from domain.game.refusals import Refusal
 from domain.game.sessions import SessionStarted
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Card, keyboard
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage
+from tgbot.markup import clip, plain
+
+_GIST_LENGTH = 160
+_MOST_OFFERS = 40
 
 
 @singledispatch
@@ -61,7 +67,7 @@ def sentences(action: Action, stage: AnyStage) -> str:
     if len(events) > 1 and isinstance(events[0], SessionStarted):
         # The session was opened in passing, and should not head the card.
         events = (*events[1:], events[0])
-    return lines(*(tell(event, stage) for event in events))
+    return lines(*stage.presenter.retell(stage, events))
 
 
 def numbered(text: str, number: int) -> str:
@@ -70,7 +76,33 @@ def numbered(text: str, number: int) -> str:
     return lines(dotted(first, action_number(number)), rest) if number else text
 
 
+def gist(action: Action, stage: AnyStage) -> str:
+    """The action on one unstyled line, for a list."""
+    told = plain(sentences(action, stage)).replace("\n", " · ")
+    return clip(f"{action_number(action.number)} {told}", _GIST_LENGTH)
+
+
+def named_keyboard(buttons: Iterable[Button], stage: AnyStage) -> Keyboard:
+    """A keyboard whose labels say whom they are about, if that is several characters."""
+    unique = list(dict.fromkeys(buttons))[:_MOST_OFFERS]
+    if len({button.about for button in unique if button.about}) < 2:
+        return keyboard(unique)
+
+    def named(button: Button) -> Button:
+        if button.about is None:
+            return button
+        room = max(LABEL_WIDTH[1] - len(button.label) - 2, 6)
+        return replace(button, label=f"{shortened(stage.name(button.about), room)}: {button.label}")
+
+    return keyboard(map(named, unique))
+
+
 def action_card(action: Action, stage: AnyStage) -> Card:
     """The card of an action that needs no special one."""
-    buttons = (button for event in action.events for button in offer(event, stage))
-    return Card(numbered(sentences(action, stage), action.number), keyboard(dict.fromkeys(buttons)))
+    buttons = [button for event in action.events for button in offer(event, stage)]
+    if correction := action.first(HistoryCorrected):
+        label = "Вернуть" if correction.undone else "Отменить снова"
+        label = "Отменить поправку" if action.undoable else label
+        buttons.append(Button(label, f"undo {action_number(action.number)}"))
+    text = sentences(action, stage)
+    return Card(text and numbered(text, action.number), named_keyboard(buttons, stage))

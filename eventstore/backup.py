@@ -4,6 +4,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -13,13 +14,13 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Executable, MetaData, Row, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.game.decider import decide
+from domain.game.decider import Decision, decide
 from domain.game.dice import KeyedDice
 from domain.game.refusals import Refusal
 from domain.game.transfer import Restore
 from domain.game.turn import Actor
 from domain.systems import SYSTEMS
-from eventstore import backup_file, games, schema
+from eventstore import backup_file, games, mail, schema
 from eventstore.database import Database
 from eventstore.errors import AlreadyRunning, NewerDatabase, UnknownEvent
 from eventstore.log import GameLog
@@ -30,6 +31,8 @@ _BATCH = 200
 
 # Called with how much is done, and of how much.
 Progress = Callable[[int, int], None]
+# Gives the letter that tells a chat of its game's restore.
+Notice = Callable[[int, Decision[Any]], str]
 
 
 class NothingToBackUp(Exception):
@@ -69,7 +72,7 @@ async def back_up(db: Database, path: Path, now: datetime, progress: Progress) -
     return sizes[schema.games.name]
 
 
-async def restore(db: Database, path: Path, progress: Progress) -> Restored:
+async def restore(db: Database, path: Path, notice: Notice, progress: Progress) -> Restored:
     """In one transaction: whatever goes wrong, the database stays as it was."""
     header, size = backup_file.checked_header(path), path.stat().st_size  # noqa: ASYNC240
     async with db.sole_bot(on_wait=_refuse_to_wait), db.writing() as connection:
@@ -81,7 +84,8 @@ async def restore(db: Database, path: Path, progress: Progress) -> Restored:
         await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "head"))
         # The buttons of open menus carry these rows' ids rather than their game's key.
         await connection.execute(schema.questions.delete())
-        return await _reopen_games(_Uncommitted(connection), schema.from_stamp(header["at"]))
+        as_of = schema.from_stamp(header["at"])
+        return await _reopen_games(_Uncommitted(connection), as_of, notice)
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -114,22 +118,28 @@ def _start_afresh(connection: Connection, revision: str) -> None:
     command.upgrade(alembic_config(connection), revision)
 
 
-async def _reopen_games(db: Database, as_of: datetime) -> Restored:
+async def _reopen_games(db: Database, as_of: datetime, notice: Notice) -> Restored:
     records, unreadable = await games.every_game(db), []
+    letter_ids = count(max((id for id, _ in await mail.waiting_letters(db)), default=0) + 1)
     for record in records:
         write = Write()
         games.change(write, record.id, button_key=games.random_key())
         try:
-            await _pause_and_renew_dice(db, write, record, as_of)
+            decision = await _pause_and_renew_dice(db, write, record, as_of)
         except UnknownEvent:
             unreadable.append(record.id)
+        else:
+            if record.chat_id and not decision.game.ledger.ended:
+                mail.post_letter(write, next(letter_ids), notice(record.chat_id, decision))
         await commit(db, [write])
     return Restored(as_of, len(records), unreadable)
 
 
 async def _pause_and_renew_dice(
     db: Database, write: Write, record: games.GameRecord, as_of: datetime
-) -> None:
+) -> Decision[Any]:
+    if record.system not in SYSTEMS:
+        raise UnknownEvent(record.system)
     log = GameLog(db, record.id, SYSTEMS[record.system])
     head = await log.head()
     _, seeds = await games.load(db, record.id) or (record, {})
@@ -139,6 +149,7 @@ async def _pause_and_renew_dice(
         raise decision
     log.append(write, head, decision.action, decision.game)
     games.keep_seeds(write, record.id, dice.seeds)
+    return decision
 
 
 def _refuse_to_wait() -> NoReturn:

@@ -18,6 +18,7 @@ from pydantic_settings import (
 )
 
 ENV_FILE = Path(".env")
+TELEGRAM_API = "https://api.telegram.org"
 NO_TOKEN = "Не задан BOT_TOKEN: получите токен у @BotFather и запишите его в файл .env."
 
 # A refusal says what is expected and never quotes the value, which may be a secret.
@@ -54,9 +55,7 @@ class Settings(BaseSettings):
     bot_token: SecretStr | None = Field(default=None, validation_alias="bot_token")
     database_url: str | None = Field(default=None, validation_alias="database_url", repr=False)
     data_dir: Path = Field(default_factory=lambda: user_data_path("sotka", appauthor=False))
-    telegram_api_url: str = Field(
-        default="https://api.telegram.org", validation_alias="telegram_api_url"
-    )
+    telegram_api_url: str = Field(default=TELEGRAM_API, validation_alias="telegram_api_url")
     telegram_proxy: str | None = Field(default=None, validation_alias="telegram_proxy", repr=False)
     webhook_url: str | None = Field(default=None, validation_alias="webhook_url")
     webhook_secret: SecretStr | None = Field(default=None, validation_alias="webhook_secret")
@@ -68,6 +67,10 @@ class Settings(BaseSettings):
     @property
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.data_dir / 'sotka.db'}"
+
+    @property
+    def listens_on(self) -> tuple[str, int] | None:
+        return self.http or (("127.0.0.1", 8080) if self.webhook_url else None)
 
     @classmethod
     def settings_customise_sources(

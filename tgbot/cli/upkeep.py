@@ -2,16 +2,19 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
 
 import typer
 
+from domain.game.decider import Decision
 from eventstore import backup, games, rebuild
 from eventstore.database import Database
 from eventstore.errors import UnknownEvent
 from eventstore.schema import from_stamp
 from tgbot.cli.common import configured, job, log_of, open_store, progress
 from tgbot.settings import SetupError
+from tgbot.transport.letters import Post, dump_letter
 
 commands = typer.Typer()
 
@@ -95,10 +98,20 @@ async def restore(
     """Восстановить копию в пустую базу."""
     async with Database(configured().database) as db:
         with progress("Восстанавливаю") as advance:
-            restored = await backup.restore(db, file, advance)
+            restored = await backup.restore(db, file, _notice, advance)
     typer.echo(
         f"Восстановлено игр: {restored.games}, на {restored.as_of:%d.%m.%Y %H:%M} UTC. "
         "Часы стоят: мастер запустит их командой /resume."
     )
     for game in restored.unreadable:
         typer.echo(f"Игра {game} сохранена как есть: эта версия не читает её журнал.", err=True)
+
+
+def _notice(chat: int, restored: Decision[Any]) -> str:
+    moment = restored.action.at.astimezone(ZoneInfo(restored.game.ledger.time_zone))
+    text = (
+        f"💾 Игра восстановлена из копии от {moment:%d.%m.%Y %H:%M} · №{restored.action.number}\n"
+        "Всё, что было позже, не сохранилось. Старые кнопки не работают, новые даст /party.\n"
+        "Часы стоят, мастер запустит их командой /resume."
+    )
+    return dump_letter(Post(chat, text))

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Executable, Row, exc
+from sqlalchemy import Executable, Row, exc, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from eventstore import dialects
@@ -64,6 +64,9 @@ class Database:
         self, query: Executable, values: Mapping[str, Any] | None = None
     ) -> AnyRow | None:
         return next(iter(await self.rows(query, values)), None)
+
+    async def ping(self) -> None:
+        await self.rows(select(1))
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._transaction(writes=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ _LOCK_CHECK_SECONDS = 1.0
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
 # Runs for as long as the lock is held, and raises when it is lost.
-Watch = Callable[[], Awaitable[None]]
+Watch = Callable[[], Coroutine[Any, Any, object]]
 
 
 def create_engine(address: str) -> AsyncEngine:
@@ -109,7 +109,7 @@ async def sole_bot(engine: AsyncEngine, on_wait: Callable[[], None]) -> AsyncIte
                 if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                     raise AlreadyRunning from None
                 raise
-            yield asyncio.Future
+            yield asyncio.Event().wait
         return
 
     async with engine.connect() as connection:

@@ -21,6 +21,7 @@ class Search:
     labels: tuple[tuple[str, ...], ...] = ()  # One of each group: `char:7`, `HealthLost`, a tag.
     words: tuple[str, ...] = ()  # Folded by `name_key`. Found inside reasons, names and posts.
     numbered: bool = False  # Leave out recorded posts.
+    secret: bool = False  # Secret actions alone.
     undoable: bool = False  # Only what stands, and can be undone.
 
 
@@ -76,6 +77,8 @@ def _conditions(search: Search) -> list[ColumnElement[bool]]:
     if not search.viewer.gm:
         own = row.confidant == (search.viewer.member or 0)
         conditions.append(or_(row.number + 0 >= 0, own))
+    if search.secret:
+        conditions.append(row.number < 0)
     if search.numbered:
         conditions.append(row.number != 0)
     if search.undoable:

@@ -1,1 +1,35 @@
-"""Fixtures that play the bot."""
+"""A running bot for feature tests."""
+
+import logging
+
+import pytest
+
+from tests.support.table import Table
+
+
+@pytest.fixture
+def no_errors_logged(caplog):
+    """A failed handler only apologises in the chat, so the log is what tells of it."""
+    yield
+    errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    assert not errors, logging.Formatter().format(errors[0])
+
+
+@pytest.fixture
+async def table(sqlite_url, tmp_path, no_errors_logged):
+    """On SQLite. Features do not depend on the database, and `durable_table` tries both."""
+    async with Table(sqlite_url, tmp_path) as table:
+        yield table
+
+
+@pytest.fixture
+async def forum(sqlite_url, tmp_path, no_errors_logged):
+    async with Table(sqlite_url, tmp_path, kind="forum") as table:
+        yield table
+
+
+@pytest.fixture
+async def durable_table(database_url, tmp_path, no_errors_logged):
+    """A forum, once on each database."""
+    async with Table(database_url, tmp_path, kind="forum") as table:
+        yield table

@@ -5,9 +5,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
+from domain.game.dice import Dice
 from domain.game.state import Character, S
 from domain.game.value import Value
 from eventstore.database import Database
+from eventstore.games import GameRecord
 from eventstore.log import GameLog
 from eventstore.writes import Write
 from tgbot.game.cards import LABEL_WIDTH, Result, shortened
@@ -48,6 +50,8 @@ class Reply(Value):
 class Desk(Protocol):
     """The world outside the game's state, for the few commands that need it."""
 
+    posts_shown: dict[str, str]  # Texts, by post id, that the action's cards should quote.
+
     @property
     def db(self) -> Database: ...
 
@@ -65,8 +69,13 @@ class Desk(Protocol):
     def write(self) -> Write:
         """What is added here is committed with the answer, unless the command is refused."""
 
+    async def games_of(self, user_id: int) -> list[GameRecord]: ...
+
     def forget_cached(self) -> None:
         """Call after putting games, chats or members into `write`."""
+
+    def free_dice(self) -> Dice:
+        """For a roll outside any game."""
 
     @property
     def username(self) -> str:
@@ -78,13 +87,15 @@ class Desk(Protocol):
     def open_game(self, presenter: "Presenter[Any]", title: str) -> int:
         """Give this chat a new, empty game. Returns the sender's member id in it."""
 
-    def announce_menu(self, presenter: "Presenter[Any]") -> None:
+    def announce_menu(self, presenter: "Presenter[Any] | None") -> None:
         """Set this chat's command menu to the system's."""
 
     def keep_post(self, author: int, text: str, message: int = 0) -> str:
         """Store a post's text, and give its id."""
 
     def set_recording(self, on: bool) -> None: ...
+
+    def is_recording(self) -> bool: ...
 
     def claim_ownership(self) -> None:
         """Let the rules know that the sender owns the chat."""
@@ -112,6 +123,7 @@ class Call(Value, Generic[S]):
     args: str = ""
     message: int = 0
     pressed: bool = False
+    prompted: bool = False  # Typed in answer to a `Prompt`.
     secret: bool = False  # Under `/secret`.
     reply: Reply = Reply()
     upload: Upload | None = None

@@ -22,6 +22,7 @@ class Button(Value):
     line: str
     style: Literal["primary", "success", "danger"] | None = None
     debounced: bool = False  # One person's same tap within 3 seconds counts once.
+    about: int | None = None  # A character, named on the label if the card concerns several.
 
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -60,6 +61,7 @@ class Card(Value):
     refresh: bool = False  # Only an edit that nobody waits for: never posted, and sent last.
     alarm: bool = False  # Overtakes the chat's queue.
     pin: bool = False
+    to_group: bool = False  # Even when it was asked for in a private chat.
     attachment: Attachment | None = None
 
 

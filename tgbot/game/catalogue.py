@@ -10,6 +10,8 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 AnyPresenter = Presenter[Any]
 
+_MENU_WITHOUT_A_GAME = ("start", "newgame", "roll", "rules", "help")
+
 
 class Catalogue:
     def __init__(self, shared: Iterable[Verb], presenters: Iterable[AnyPresenter]) -> None:
@@ -32,7 +34,7 @@ class Catalogue:
 
     def menu(self, presenter: AnyPresenter | None) -> list[Verb]:
         if presenter is None:
-            return [verb for verb in self.shared if verb.summary and not verb.needs_game]
+            return [self._by_name[None][name] for name in _MENU_WITHOUT_A_GAME]
         return [verb for verb in self.verbs(presenter) if verb.everyday]
 
     def find(self, name: str, presenter: AnyPresenter | None) -> Verb | None:

@@ -77,8 +77,10 @@ def stage_for(
     viewer: Viewer,
     people: Mapping[int, Person],
     now: datetime,
+    posts: Mapping[str, str] | None = None,
 ) -> Stage[S]:
-    return Stage(presenter, view_game(presenter.system, game, viewer), viewer, people, now)
+    seen = view_game(presenter.system, game, viewer)
+    return Stage(presenter, seen, viewer, people, now, posts or {})
 
 
 class Report(Value, Generic[S]):
@@ -87,6 +89,7 @@ class Report(Value, Generic[S]):
     action: Action
     before: Stage[S]
     after: Stage[S]
+    corrected: tuple[Action, ...] = ()  # What it undid or restored.
 
 
 AnyStage = Stage[Any]

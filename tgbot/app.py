@@ -1,0 +1,162 @@
+"""The bot, wired once for production, the practice table and the tests alike."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from aiogram import Bot
+from aiogram.exceptions import TelegramNotFound, TelegramUnauthorizedError
+from aiogram.types import BotCommand
+
+from domain.game.dice import Dice, KeyedDice
+from eventstore.database import Database
+from eventstore.errors import StorageError
+from eventstore.migrate import migrate
+from tgbot.clock import Clock, SystemClock
+from tgbot.commands import catalogue_of
+from tgbot.engine.services import DiceMaker
+from tgbot.engine.throttle import Throttle
+from tgbot.game.catalogue import AnyPresenter
+from tgbot.game.commands.help import DESCRIPTION, SHORT_DESCRIPTION
+from tgbot.metrics import Metrics
+from tgbot.settings import Settings, SetupError
+from tgbot.shift import Fixtures, Shift
+from tgbot.systems import PRESENTERS
+from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, connect, retry_delay
+from tgbot.transport.pacing import Pacer
+from tgbot.web import serving
+
+log = logging.getLogger(__name__)
+
+_RECONNECT_SECONDS = 1
+
+
+def fair_dice(seeds: Mapping[str, str]) -> Dice:
+    return KeyedDice(seeds, lambda: secrets.token_hex(32))
+
+
+class _ShiftOver(Exception):
+    """Ends the tasks of a shift."""
+
+
+class Sotka:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        clock: Clock | None = None,
+        dice: DiceMaker = fair_dice,
+        presenters: Iterable[AnyPresenter] = PRESENTERS,
+    ) -> None:
+        self._settings = settings
+        self._clock = clock or SystemClock()
+        self._dice = dice
+        self._catalogue = catalogue_of(tuple(presenters))
+        self._metrics = Metrics()
+        self._stopping = asyncio.Event()
+        self._shift: Shift | None = None
+        self._has_worked = False
+
+    @property
+    def shift(self) -> Shift | None:
+        return self._shift if self._shift and self._shift.started else None
+
+    @property
+    def idle(self) -> bool:
+        """Whether it is up, and has nothing to do until an update comes or the clock moves."""
+        return self.shift is not None and self.shift.idle
+
+    async def sweep(self) -> None:
+        if self.shift:
+            await self.shift.sweep()
+
+    def stop(self) -> None:
+        """Make `run` return, once the work in hand is done."""
+        self._stopping.set()
+
+    async def run(self) -> None:
+        """Raises `SetupError`, or one of `eventstore.errors` if the first start fails."""
+        work = asyncio.ensure_future(self._work())
+        stopped = asyncio.ensure_future(self._stopping.wait())
+        try:
+            await asyncio.wait([work, stopped], return_when=asyncio.FIRST_COMPLETED)
+            if work.done() or self._shift:
+                await work
+        finally:
+            stopped.cancel()
+            if work.cancel():
+                await asyncio.wait([work])
+
+    async def _work(self) -> None:
+        settings, clock = self._settings, self._clock
+        bot = connect(settings)
+        async with (
+            bot.context(),
+            Database(settings.database) as db,
+            serving(settings, self._metrics, lambda: self.shift),
+        ):
+            await db.ping()
+            fixtures = Fixtures(
+                settings,
+                db,
+                bot,
+                await self._introduce(bot),
+                clock,
+                self._dice,
+                self._catalogue,
+                self._metrics,
+                Pacer(clock.now()) if settings.pacing else None,
+                Throttle(limits_commands=settings.pacing),
+            )
+            while not self._stopping.is_set():
+                try:
+                    await self._work_a_shift(fixtures)
+                except StorageError as error:
+                    if not self._has_worked:
+                        raise
+                    self._metrics.outages.inc()
+                    log.warning("The database failed, and will be tried again: %s", error)
+                    await db.engine.dispose()
+                    await clock.sleep(_RECONNECT_SECONDS)
+
+    async def _work_a_shift(self, fixtures: Fixtures) -> None:
+        db = fixtures.db
+        async with db.sole_bot(lambda: log.info("Waiting for another bot to stop")) as watch_lock:
+            await migrate(db)
+            self._has_worked = True
+            log.info("Playing as @%s", fixtures.username)
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(watch_lock())
+                    self._shift = Shift(fixtures, tasks)
+                    await self._shift.run(self._stopping)
+                    raise _ShiftOver
+            except BaseExceptionGroup as group:
+                if not isinstance(first := group.exceptions[0], _ShiftOver):
+                    raise first from first.__cause__
+            finally:
+                self._shift = None
+
+    async def _introduce(self, bot: Bot) -> str:
+        """Learn the bot's username, and set its menu and descriptions."""
+        failures = 0
+        while True:
+            try:
+                me = await bot.get_me()
+                break
+            except (TelegramUnauthorizedError, TelegramNotFound):
+                raise SetupError(TOKEN_REFUSED) from None
+            except CALL_FAILURES as error:
+                failures += 1
+                log.warning("Telegram cannot be reached (see `sotka doctor`): %s", error)
+                await self._clock.sleep(retry_delay(failures))
+        menu = self._catalogue.menu(None)
+        with suppress(*CALL_FAILURES):
+            await bot.set_my_commands(
+                [BotCommand(command=v.name, description=v.summary) for v in menu]
+            )
+            await bot.set_my_description(DESCRIPTION)
+            await bot.set_my_short_description(SHORT_DESCRIPTION)
+        return me.username or ""

@@ -1,0 +1,1 @@
+"""Reading a game back: history, replay, statistics, exports and imports."""

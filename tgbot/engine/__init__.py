@@ -1,0 +1,1 @@
+"""The way of a command: from a stored input to one commit."""

@@ -1,0 +1,93 @@
+"""The aiogram router: what each kind of update asks for."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from aiogram import Dispatcher
+from aiogram.types import Chat, ChatMemberUpdated, Message, TelegramObject
+
+from eventstore import games, people
+from tgbot.engine import messages, presses
+from tgbot.engine.visit import Visit
+from tgbot.game.commands.help import greeting
+from tgbot.parsing.text import clean
+
+Handler = Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]]
+
+
+def dispatcher() -> Dispatcher:
+    """Every filter is async: aiogram runs any other in a thread, which can reorder updates."""
+    router = Dispatcher(disable_fsm=True)
+    router.update.outer_middleware(locate)
+    router.message.register(on_upgrade, is_upgrade)
+    router.message.register(on_joined, is_join)
+    router.message.register(messages.on_message)
+    router.edited_message.register(on_edit)
+    router.callback_query.register(presses.on_press)
+    router.my_chat_member.register(on_membership)
+    return router
+
+
+async def locate(handler: Handler, event: TelegramObject, data: dict[str, Any]) -> Any:
+    """Answers go to the chat and topic that the update came from."""
+    visit: Visit = data["visit"]
+    chat: Chat | None = data.get("event_chat")
+    if chat:
+        visit.out.chat = chat.id if chat.id > 0 else (await visit.services.tables.chat(chat.id)).id
+        visit.out.scene = data["event_context"].thread_id or 0 if chat.id < 0 else 0
+    return await handler(event, data)
+
+
+async def is_upgrade(message: Message) -> bool:
+    return bool(message.migrate_to_chat_id or message.migrate_from_chat_id)
+
+
+async def is_join(message: Message) -> bool:
+    return bool(message.new_chat_members)
+
+
+async def on_upgrade(message: Message, visit: Visit) -> None:
+    old = message.migrate_from_chat_id or message.chat.id
+    await follow_upgrade(visit, old, message.migrate_to_chat_id or message.chat.id)
+
+
+async def follow_upgrade(visit: Visit, old: int, new: int) -> None:
+    """Two service messages and a refused send tell of it, in any order. The first counts."""
+    record = await visit.services.tables.chat(old)
+    if record.id == new:
+        return
+    await visit.enter(record.game_id)
+    games.upgrade_chat(visit.write, old, new, record.game_id)
+    visit.forget_cached()
+    if visit.table:
+        visit.out.chat = new
+        visit.announce_menu(visit.table.presenter)
+
+
+async def on_membership(change: ChatMemberUpdated, visit: Visit) -> None:
+    if change.chat.type not in ("group", "supergroup"):
+        return
+    if change.new_chat_member.status in ("left", "kicked"):
+        games.set_absent(visit.write, change.chat.id, True)
+        visit.chat_changed = True
+    else:
+        await on_joined(change, visit)
+
+
+async def on_joined(_: TelegramObject, visit: Visit) -> None:
+    """Telegram tells of it twice, and the bot greets once."""
+    record = await visit.services.tables.chat(visit.out.chat)
+    if record.absent:
+        games.set_absent(visit.write, record.id, False)
+        visit.chat_changed = True
+        await visit.enter(record.game_id)
+        card = greeting(visit.catalogue, visit.table is not None, await visit.hears_everything())
+        visit.out.card(card, None)
+
+
+async def on_edit(message: Message, visit: Visit) -> None:
+    """Only a recorded post follows its edits. A command is never run again."""
+    game_id = (await visit.services.tables.chat(visit.out.chat)).game_id
+    if game_id:
+        text = clean(message.text or message.caption or "")
+        people.edit_post(visit.write, game_id, message.message_id, text)

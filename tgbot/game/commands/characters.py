@@ -1,0 +1,234 @@
+"""Looking at characters, and what any system does to them: claiming, renaming, death."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from domain.game.characters import (
+    AlreadyPlaying,
+    CharacterCreated,
+    CharacterDied,
+    CharacterRenamed,
+    CharacterRevived,
+    CharacterUnveiled,
+    Claim,
+    GiveUp,
+    Kill,
+    NameTaken,
+    NotClaimable,
+    NotDead,
+    OwnerChanged,
+    Rename,
+    Revive,
+    SheetLocked,
+    Unveil,
+)
+from domain.game.refusals import NoSuchAction
+from eventstore import history
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Button, Card, Prompt, Result, keyboard
+from tgbot.game.party import ON_A_BOARD, board, claim_button, glance, sheet_card, sheet_text
+from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.stage import AnyStage, stage_for
+from tgbot.game.telling import explain_with, offer, tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.markup import italic
+from tgbot.parsing.errors import Invalid
+from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.words import Words
+
+
+@verb(
+    "sheet",
+    "лист",
+    summary="Лист персонажа",
+    help="С номером действия — каким лист был сразу после него.",
+    examples=("/sheet Лом", "/sheet", "/sheet Лом №3"),
+    everyday=True,
+)
+async def sheet(call: AnyCall) -> Result:
+    words = call.words()
+    named, number = Slot(call.cast()), Slot(Words.take_reference)
+    fill(words, named, number)
+    if words:
+        raise words.unknown_name()
+    fallback = call.replied_character or call.own
+    id = named.value or (fallback and fallback.id)
+    if not id:
+        raise call.which_character("Чей лист?", call.stage.world.characters.values())
+    if number.value is None:
+        return sheet_card(call.stage, id)
+    stage = call.stage
+    found = await history.by_number(call.desk.log, stage.viewer, number.value)
+    if found is None:
+        raise NoSuchAction(number.value)
+    game = (await call.desk.log.head(found.last_seq)).game
+    then = stage_for(stage.presenter, game, stage.viewer, stage.people, found.action.at)
+    if id not in then.world.characters:
+        raise Invalid(
+            f"{stage.name(id)}: на {action_number(number.value)} такого персонажа не было."
+        )
+    when = f"После {action_number(number.value)}, {stage.local(found.action.at):%d.%m.%Y %H:%M}"
+    return Card(lines(italic(when), sheet_text(then, id)))
+
+
+@verb(
+    "party",
+    "стол",
+    "партия",
+    summary="Все персонажи разом",
+    help="Закрепите эту карточку: она обновляется сама, а имя на кнопке открывает лист.",
+    examples=("/party",),
+    everyday=True,
+)
+def party(call: AnyCall) -> Result:
+    words = call.words()
+    page = words.take_number(1, max(1, -(-len(call.stage.world.characters) // ON_A_BOARD)))
+    words.finish()
+    card = board(call.stage, page.value - 1 if page else 0)
+    if call.private or not card.key:
+        return replace(card, key="")
+    return replace(card, anew=True, pin=True)
+
+
+@button_verb("controls", gm=True)
+def controls(call: AnyCall) -> Result:
+    stage, id = call.stage, call.words().need_name(call.cast())
+    character = stage.world.characters[id]
+    if not character.alive:
+        return Ask(glance(stage, character), ((Button("Воскресить", f"revive #{id}"),),))
+    buttons = [Button("Вещи", f"item #{id}"), Button("Имя", f"rename #{id}")]
+    if character.owner is not None:
+        buttons.append(Button("Снять игрока", f"giveup #{id}"))
+    if character.hidden:
+        buttons.append(Button("Открыть числа", f"unveil #{id}"))
+    buttons.append(Button("Смерть", f"kill #{id}", "danger"))
+    return Ask(glance(stage, character), stage.presenter.gm_controls(stage, id) + keyboard(buttons))
+
+
+@verb(
+    "claim",
+    "взять",
+    summary="Взять готового персонажа",
+    help="Персонажа, которого подготовил мастер или оставил другой игрок.",
+    examples=("/claim",),
+)
+def claim(call: AnyCall) -> Result:
+    words = call.words()
+    free = [each for each in call.stage.world.characters.values() if each.claimable]
+    id = call.target(words, "Кем будете играть?", free)
+    words.finish()
+    return Claim(id)
+
+
+@button_verb("giveup")
+def give_up(call: AnyCall) -> Result:
+    return GiveUp(call.words().need_name(call.cast()))
+
+
+@button_verb("unveil", gm=True)
+def unveil(call: AnyCall) -> Result:
+    return Unveil(call.words().need_name(call.cast()))
+
+
+@button_verb("rename")
+def rename(call: AnyCall) -> Result:
+    reference, _, name = call.args.partition(" ")
+    id = Words(reference).need_name(call.cast())
+    if not name.strip():
+        return Prompt(f"{call.stage.name(id)}: какое будет новое имя?", f"rename #{id}")
+    if not any(letter.isalpha() for letter in name):
+        raise Invalid("В имени должна быть хотя бы одна буква.")
+    return Rename(id, " ".join(name.split()))
+
+
+@verb(
+    "kill",
+    "смерть",
+    "убить",
+    summary="Смерть персонажа",
+    help="Лист и история останутся, а игрок сможет создать нового персонажа.",
+    examples=("/kill Кабан завалило в забое",),
+    gm=True,
+)
+def kill(call: AnyCall) -> Result:
+    words = call.words()
+    return Kill(call.target(words, "Чья смерть?"), words.rest())
+
+
+@verb(
+    "revive",
+    "воскресить",
+    summary="Вернуть к жизни",
+    help="Если смерть была ошибкой, лучше отменить её: /undo.",
+    examples=("/revive",),
+    gm=True,
+)
+def revive(call: AnyCall) -> Result:
+    words = call.words()
+    dead = [each for each in call.stage.world.characters.values() if not each.alive]
+    return Revive(call.target(words, "Кого вернуть к жизни?", dead), words.rest())
+
+
+@tell.register
+def _(event: CharacterCreated, stage: AnyStage) -> str:
+    what = "новый НПС" if event.npc else "новый персонаж"
+    return dotted(f"👤 {stage.title(event.character)}", what)
+
+
+@offer.register
+def _(event: CharacterCreated, stage: AnyStage) -> Iterable[Button]:
+    character = stage.game.character(event.character)
+    if character.claimable:
+        yield claim_button(character)
+    yield Button("Лист", f"sheet #{character.id}", debounced=True, about=character.id)
+
+
+@tell.register
+def _(event: CharacterRenamed, stage: AnyStage) -> str:
+    return f"Имя: {event.before} → {event.after}"
+
+
+@tell.register
+def _(event: OwnerChanged, stage: AnyStage) -> str:
+    before, after = (stage.member_name(m) if m else "никто" for m in (event.before, event.after))
+    return dotted(stage.title(event.character), f"играет: {before} → {after}")
+
+
+@offer.register
+def _(event: OwnerChanged, stage: AnyStage) -> Iterable[Button]:
+    if event.after is None:
+        yield claim_button(stage.game.character(event.character))
+
+
+@tell.register
+def _(event: CharacterUnveiled, stage: AnyStage) -> str:
+    return dotted(stage.title(event.character), "числа открыты всем")
+
+
+@tell.register
+def _(event: CharacterDied, stage: AnyStage) -> str:
+    return dotted(f"☠️ {stage.title(event.character)}", "смерть", event.reason)
+
+
+@offer.register
+def _(event: CharacterDied, stage: AnyStage) -> Iterable[Button]:
+    if event.owner is not None:
+        yield Button("Новый персонаж", "char")
+
+
+@tell.register
+def _(event: CharacterRevived, stage: AnyStage) -> str:
+    return dotted(stage.title(event.character), "снова среди живых", event.reason)
+
+
+explain_with(
+    {
+        NameTaken: "Имя «{name}» в этой игре уже занято. Выберите другое.",
+        AlreadyPlaying: "У вас уже есть персонаж: {name}. Второго завести нельзя, пока он жив.",
+        SheetLocked: "{name}: после первого броска лист меняет только мастер.",
+        NotClaimable: "{name}: этого персонажа взять нельзя, он занят.",
+        NotDead: "{name} и так среди живых.",
+    }
+)
+
+VERBS = (sheet, party, controls, claim, give_up, unveil, rename, kill, revive)

@@ -1,0 +1,217 @@
+"""Game time: `/timers`, `/time`, `/pause` and `/resume`."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from domain.game.refusals import GmOnly
+from domain.game.sessions import (
+    AlreadyPaused,
+    ClocksStarted,
+    ClocksStopped,
+    NoOpenSession,
+    NotPaused,
+    Pause,
+    Resume,
+    SessionEnded,
+    SessionStarted,
+)
+from domain.game.state import Deadline
+from domain.game.timers import (
+    ApplyDeadline,
+    BadDuration,
+    CancelDeadline,
+    DeadlineGone,
+    ExtendDeadline,
+    Rescue,
+    SetTimer,
+    SkipCrossesDeadlines,
+    SkipTime,
+)
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Result, keyboard, shortened
+from tgbot.game.deadline_text import clock_line, deadline_line, deadline_name, ruling
+from tgbot.game.russian import dotted, lines
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import explain, explain_with, offer, tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.markup import bold
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.words import Words
+
+_RULINGS = {"apply": ApplyDeadline, "rescue": Rescue, "cancel": CancelDeadline}
+_CHANGES = Vocabulary(
+    {"cancel": ("отменить", "отмена", "снять", "убрать", "стоп"), "extend": ("продлить",)},
+    prefixes=False,
+    typos=False,
+)
+_SPANS = ("5 мин", "10 мин", "15 мин", "30 мин", "1 ч", "2 ч", "8 ч", "24 ч")
+_CONFIRMED = "точно"
+
+
+@verb(
+    "timers",
+    "сроки",
+    "таймер",
+    "таймеры",
+    summary="Идущие сроки и таймеры",
+    help="Мастер может продлить или снять срок, а ещё завести свой таймер, который только звонит.",
+    examples=("/timers 15м обход", "/timers"),
+)
+def timers(call: AnyCall) -> Result:
+    stage, words = call.stage, call.words()
+    running = sorted(stage.world.deadlines.values(), key=lambda deadline: deadline.due)
+    if not words:
+        return _listing(call, running)
+    if not call.is_gm:
+        raise GmOnly
+    if words.take_keyword("свой", "новый") and not words:
+        raise Ambiguous("Через сколько позвонить?", zip(_SPANS, _SPANS, strict=True))
+    # «15м Лом идёт» sets a timer, and «Лом +15м» extends Лом's deadline.
+    if span := words.take_duration():
+        return SetTimer(span, " ".join(words.rest().split()))
+    names = Vocabulary({each.key: (each.name,) for each in running if each.name})
+    change, character, timer = Slot(_CHANGES), Slot(call.cast()), Slot(names)
+    by = Slot(Words.take_duration)
+    fill(words, change, character, timer, by)
+    if words:
+        raise Invalid(f"Не понял {quote(words.next_word)}: у нового таймера сначала идёт время.")
+    found = [
+        each
+        for each in running
+        if character.value in (None, each.character) and timer.value in (None, each.key)
+    ]
+    if not found:
+        raise Invalid("Такого срока сейчас нет.")
+    minutes = f"{by.value.total_seconds() / 60:g}" if by.value else ""
+    action = "cancel" if change.value == "cancel" else minutes
+    if len(found) == 1:
+        return _rule(call, found[0].key, found[0].number, action)
+    return Ask("Какой срок?", keyboard(_deadline_buttons(stage, found, action)))
+
+
+def _deadline_buttons(stage: AnyStage, among: list[Deadline], action: str) -> Iterable[Button]:
+    for deadline in among:
+        label = shortened(deadline_name(stage, deadline), LABEL_WIDTH[1])
+        yield Button(label, ruling(action, deadline))
+
+
+def _listing(call: AnyCall, running: list[Deadline]) -> Result:
+    stage = call.stage
+    listing = (deadline_line(stage, deadline) for deadline in running)
+    text = lines(bold("Сроки") if running else "Сроков сейчас нет.", *listing, clock_line(stage))
+    if not call.is_gm:
+        return Card(text)
+    buttons = [*_deadline_buttons(stage, running, ""), Button("Свой таймер", "timers свой")]
+    return Ask(text, keyboard(buttons), cancel=False)
+
+
+@button_verb("deadline", gm=True)
+def deadline_ruling(call: AnyCall) -> Result:
+    key, number, *action = call.args.split()
+    return _rule(call, key, int(number), "".join(action))
+
+
+def _rule(call: AnyCall, key: str, number: int, action: str) -> Result:
+    if action in _RULINGS:
+        return _RULINGS[action](key, number)
+    if action:
+        return ExtendDeadline(key, number, timedelta(minutes=float(action)))
+    deadline = call.stage.world.deadlines.get(key)
+    if deadline is None or deadline.number != number:
+        raise DeadlineGone
+    actions = {"+10 мин": "10", "+30 мин": "30", "+1 ч": "60", "Снять срок": "cancel"}
+    if deadline.awaits_gm:
+        actions |= {"Применить": "apply", "Успели": "rescue"}
+    buttons = (Button(label, ruling(action, deadline)) for label, action in actions.items())
+    return Ask(deadline_line(call.stage, deadline), keyboard(buttons))
+
+
+@verb(
+    "time",
+    "время",
+    summary="Промотать время",
+    help="Для всех или для названных. Если за это время выйдет срок, я сначала покажу, что будет.",
+    examples=("/time +20м", "/time +8ч Лом", "/time +1м30с"),
+    gm=True,
+)
+def time(call: AnyCall) -> Result:
+    words = call.words()
+    confirmed = call.pressed and words.take_keyword(_CONFIRMED)
+    everyone = Slot(lambda words: words.take_keyword("все", "всем", "всех") or None)
+    span, who = Slot(Words.take_duration), Slot(call.cast(), most=300)
+    fill(words, span, everyone, who)
+    if words:
+        raise Invalid(f"Не понял {quote(words.next_word)}: это не время и не имя.")
+    if span.value is None:
+        options = ((f"+{each}", f"{each} {call.args}") for each in _SPANS)
+        raise Ambiguous("Сколько прошло?", options)
+    return SkipTime(span.value, tuple(dict.fromkeys(who.values)), confirmed)
+
+
+@explain.register
+def _(refusal: SkipCrossesDeadlines, call: AnyCall) -> Ask:
+    stage = call.stage
+    seen = (event.seen_by(stage.viewer, stage.game) for event in refusal.events)
+    text = lines(
+        bold("Если промотать время, случится вот что"), *(tell(e, stage) for e in seen if e)
+    )
+    return Ask(text, ((Button("Да, промотать", f"time {_CONFIRMED} {call.args}", "danger"),),))
+
+
+@verb("pause", "пауза", summary="Остановить часы", examples=("/pause",), gm=True)
+def pause(call: AnyCall) -> Result:
+    call.words().finish()
+    return Pause()
+
+
+@verb("resume", "дальше", "продолжить", summary="Пустить часы", examples=("/resume",), gm=True)
+def resume(call: AnyCall) -> Result:
+    call.words().finish()
+    return Resume()
+
+
+@tell.register
+def _(event: ClocksStopped, stage: AnyStage) -> str:
+    return "⏸ Часы остановлены: сроки не идут"
+
+
+@offer.register
+def _(event: ClocksStopped, stage: AnyStage) -> Iterable[Button]:
+    if not stage.ledger.ended:
+        yield Button("Пустить часы", "resume")
+
+
+@tell.register
+def _(event: ClocksStarted, stage: AnyStage) -> str:
+    return "▶️ Часы снова идут"
+
+
+@tell.register
+def _(event: SessionStarted, stage: AnyStage) -> str:
+    return dotted(f"Сессия {event.number} открыта", event.title)
+
+
+@offer.register
+def _(event: SessionStarted, stage: AnyStage) -> Iterable[Button]:
+    if stage.ledger.clock.paused:
+        yield Button("Пустить часы", "resume")
+
+
+@tell.register
+def _(event: SessionEnded, stage: AnyStage) -> str:
+    return f"Сессия {event.number} окончена"
+
+
+explain_with(
+    {
+        AlreadyPaused: "Часы уже стоят. Пустить их: /resume",
+        NotPaused: "Паузы нет: игра и так идёт.",
+        NoOpenSession: "Сессия уже закрыта. Открыть новую: /session начало",
+        DeadlineGone: "С этим сроком уже всё решено.",
+        BadDuration: "Время должно быть больше нуля и не больше года.",
+    }
+)
+
+VERBS = (timers, deadline_ruling, time, pause, resume)

@@ -1,0 +1,136 @@
+"""Free dice, the pad, and the proof that dice are fair."""
+
+from domain.game.fairness import DiceCommitted, DiceRevealed, RevealDice
+from domain.game.rolls import RollFreeDice
+from domain.game.state import DiceSeries
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Card, Result
+from tgbot.game.roll_text import free_dice_text
+from tgbot.game.russian import lines, plural
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import tell
+from tgbot.game.verbs import verb
+from tgbot.markup import bold, code
+from tgbot.parsing.dice import parse_dice
+from tgbot.parsing.errors import Ambiguous, Invalid
+
+_HOW_TO_CHECK = "Проверить броски: /export json, затем команда sotka verify с этим файлом."
+
+
+def free_dice(call: AnyCall, text: str) -> Result | None:
+    """None if the text is not dice. A system's `/roll` tries this first."""
+    dice = parse_dice(text)
+    if dice is None:
+        return None
+    command = RollFreeDice(dice.groups, dice.modifiers, dice.reason)
+    if call.game and not call.game.ledger.ended:
+        return command
+    source = call.desk.free_dice()
+    roll = command.cast(source, DiceSeries(source.commit()))
+    return Card(f"{bold(call.sender.name)} · {free_dice_text(roll)}")
+
+
+@verb(
+    "roll",
+    "бросок",
+    "r",
+    summary="Бросить кубики",
+    help="Без игры — любые кубики. В игре — ещё и броски по её правилам.",
+    examples=("/roll 2d6+1", "/roll к100"),
+    needs_game=False,
+)
+async def roll(call: AnyCall) -> Result:
+    if result := free_dice(call, call.args):
+        return result
+    if call.args or (call.private and await call.desk.games_of(call.sender.user_id)):
+        return await call.desk.interpret(call, f"nogame {call.line}")
+    usual = ("к100", "к20", "к12", "к10", "к6", "2к6")
+    raise Ambiguous("Что бросить?", zip(usual, usual, strict=True))
+
+
+@verb(
+    "d100",
+    "к100",
+    "д100",
+    summary="Бросить к100",
+    help="Просто кубик: без характеристик, штрафов и вердикта.",
+    examples=("/d100", "/d100 +10 на удачу"),
+    needs_game=False,
+)
+async def d100(call: AnyCall) -> Result:
+    return await call.desk.interpret(call, f"d 100 {call.args}")
+
+
+@verb(
+    "d",
+    "к",
+    "д",
+    summary="Бросить любой кубик",
+    help="Число граней пишется слитно с командой.",
+    examples=("/d20", "/к6"),
+    needs_game=False,
+)
+async def any_die(call: AnyCall) -> Result:
+    if not call.args[:1].isdigit():
+        raise Invalid("Укажите, сколько граней у кубика.")
+    try:
+        result = free_dice(call, f"d{call.args}")
+    except Ambiguous:
+        return await call.desk.interpret(call, f"roll d{call.args}")
+    if result is None:
+        raise Invalid("Укажите, сколько граней у кубика.")
+    return result
+
+
+@verb(
+    "pad",
+    "пульт",
+    summary="Пульт: бросок в одно касание",
+    help="Закрепите его: кнопка бросает за того, кто нажал.",
+    examples=("/pad",),
+    everyday=True,
+)
+def pad(call: AnyCall) -> Result:
+    text = f"{bold('Пульт')}\nКнопка бросает за того, кто нажал."
+    return Card(text, call.stage.presenter.pad(call.stage), pin=not call.private)
+
+
+@verb(
+    "fair",
+    "честность",
+    summary="Проверить честность кубиков",
+    help=(
+        "Кубики выводятся из секрета, отпечаток которого объявлен заранее. Мастер этой командой "
+        "раскрывает секрет и заводит новый; то же происходит в конце сессии."
+    ),
+    examples=("/fair",),
+)
+def fair(call: AnyCall) -> Result:
+    ledger = call.stage.ledger
+    if call.is_gm and not ledger.ended:
+        return RevealDice()
+    cast = plural(ledger.public_dice.cast, "кубик", "кубика", "кубиков")
+    return Card(
+        lines(
+            bold("Честность кубиков"),
+            "Каждый кубик заранее определён секретом. Вот его отпечаток (SHA-256):",
+            code(ledger.public_dice.commitment),
+            f"Под ним уже {cast}. Секрет раскроется в конце сессии или по /fair мастера.",
+            _HOW_TO_CHECK,
+        )
+    )
+
+
+@tell.register
+def _(event: DiceRevealed, stage: AnyStage) -> str:
+    if event.secret:
+        return f"🔓 Секрет тайных бросков: {code(event.seed)}"
+    return lines(f"🔓 Секрет кубиков раскрыт: {code(event.seed)}", _HOW_TO_CHECK)
+
+
+@tell.register
+def _(event: DiceCommitted, stage: AnyStage) -> str:
+    return f"🔐 Отпечаток кубиков (/fair): {code(event.public)}"
+
+
+VERBS = (roll, d100, any_die, pad, fair)

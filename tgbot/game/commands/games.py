@@ -1,0 +1,250 @@
+"""Starting a game, archiving it, and choosing among several."""
+
+from collections.abc import Iterable
+
+from domain.game.lifecycle import (
+    EndGame,
+    GameEnded,
+    GameReopened,
+    GameStarted,
+    ReopenGame,
+    StartGame,
+)
+from domain.game.refusals import GmOnly
+from domain.game.state import Pace
+from domain.game.transfer import GameImported, GameRestored
+from eventstore import games, people
+from eventstore.games import GameRecord
+from eventstore.schema import from_stamp
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Notice, Result, keyboard, shortened
+from tgbot.game.commands.help import invitation, system_blurbs
+from tgbot.game.commands.settings import PACES, other_pace_button
+from tgbot.game.party import game_title
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import offer, tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.slots import Slot, fill
+
+_ARCHIVE_BUTTONS = (Button("Открыть снова", "reopen"), Button("Удалить", "deletegame", "danger"))
+
+
+def require_free_chat(call: AnyCall) -> None:
+    """Before a game is started here, or brought here."""
+    if call.game and not call.game.ledger.ended:
+        raise Invalid(
+            f"Здесь уже идёт игра {game_title(call.game)}. Сначала мастер завершит её: /endgame"
+        )
+
+
+@verb(
+    "newgame",
+    "игра",
+    "новаяигра",
+    summary="Начать игру",
+    help="Вы станете мастером. После правил можно указать темп и название.",
+    examples=("/newgame тюрячка", "/newgame ставки по переписке Переправа"),
+    needs_game=False,
+)
+def new_game(call: AnyCall) -> Result:
+    if call.private:
+        return Notice(invitation(call))
+    require_free_chat(call)
+    catalogue, words = call.desk.catalogue, call.words()
+    system, pace = Slot(catalogue.system_names), Slot(PACES)
+    fill(words, system, pace)
+    if system.value is None:
+        titles = (each.title for each in catalogue.presenters.values())
+        raise Ambiguous(
+            f"По каким правилам играем?\n\n{system_blurbs(catalogue)}",
+            ((title, f"{title} {call.args}") for title in titles),
+        )
+    title = " ".join(words.rest().split()).strip('«»"')
+    gm = call.desk.open_game(catalogue.presenters[system.value], title)
+    return StartGame(gm, title, pace.value or Pace.LIVE)
+
+
+@verb(
+    "endgame",
+    "финал",
+    summary="Завершить игру",
+    help="Игра уйдёт в архив. Её можно будет читать, открыть снова или удалить.",
+    examples=("/endgame",),
+    gm=True,
+)
+def end_game(call: AnyCall) -> Result:
+    title = game_title(call.stage)
+    if call.stage.ledger.ended:
+        return Ask(f"Игра {title} уже в архиве.", keyboard(_ARCHIVE_BUTTONS))
+    return Ask(
+        f"Завершить игру {title}? Листы и история останутся, а игру можно будет открыть снова.",
+        ((Button("Да, завершить", "archive", "danger"),),),
+    )
+
+
+@button_verb("archive", gm=True)
+def archive(call: AnyCall) -> Result:
+    return EndGame()
+
+
+@button_verb("reopen", gm=True)
+async def reopen(call: AnyCall) -> Result:
+    record = await _record(call)
+    current = await games.chat(call.desk.db, record.chat_id or 0)
+    if current.game_id != record.id:
+        raise Invalid("В группе сейчас другая игра. Сначала выберите там эту: /games")
+    return ReopenGame()
+
+
+@button_verb("deletegame", gm=True)
+def delete_game(call: AnyCall) -> Result:
+    if not call.stage.ledger.ended:
+        raise Invalid("Удалить можно только завершённую игру.")
+    title = game_title(call.stage)
+    if not call.args:
+        raise Ambiguous(
+            f"Удалить игру {title} со всей историей? Вернуть её будет нельзя. "
+            "Сохранить копию: /export в личном чате со мной.",
+            [("Да, удалить навсегда", "forever")],
+        )
+    games.erase(call.desk.write, call.desk.log.game_id)
+    call.desk.forget_cached()
+    return Card(f"Игра {title} удалена. Начать новую: /newgame")
+
+
+async def _record(call: AnyCall) -> GameRecord:
+    stored = await games.load(call.desk.db, call.desk.log.game_id)
+    assert stored is not None
+    return stored[0]
+
+
+def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "") -> Ask:
+    def label(record: GameRecord) -> str:
+        presenter = call.desk.catalogue.presenters.get(record.system)
+        title = record.title or (presenter.title if presenter else record.system)
+        return f"{shortened(title, LABEL_WIDTH[1] - 11)} · {from_stamp(record.created_at):%d.%m.%y}"
+
+    buttons = (Button(label(each), f"usegame {each.id} {then}") for each in reversed(records))
+    return Ask(text, keyboard(buttons))
+
+
+async def _games_here(call: AnyCall) -> list[GameRecord]:
+    if call.private:
+        return await call.desk.games_of(call.sender.user_id)
+    return await games.of_chat(call.desk.db, call.chat)
+
+
+@verb(
+    "games",
+    "игры",
+    summary="Выбрать игру",
+    help="В личном чате — с какой из ваших игр работать. В группе — вернуться к игре из архива.",
+    examples=("/games",),
+    needs_game=False,
+)
+async def list_games(call: AnyCall) -> Result:
+    if records := await _games_here(call):
+        return _picker(call, "С какой игрой работать?", records)
+    return await call.desk.interpret(call, "start")
+
+
+@button_verb("whichgame", needs_game=False)
+async def which_game(call: AnyCall) -> Result:
+    return _picker(call, "У вас несколько игр. О какой речь?", await _games_here(call), call.args)
+
+
+@button_verb("usegame", needs_game=False)
+async def use_game(call: AnyCall) -> Result:
+    id, _, then = call.args.partition(" ")
+    record = next((each for each in await _games_here(call) if each.id == id), None)
+    if record is None:
+        raise Invalid("Этой игры больше нет.")
+    if not call.private:
+        require_free_chat(call)
+        if call.game and not call.is_gm:
+            raise GmOnly
+        call.desk.forget_cached()
+        call.desk.announce_menu(call.desk.catalogue.presenters.get(record.system))
+    games.bind(call.desk.write, call.chat, record.id)
+    if then and call.game is None:
+        return await call.desk.interpret(await call.desk.call_at(record.id), then)
+    return Card(f"Игра выбрана: {record.title or 'без названия'}. Что в ней сейчас: /party")
+
+
+@verb(
+    "forgetme",
+    "забыть",
+    summary="Стереть мои данные",
+    help="Стирает ваше имя, аккаунт и записанные посты во всех играх. Персонажи остаются.",
+    examples=("/forgetme",),
+    needs_game=False,
+)
+def forget_me(call: AnyCall) -> Result:
+    return Ask(
+        "Стереть ваше имя, аккаунт Telegram, заметки и записанные посты во всех играх? "
+        "Персонажи и их броски останутся, но перестанут быть вашими, как и права мастера. "
+        "Вернуть это будет нельзя.",
+        ((Button("Да, стереть", f"erase {call.sender.user_id}", "danger"),),),
+    )
+
+
+@button_verb("erase", needs_game=False)
+def erase(call: AnyCall) -> Result:
+    if call.args != str(call.sender.user_id):
+        raise Invalid("Стереть свои данные человек может только сам.")
+    people.forget(call.desk.write, call.sender.user_id)
+    call.desk.forget_cached()
+    return Card("Готово: имя, аккаунт и посты стёрты.")
+
+
+@tell.register
+def _(event: GameStarted, stage: AnyStage) -> str:
+    return f"🎲 Игра {game_title(stage)} началась\nМастер: {stage.member_name(event.gm)}"
+
+
+@offer.register
+def _(event: GameStarted, stage: AnyStage) -> Iterable[Button]:
+    yield Button("Создать персонажа", "char", "primary")
+    yield other_pace_button(stage)
+    yield Button("Команды", "help")
+    yield Button("Правила", "rules")
+
+
+@tell.register
+def _(event: GameEnded, stage: AnyStage) -> str:
+    return f"🏁 Игра {game_title(stage)} завершена"
+
+
+@offer.register
+def _(event: GameEnded, stage: AnyStage) -> Iterable[Button]:
+    return _ARCHIVE_BUTTONS
+
+
+@tell.register
+def _(event: GameReopened, stage: AnyStage) -> str:
+    return f"Игра {game_title(stage)} открыта снова"
+
+
+@tell.register
+def _(event: GameImported, stage: AnyStage) -> str:
+    return f"Игра {game_title(stage)} перенесена в новый чат"
+
+
+@tell.register
+def _(event: GameRestored, stage: AnyStage) -> str:
+    return "Игра восстановлена из резервной копии"
+
+
+VERBS = (
+    new_game,
+    end_game,
+    archive,
+    reopen,
+    delete_game,
+    list_games,
+    which_game,
+    use_game,
+    forget_me,
+    erase,
+)

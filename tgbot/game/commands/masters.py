@@ -1,0 +1,102 @@
+"""`/gm`: deputies, handing over, and the chat's owner taking over."""
+
+from domain.game.lifecycle import ChangeGms, ChatOwnerOnly, GmsChanged, LastGm, TakeOver
+from domain.game.refusals import GmOnly
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shortened
+from tgbot.game.russian import listed
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import explain_with, tell
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.names import Cast, Named
+from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.vocabulary import Vocabulary
+
+_CHANGES = Vocabulary(
+    {
+        "add": ("добавить", "назначить", "помощник", "add"),
+        "remove": ("снять", "убрать", "удалить", "remove"),
+        "hand": ("передать", "отдать"),
+        "take": ("забрать", "взять", "стать", "я"),
+    },
+    prefixes=False,
+)
+_QUESTIONS = {"add": "Кого назначить?", "remove": "Кого снять?", "hand": "Кому передать игру?"}
+_UNSEEN = "Пусть человек напишет здесь /start, или ответьте этой командой на его сообщение."
+
+
+def _names(stage: AnyStage, members: tuple[int, ...]) -> str:
+    return listed(map(stage.member_name, members))
+
+
+@verb(
+    "gm",
+    "мастер",
+    summary="Мастера и помощники",
+    help=(
+        "Назначить или снять помощника, передать игру. Человека укажите по имени, @нику или "
+        "ответом на его сообщение. Владелец чата всегда может стать мастером."
+    ),
+    examples=("/gm",),
+)
+async def gm(call: AnyCall) -> Result:
+    stage, words = call.stage, call.words()
+    present = [each for each in stage.people.values() if each.user_id]
+    change = Slot(_CHANGES)
+    person = Slot(Cast(Named(each.member, each.name, each.username) for each in present))
+    character = Slot(call.cast(guesses=False))
+    sign = words.take_sign()
+    fill(words, change, person)
+    if person.value is None:
+        fill(words, character)
+    if words:
+        raise Invalid(f"Не знаю участника {quote(words.next_word)}. {_UNSEEN}")
+    owner = character.value and stage.game.character(character.value).owner
+    member = person.value or owner or call.reply.member
+    wanted = change.value or ("remove" if sign == "-" else "add" if member else None)
+    if wanted == "take" or (wanted == "add" and member == call.member and not call.is_gm):
+        if not call.private and await call.desk.chat_status(call.sender.user_id) == "creator":
+            call.desk.claim_ownership()
+        return TakeOver()
+    if wanted is None:
+        return _menu(call)
+    if not call.is_gm:
+        raise GmOnly
+    if member is None:
+        gms = stage.ledger.gms
+        among = gms if wanted == "remove" else [p.member for p in present if p.member not in gms]
+        if not among:
+            raise Invalid(f"Других участников я пока не знаю. {_UNSEEN}")
+        word = _CHANGES.title(wanted)
+        labels = ((shortened(stage.member_name(each), LABEL_WIDTH[1]), each) for each in among)
+        raise Ambiguous(_QUESTIONS[wanted], ((name, f"{word} #{id}") for name, id in labels))
+    if wanted == "remove":
+        return ChangeGms(remove=member)
+    return ChangeGms(add=member, remove=call.member if wanted == "hand" else None)
+
+
+def _menu(call: AnyCall) -> Ask:
+    buttons = [Button("Стать мастером", "gm стать")]
+    if call.is_gm:
+        buttons = [
+            Button("Назначить помощника", "gm назначить"),
+            Button("Снять", "gm снять"),
+            Button("Передать игру", "gm передать"),
+        ]
+    return Ask(f"Игру ведут: {_names(call.stage, call.stage.ledger.gms)}", keyboard(buttons))
+
+
+@tell.register
+def _(event: GmsChanged, stage: AnyStage) -> str:
+    return f"👑 Мастера: {_names(stage, event.before)} → {_names(stage, event.after)}"
+
+
+explain_with(
+    {
+        LastGm: "Без мастера игре нельзя. Сначала назначьте другого: /gm",
+        ChatOwnerOnly: "Сам стать мастером может только владелец чата, и только в группе.",
+    }
+)
+
+VERBS = (gm,)

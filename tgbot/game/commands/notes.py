@@ -1,0 +1,105 @@
+"""Story text for the history: `/note`, `/record`, and a GM's reply to a card."""
+
+from domain.game import limits
+from domain.game.posts import AddNote, ConsequenceNoted, NoteConsequence, PostEvent, PostRecorded
+from domain.game.refusals import GmOnly, TooLong
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Button, Card, Notice, Prompt, Result
+from tgbot.game.commands.help import HOW_TO_BE_HEARD
+from tgbot.game.commands.settings import SWITCH
+from tgbot.game.russian import action_number, lines
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.parsing.errors import Invalid
+
+
+def _kept(call: AnyCall, author: int, text: str, message: int = 0) -> str:
+    if len(text) > limits.NOTE:
+        raise TooLong("note", limits.NOTE)
+    post = call.desk.keep_post(author, text, message)
+    if call.secret:
+        # Those who are let in on it have not seen it typed.
+        call.desk.posts_shown[post] = text
+    return post
+
+
+@verb(
+    "note",
+    "заметка",
+    summary="Заметка в историю",
+    help="Текст после команды или сообщение, на которое вы ею отвечаете.",
+    examples=("/note Седой задолжал две пайки",),
+)
+def note(call: AnyCall) -> Result:
+    replied = call.reply
+    if replied.member and replied.text:
+        if call.args:
+            raise Invalid(
+                "Запишу что-то одно: либо ответьте на пост без текста, либо напишите текст."
+            )
+        return AddNote(_kept(call, replied.member, replied.text, replied.message), replied.member)
+    if not call.args:
+        return Prompt("Что записать в историю?", "note")
+    return AddNote(_kept(call, call.member, call.args), call.member)
+
+
+@verb(
+    "record",
+    "запись",
+    "записать",
+    summary="Записывать посты сцены",
+    help=(
+        "В ответ на пост — записывает его. «Вкл» и «выкл» от мастера — записывать ли все посты "
+        "этой темы и их правки."
+    ),
+    examples=("/record вкл", "/record выкл"),
+)
+async def record(call: AnyCall) -> Result:
+    switch = SWITCH.match(call.args)
+    if not switch and (call.args or call.reply.text):
+        return await call.desk.interpret(call, f"note {call.args}")
+    if call.private:
+        return Notice("Запись постов включают в самой группе, в нужной теме.")
+    if not switch:
+        on = call.desk.is_recording()
+        toggle = Button("Выключить", "record выкл") if on else Button("Включить", "record вкл")
+        text = f"Запись постов здесь {'включена' if on else 'выключена'}."
+        return Ask(text, ((toggle, Button("Заметка", "note")),))
+    if not call.is_gm:
+        raise GmOnly
+    call.desk.set_recording(bool(switch[0]))
+    if not switch[0]:
+        return Card("⏹ Запись постов выключена.")
+    deaf = "" if await call.desk.hears_everything() else f"⚠️ Пока я их не слышу. {HOW_TO_BE_HEARD}"
+    return Card(
+        lines(
+            "⏺ Запись включена: все посты этой сцены и их правки попадают в историю игры.",
+            "Стереть свои: /forgetme",
+            deaf,
+        )
+    )
+
+
+@button_verb("consequence", gm=True)
+def consequence(call: AnyCall) -> Result:
+    number, _, text = call.args.partition(" ")
+    if int(number) < 0 or call.private:
+        return Notice("Последствие видят все, поэтому его пишут в группе. Здесь: /secret note")
+    return NoteConsequence(_kept(call, call.member, text, call.message), int(number))
+
+
+@tell.register
+def _(event: PostEvent, stage: AnyStage) -> str:
+    text = stage.posts.get(event.post)
+    if isinstance(event, ConsequenceNoted):
+        label = f"📝 Последствие {action_number(event.number)}"
+        return f"{label}: {text}" if text else f"{label} записано"
+    author = stage.title(event.character) if event.character else ""
+    if isinstance(event, PostRecorded):
+        return f"💬 {author}{': ' * bool(author)}{text}" if text else ""
+    label = f"📝 Заметка ({author})" if author else "📝 Заметка"
+    return f"{label}: {text}" if text else f"{label} записана"
+
+
+VERBS = (note, record, consequence)

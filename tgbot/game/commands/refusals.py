@@ -1,0 +1,56 @@
+"""The wording of refusals that any rule can give."""
+
+from domain.game.refusals import (
+    Dead,
+    GameOver,
+    GmOnly,
+    NoSuchAction,
+    NoSuchCharacter,
+    NothingChanges,
+    NotYours,
+    OutOfRange,
+    TooLong,
+    TooMany,
+)
+from tgbot.game.call import AnyCall
+from tgbot.game.russian import action_number, number
+from tgbot.game.telling import explain, explain_with
+
+_COUNTED = {
+    "characters": "персонажей в игре",
+    "timers": "таймеров в игре",
+    "things": "вещей у персонажа",
+}
+_MEASURED = {"name": "Имя или название", "note": "Заметка"}
+
+explain_with(
+    {
+        GmOnly: "Это может только мастер.",
+        GameOver: "Игра завершена. Открыть её снова может мастер: /endgame",
+        NothingChanges: "Ничего не изменилось: так уже и есть.",
+        NoSuchCharacter: "Такого персонажа в игре больше нет.",
+        NotYours: "{name} — не ваш персонаж. За чужих действует только мастер.",
+        Dead: "{name}: персонажа нет в живых.",
+    }
+)
+
+
+@explain.register
+def _(refusal: TooMany, call: AnyCall) -> str:
+    what = {**_COUNTED, **call.stage.presenter.limit_names}[refusal.what]
+    return f"Не больше {refusal.limit} {what}."
+
+
+@explain.register
+def _(refusal: TooLong, call: AnyCall) -> str:
+    return f"{_MEASURED.get(refusal.what, 'Текст')} — не длиннее {refusal.limit} символов."
+
+
+@explain.register
+def _(refusal: OutOfRange, call: AnyCall) -> str:
+    return f"Нужно число от {number(refusal.low)} до {number(refusal.high)}."
+
+
+@explain.register
+def _(refusal: NoSuchAction, call: AnyCall) -> str:
+    return f"Действия {action_number(refusal.number)} нет. Номера видны на карточках и в /history."

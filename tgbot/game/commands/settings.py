@@ -1,0 +1,196 @@
+"""`/settings`: the pace, the time zone and the house rules."""
+
+import re
+from functools import cache
+from zoneinfo import available_timezones
+
+from domain.game.lifecycle import (
+    ChangeHouseRule,
+    ChooseTimeZone,
+    HouseRuleChanged,
+    TimeZoneChosen,
+)
+from domain.game.sessions import ChoosePace, PaceChosen
+from domain.game.state import Pace
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard
+from tgbot.game.russian import lines
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.markup import bold
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.words import Words
+
+PACES = Vocabulary(
+    {
+        Pace.LIVE: ("вживую", "в живую", "live"),
+        Pace.BY_POST: ("по переписке", "переписка", "post"),
+    },
+    prefixes=False,
+)
+SWITCH = Vocabulary(
+    {1: ("вкл", "включить", "да", "on"), 0: ("выкл", "выключить", "нет", "стоп", "off")},
+    prefixes=False,
+    typos=False,
+)
+_PACE_MEANINGS = {
+    Pace.LIVE: "сроки идут по настоящим часам",
+    Pace.BY_POST: "время двигает только мастер",
+}
+_CITIES = {
+    "Europe/Kaliningrad": ("Калининград",),
+    "Europe/Moscow": ("Москва", "мск", "Петербург", "Питер"),
+    "Europe/Samara": ("Самара",),
+    "Asia/Yekaterinburg": ("Екатеринбург", "екб"),
+    "Asia/Omsk": ("Омск",),
+    "Asia/Novosibirsk": ("Новосибирск",),
+    "Asia/Krasnoyarsk": ("Красноярск",),
+    "Asia/Irkutsk": ("Иркутск",),
+    "Asia/Yakutsk": ("Якутск",),
+    "Asia/Vladivostok": ("Владивосток",),
+    "Asia/Magadan": ("Магадан",),
+    "Asia/Kamchatka": ("Камчатка",),
+    "Europe/Minsk": ("Минск",),
+    "Europe/Kyiv": ("Киев",),
+    "Asia/Almaty": ("Алматы",),
+    "Asia/Tbilisi": ("Тбилиси",),
+    "Asia/Yerevan": ("Ереван",),
+    "Europe/Berlin": ("Берлин",),
+}
+_CITY_NAMES = Vocabulary(_CITIES, typos=False)
+_OFFSET = re.compile(r"(?P<base>utc|gmt|мск)? *(?P<hours>[-+−–]\d{1,2})", re.IGNORECASE)
+_PACE, _ZONE = "pace", "zone"
+
+
+def other_pace_button(stage: AnyStage) -> Button:
+    other = Pace.BY_POST if stage.ledger.clock.pace is Pace.LIVE else Pace.LIVE
+    return Button(f"Играть {PACES.title(other)}", f"settings {PACES.title(other)}")
+
+
+def zone_name(zone: str) -> str:
+    if zone.startswith("Etc/GMT") and len(zone) > len("Etc/GMT"):
+        return f"UTC{-int(zone.removeprefix('Etc/GMT')):+}"
+    return _CITIES.get(zone, (zone,))[0]
+
+
+@verb(
+    "settings",
+    "настройки",
+    summary="Настройки игры",
+    help="Темп, часовой пояс и домашние правила. Видят все, меняет мастер.",
+    examples=("/settings пояс Екатеринбург", "/settings по переписке", "/settings"),
+)
+def settings(call: AnyCall) -> Result:
+    words = call.words()
+    if not words:
+        return _overview(call.stage)
+    house_rules = {key: text.names for key, text in call.stage.presenter.house_rules.items()}
+    subjects = {_PACE: ("темп",), _ZONE: ("часовой пояс", "пояс", "время", "tz"), **house_rules}
+    subject = words.take(Vocabulary(subjects))
+    if subject == _ZONE:
+        return _zone(words)
+    if subject in house_rules:
+        return _house_rule(call, str(subject), words)
+    if pace := words.take(PACES):
+        words.finish()
+        return ChoosePace(pace)
+    if subject != _PACE:
+        raise Invalid(f"Нет настройки {quote(words.next_word)}. Весь список: /settings")
+    meanings = (f"{PACES.title(pace).capitalize()}: {_PACE_MEANINGS[pace]}." for pace in Pace)
+    options = ((PACES.title(pace).capitalize(), PACES.title(pace)) for pace in Pace)
+    raise Ambiguous(lines("Какой темп?", *meanings), options)
+
+
+def _overview(stage: AnyStage) -> Ask:
+    pace, house_rules = stage.ledger.clock.pace, stage.presenter.house_rules
+    text = lines(
+        bold("Настройки"),
+        f"Темп: {PACES.title(pace)} ({_PACE_MEANINGS[pace]})",
+        f"Часовой пояс: {zone_name(stage.ledger.time_zone)}",
+        bold("Домашние правила") if house_rules else "",
+        *(
+            f"{rule.names[0]}: {rule.of(stage.house_rule(key))}"
+            for key, rule in house_rules.items()
+        ),
+    )
+    buttons = [Button("Темп", "settings темп"), Button("Часовой пояс", "settings пояс")]
+    buttons += (Button(rule.names[0], f"houserule {key}") for key, rule in house_rules.items())
+    return Ask(text, keyboard(buttons), cancel=False)
+
+
+@cache
+def _known_zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in available_timezones()}
+
+
+def _zone(words: Words) -> Result:
+    typed = words.rest()
+    if not typed:
+        cities = ((names[0], f"пояс {zone}") for zone, names in _CITIES.items())
+        raise Ambiguous("По какому городу показывать время?", cities)
+    if offset := _OFFSET.fullmatch(typed):
+        hours = int(re.sub("[−–]", "-", offset["hours"]))
+        hours += 3 * ((offset["base"] or "").lower() == "мск")
+        # These zones' signs are the reverse of the usual.
+        typed = f"Etc/GMT{-hours:+}"
+    cities_found = _CITY_NAMES.match(typed)
+    zone = _known_zones().get(typed.lower()) or (len(cities_found) == 1 and cities_found[0])
+    if not zone:
+        raise Invalid(f"Не знаю пояса {quote(typed)}. Подойдёт город, UTC+5 или Asia/Tomsk.")
+    return ChooseTimeZone(zone)
+
+
+@button_verb("houserule")
+def house_rule(call: AnyCall) -> Result:
+    key, _, value = call.args.partition(" ")
+    if key not in call.stage.presenter.house_rules:
+        raise Invalid("Такого правила в этой игре нет.")
+    if value == "?":
+        return Prompt("Какое значение? Напишите число.", f"houserule {key}")
+    return _house_rule(call, key, Words(value))
+
+
+def _house_rule(call: AnyCall, key: str, words: Words) -> Result:
+    text = call.stage.presenter.house_rules[key]
+    bounds = call.stage.presenter.system.house_rules[key]
+    if not words:
+        now = text.of(call.stage.house_rule(key))
+        buttons = [
+            Button(label, f"houserule {key} {value}") for value, label in text.values.items()
+        ]
+        if bounds.high - bounds.low >= len(text.values):
+            buttons.append(Button("Другое число", f"houserule {key} ?"))
+        return Ask(f"{bold(text.names[0])}\nСейчас: {now}", keyboard(buttons))
+    value: int | None
+    if number := words.take_number(bounds.low, bounds.high):
+        value = -number.value if number.sign == "-" else number.value
+        words.take_keyword(text.unit or "раз", "минут")
+    else:
+        value = words.take(Vocabulary({n: (label,) for n, label in text.values.items()}))
+        if value is None and bounds.high == 1:
+            value = words.take(SWITCH)
+    if value is None:
+        raise Invalid(f"Для правила «{text.names[0]}» есть: {', '.join(text.values.values())}.")
+    words.finish()
+    return ChangeHouseRule(key, value)
+
+
+@tell.register
+def _(event: PaceChosen, stage: AnyStage) -> str:
+    return f"Темп: {PACES.title(event.pace)} ({_PACE_MEANINGS[event.pace]})"
+
+
+@tell.register
+def _(event: TimeZoneChosen, stage: AnyStage) -> str:
+    return f"Часовой пояс: {zone_name(event.before)} → {zone_name(event.after)}"
+
+
+@tell.register
+def _(event: HouseRuleChanged, stage: AnyStage) -> str:
+    rule = stage.presenter.house_rules[event.rule]
+    return f"🏠 {rule.names[0]}: {rule.of(event.before)} → {rule.of(event.after)}"
+
+
+VERBS = (settings, house_rule)

@@ -1,0 +1,107 @@
+"""A character's sheet, and the board that shows everyone at a glance."""
+
+from domain.game.state import Character
+from domain.game.system import Owed
+from tgbot.game.cards import LABEL_WIDTH, Button, Card, keyboard, shortened
+from tgbot.game.deadline_text import clock_line, deadline_line
+from tgbot.game.russian import action_number, dotted, lines, listed
+from tgbot.game.stage import AnyStage
+from tgbot.markup import bold
+
+ON_A_BOARD = 24
+_REQUEST = "request"
+
+
+def game_title(stage: AnyStage) -> str:
+    system = stage.presenter.title
+    return f"«{stage.ledger.title}» ({system})" if stage.ledger.title else f"«{system}»"
+
+
+def _role(stage: AnyStage, character: Character) -> str:
+    if character.npc:
+        return "НПС"
+    if character.owner is None:
+        return "без игрока"
+    return f"играет {stage.member_name(character.owner)}"
+
+
+def sheet_text(stage: AnyStage, id: int) -> str:
+    character = stage.world.characters[id]
+    things = [thing.name + " 🤫" * thing.secret for thing in character.things]
+    deadlines = (each for each in stage.world.deadlines.values() if each.character == id)
+    return lines(
+        dotted(stage.title(id), _role(stage, character)),
+        *stage.presenter.sheet(stage, id),
+        "" if character.alive else "☠️ Смерть",
+        f"Вещи: {', '.join(things)}" if things else "",
+        *(deadline_line(stage, deadline, named=False) for deadline in deadlines),
+    )
+
+
+def claim_button(character: Character) -> Button:
+    return Button("Взять себе", f"claim #{character.id}", about=character.id)
+
+
+def sheet_card(stage: AnyStage, id: int) -> Card:
+    character = stage.world.characters[id]
+    buttons = [Button("Вещи", f"item #{id}"), Button("Мастеру", f"controls #{id}")]
+    rows = stage.presenter.sheet_buttons(stage, id) if character.alive else ()
+    if character.claimable:
+        rows += ((claim_button(character),),)
+    return Card(sheet_text(stage, id), rows + keyboard(buttons))
+
+
+def awaited(stage: AnyStage) -> list[Owed]:
+    requested = (
+        Owed(character, _REQUEST, request.id, request.scene)
+        for request in stage.world.requests.values()
+        for character in request.awaited
+    )
+    return [*requested, *stage.presenter.system.owed(stage.world)]
+
+
+def owed_text(stage: AnyStage, owed: Owed) -> str:
+    if owed.kind == _REQUEST:
+        return f"бросок по проверке {action_number(owed.id)}"
+    return stage.presenter.owed_text(owed)
+
+
+def owed_buttons(stage: AnyStage, owed: Owed) -> list[Button]:
+    if owed.kind == _REQUEST:
+        return [Button("Бросить", f"answer {owed.id} #{owed.character}", about=owed.character)]
+    return list(stage.presenter.owed_buttons(stage, owed))
+
+
+def seated(stage: AnyStage) -> list[Character]:
+    """Players' characters first, the dead last."""
+    return sorted(stage.world.characters.values(), key=lambda each: (not each.alive, each.npc))
+
+
+def glance(stage: AnyStage, character: Character) -> str:
+    state = stage.presenter.party_line(stage, character.id) if character.alive else "☠️ смерть"
+    return dotted(stage.title(character.id), state, "без игрока" * character.claimable)
+
+
+def party_text(stage: AnyStage, page: int = 0) -> str:
+    everyone = seated(stage)
+    shown = everyone[page * ON_A_BOARD :][:ON_A_BOARD]
+    more = len(everyone) - page * ON_A_BOARD - len(shown)
+    deadlines = sorted(stage.world.deadlines.values(), key=lambda deadline: deadline.due)
+    waiting = dict.fromkeys(stage.name(owed.character) for owed in awaited(stage))
+    return lines(
+        bold(f"Стол: {game_title(stage)}"),
+        *(glance(stage, character) for character in shown),
+        "" if everyone else "Персонажей пока нет. Создать: /char",
+        f"…и ещё {more}: /party {page + 2}" if more > 0 else "",
+        *(deadline_line(stage, deadline) for deadline in deadlines[:ON_A_BOARD]),
+        clock_line(stage) if deadlines else "",
+        f"Ждём хода: {listed(waiting)}" if waiting else "",
+    )
+
+
+def board(stage: AnyStage, page: int = 0) -> Card:
+    names = (
+        Button(shortened(each.name, LABEL_WIDTH[1]), f"sheet #{each.id}", debounced=True)
+        for each in seated(stage)[page * ON_A_BOARD :][:ON_A_BOARD]
+    )
+    return Card(party_text(stage, page), keyboard(names), key="" if page else "party")

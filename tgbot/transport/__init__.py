@@ -1,0 +1,1 @@
+"""To and from Telegram: intake, the sieve, pacing and delivery."""

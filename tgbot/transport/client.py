@@ -1,0 +1,65 @@
+"""The Bot API client, and which of its failures pass by themselves."""
+
+import json
+import re
+from typing import Any
+
+from aiogram import Bot
+from aiogram.client.session.aiohttp import AiohttpSession
+from aiogram.client.telegram import TelegramAPIServer
+from aiogram.exceptions import AiogramError
+from aiohttp import ClientError
+from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
+
+from tgbot.settings import Settings, SetupError
+
+Json = dict[str, Any]
+
+# A dead proxy and a gateway's HTML page raise things that are not Telegram API errors.
+CALL_FAILURES = (
+    AiogramError,
+    ClientError,
+    ProxyConnectionError,
+    ProxyError,
+    ProxyTimeoutError,
+    EOFError,
+    OSError,
+)
+TOKEN_REFUSED = "Telegram не принял токен: проверьте BOT_TOKEN или возьмите новый у @BotFather."
+
+_UPDATE_ID = re.compile(r'(?<!\\)"update_id":\s*(\d+)')
+
+
+def connect(settings: Settings) -> Bot:
+    if settings.bot_token is None:
+        raise SetupError("Не задан BOT_TOKEN: возьмите токен у @BotFather и впишите его в .env.")
+    session = AiohttpSession(
+        api=TelegramAPIServer.from_base(settings.telegram_api_url),
+        proxy=settings.telegram_proxy,
+        json_loads=_load_answer,
+        timeout=30,
+    )
+    return Bot(settings.bot_token.get_secret_value(), session)
+
+
+def load_json(text: str) -> Any:
+    """Without rich messages: aiogram takes minutes to validate a deeply nested one."""
+    return json.loads(text, object_hook=_without_rich if '"rich_message"' in text else None)
+
+
+def _without_rich(fields: Json) -> Json:
+    fields.pop("rich_message", None)
+    return fields
+
+
+def _load_answer(text: str) -> Any:
+    try:
+        return load_json(text)
+    except RecursionError:
+        # After a failure the poller asks for one update at a time, and can then step over it.
+        (update_id,) = _UPDATE_ID.findall(text)
+        return {"ok": True, "result": [{"update_id": int(update_id)}]}
+
+
+def retry_delay(failures: int) -> float:
+    return float(min(2 ** min(failures - 1, 5), 30))

@@ -1,0 +1,60 @@
+"""What the outbox holds. A release must read the rows that earlier ones left."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from domain.game.value import Value
+
+
+class Key(NamedTuple):
+    label: str
+    data: str
+    style: str | None = None
+
+
+class Post(Value):
+    chat: int
+    text: str  # In `tgbot.markup`.
+    topic: int = 0
+    keys: tuple[tuple[Key, ...], ...] = ()
+    card: str = ""  # Edits the message that has this key, if one has.
+    anew: bool = False
+    refresh: bool = False
+    alarm: bool = False
+    pin: bool = False
+    replaces: int = 0  # The menu that it turns into.
+    reply_to: int = 0
+    force_reply: bool = False
+    file: tuple[str, str] | None = None  # Name and path.
+    kind: Literal["post"] = "post"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it may share a message with others."""
+        return not (self.keys or self.card or self.force_reply or self.file)
+
+
+class Removal(Value):
+    chat: int
+    message: int
+    kind: Literal["removal"] = "removal"
+
+
+class Menu(Value):
+    chat: int
+    commands: tuple[tuple[str, str], ...]
+    kind: Literal["menu"] = "menu"
+
+
+Letter = Post | Removal | Menu
+
+_JSON: TypeAdapter[Letter] = TypeAdapter(Annotated[Letter, Field(discriminator="kind")])
+
+
+def dump_letter(letter: Letter) -> str:
+    return _JSON.dump_json(letter).decode()
+
+
+def load_letter(text: str) -> Letter:
+    return _JSON.validate_json(text)

@@ -1,0 +1,82 @@
+"""One chat's waiting letters: which goes next, and which can go as one."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from tgbot import markup
+from tgbot.transport.letters import Letter, Post, Removal
+
+
+@dataclass(eq=False)
+class Parcel:
+    """A letter, with the ids of all the outbox rows that it delivers."""
+
+    letter: Letter
+    ids: list[int]
+    since: datetime
+
+    @property
+    def tokens_needed(self) -> int:
+        """An alarm may overdraw the budget. An edit that nobody waits for needs some to spare."""
+        if not isinstance(self.letter, Post):
+            return 1
+        return 0 if self.letter.alarm else 3 if self.letter.refresh else 1
+
+
+@dataclass
+class Mailbag:
+    parcels: list[Parcel] = field(default_factory=list)
+
+    def put(self, parcel: Parcel) -> None:
+        """A new version of a waiting card takes the old one's place."""
+        new = parcel.letter
+        if isinstance(new, Post) and new.card and not new.anew and not new.replaces:
+            for waiting in reversed(self.parcels):
+                old = waiting.letter
+                if isinstance(old, Post) and old.card == new.card:
+                    waiting.letter = replace(
+                        old,
+                        text=new.text,
+                        keys=new.keys,
+                        refresh=old.refresh and new.refresh,
+                        alarm=old.alarm or new.alarm,
+                    )
+                    waiting.ids += parcel.ids
+                    return
+        self.parcels.append(parcel)
+
+    def put_back(self, parcel: Parcel) -> None:
+        later, self.parcels = self.parcels, [parcel]
+        for each in later:
+            self.put(each)
+
+    def next(self) -> Parcel:
+        return min(self.parcels, key=lambda parcel: parcel.tokens_needed)
+
+    def merge_into(self, parcel: Parcel) -> None:
+        """Move into the parcel the plain cards that wait for its topic, as many as fit."""
+        post = parcel.letter
+        if not isinstance(post, Post) or not post.is_plain or post.alarm:
+            return
+        for other in list(self.parcels):
+            next_post = other.letter
+            if other is parcel or not isinstance(next_post, Post) or next_post.topic != post.topic:
+                continue
+            if next_post.refresh:
+                continue
+            text = f"{post.text}\n\n{next_post.text}"
+            if not next_post.is_plain or not markup.fits(text):
+                break
+            # The text now goes at the foot of the chat, and the menus that it answers are removed.
+            for menu in filter(None, (post.replaces, next_post.replaces)):
+                self.parcels.append(Parcel(Removal(post.chat, menu), [], other.since))
+            parcel.letter = post = replace(post, text=text, reply_to=0, replaces=0)
+            parcel.ids += other.ids
+            self.parcels.remove(other)
+
+    def messages_waiting(self) -> float:
+        return sum(
+            len(post.text) / markup.MESSAGE_LENGTH if post.is_plain else 1
+            for parcel in self.parcels
+            if isinstance(post := parcel.letter, Post) and not post.refresh
+        )

@@ -1,0 +1,81 @@
+"""Which updates are for us. The rest is dropped before it is stored or validated."""
+
+import json
+import logging
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tgbot.parsing.invocation import CommandNames, find_command
+from tgbot.transport.client import Json
+
+log = logging.getLogger(__name__)
+
+UPDATE_KINDS = ["message", "edited_message", "callback_query", "my_chat_member"]
+
+
+class Input(NamedTuple):
+    key: str
+    chat: int  # Inputs of one chat are handled in order.
+    update: Json
+    payload: str
+
+
+def read_input(update: Json) -> Input:
+    kind = next(kind for kind in UPDATE_KINDS if kind in update)
+    body = update[kind]
+    place = body.get("message") or body
+    chat = place["chat"]["id"] if "chat" in place else body["from"]["id"]
+    # Update ids can start again from lower down, so an id alone does not tell a repeat.
+    key = f"{update['update_id']}:{body.get('id') or body.get('message_id', 0)}"
+    payload = json.dumps(update, separators=(",", ":"))
+    return Input(key, int(body.get("migrate_to_chat_id", chat)), update, payload)
+
+
+@dataclass
+class Sieve:
+    bot_id: int
+    username: str
+    commands: CommandNames
+    allowed_chats: set[int]  # Empty: all.
+    recorded_scenes: set[tuple[int, int]] = field(default_factory=set)
+
+    def admit(self, update: Json) -> Input | None:
+        try:
+            return read_input(update) if self._wanted(update) else None
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            log.warning("Dropped an update of no known shape")
+            return None
+
+    def serves(self, chat: int | None) -> bool:
+        return not self.allowed_chats or chat in self.allowed_chats
+
+    def _wanted(self, update: Json) -> bool:
+        kind = next((kind for kind in UPDATE_KINDS if kind in update), None)
+        if kind is None:
+            return False
+        body = update[kind]
+        chat = (body.get("message") or body).get("chat", {}).get("id", 1)
+        if old := body.get("migrate_from_chat_id", "migrate_to_chat_id" in body and chat):
+            if old in self.allowed_chats:
+                self.allowed_chats.add(body.get("migrate_to_chat_id", chat))
+            return self.serves(old)
+        if chat < 0 and not self.serves(chat):
+            return False
+        if kind in ("callback_query", "my_chat_member"):
+            return True
+        if any(user["id"] == self.bot_id for user in body.get("new_chat_members", ())):
+            return True
+        text = body.get("text") or body.get("caption")
+        scene = body.get("message_thread_id", 0) if body.get("is_topic_message") else 0
+        if text and (chat, scene) in self.recorded_scenes:
+            return True
+        return bool(text) and kind == "message" and self._addresses_us(body, text)
+
+    def _addresses_us(self, message: Json, text: str) -> bool:
+        if "forward_origin" in message:
+            return False
+        command = find_command(text, self.username)
+        if command and (command.addressed or self.commands.resolve(command)):
+            return True
+        replied_to = message.get("reply_to_message", {}).get("from", {}).get("id")
+        return bool(message["chat"]["id"] > 0 or replied_to == self.bot_id)

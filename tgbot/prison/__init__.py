@@ -1,0 +1,1 @@
+"""The commands, cards and wording of «Тюрячка»."""

@@ -1,0 +1,166 @@
+"""Reading a roll's terms from typed words, and writing them back for a menu's buttons."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from domain.prison.rolling import FACES, STANDARD, Attempt, odds
+from domain.prison.state import Prison, Stat
+from tgbot.game.russian import dotted, signed
+from tgbot.game.stage import Stage
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.text import fold_in_place
+from tgbot.parsing.words import Words
+from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
+
+NAMED_DIFFICULTIES = (30, 40, 50, 60, 70)
+MOST_MODIFIERS = 10
+
+Option = tuple[str, str]
+
+_DASH_AHEAD = re.compile(r"[\s,:]*-+\s")
+_TERM_AT_THE_END = re.compile(
+    r"(?<=\s)(?:[-+] ?[0-9]{1,4}|сл\w* ?[0-9]{1,3}|[0-9]{1,3}\+|[3-7]0)(?=[.!)]*$)"
+)
+
+
+def take_no_stat(words: Words) -> bool:
+    return words.take_keyword(NO_STAT, "без стата", "чистый", "чисто")
+
+
+class AttemptForm:
+    """The slots of a roll's terms, which may come in any order among a command's other words."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self.stat = Slot(STATS)
+        self.no_stat = Slot(take_no_stat)
+        self._level = Slot(DIFFICULTIES)
+        self._number = Slot(Words.take_threshold, most=2)
+        self._modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
+
+    @property
+    def slots(self) -> tuple[Slot[Any], ...]:
+        return self.stat, self.no_stat, self._level, self._number, self._modifiers
+
+    def read(self, *others: Slot[Any]) -> None:
+        fill(self.words, *self.slots, *others)
+
+    def attempt(self, own_stats: dict[Stat, int] | None = None) -> Attempt:
+        """Takes the rest as the reason. `own_stats` are those that a player might retype."""
+        difficulties = {*self._level.values, *self._number.values}
+        if len(difficulties) > 1:
+            raise Invalid("Сложность указана дважды. Бонус пишется со знаком: +10.")
+        if any(each not in FACES for each in difficulties):
+            raise Invalid(f"Сложность может быть от {FACES[0]} до {FACES[-1]}.")
+        self._doubt_number(own_stats or {})
+        if not difficulties:
+            self._doubt_bonus()
+        doubt_trailing_term(self.words)
+        stat = self.stat.value
+        if stat is None and not self.no_stat.value and not _dash_follows(self.words):
+            stat = self.words.take(EXACT_STATS, anywhere=True)
+        modifiers = tuple(filter(None, self._modifiers.values))
+        return Attempt(stat, min(difficulties, default=None), modifiers, self.words.rest())
+
+    def _doubt_number(self, own_stats: dict[Stat, int]) -> None:
+        number = self._number.value
+        if number is None or self._number.span.explicit:
+            return
+        retyped = self.stat.value is not None and own_stats.get(self.stat.value) == number
+        if number >= NAMED_DIFFICULTIES[0] and not retyped:
+            return
+        options = [(f"Сложность {number}", f"сл {number}"), (f"Бонус +{number}", f"бонус {number}")]
+        if self.stat.value:
+            options.insert(0, ("Это число с листа", ""))
+        if self.words:
+            options.append(("Часть пояснения", f"— — {number}"))
+        question = f"Что значит {number}? Характеристику с листа я прибавлю сам."
+        raise self.words.ask(question, options, at=self._number.span)
+
+    def _doubt_bonus(self) -> None:
+        # The book itself writes a difficulty as «+70».
+        for bonus, span in zip(self._modifiers.values, self._modifiers.spans, strict=True):
+            if STANDARD <= bonus <= FACES[-1] and not span.explicit:
+                options = [
+                    (f"Сложность {bonus}", f"сл {bonus}"),
+                    (f"Бонус +{bonus}", f"бонус +{bonus}"),
+                ]
+                raise self.words.ask(f"+{bonus} — это сложность или бонус?", options, at=span)
+
+
+def _dash_follows(words: Words) -> bool:
+    return bool(_DASH_AHEAD.match(fold_in_place(words.text), words.last.end))
+
+
+def doubt_trailing_term(words: Words) -> None:
+    """In «сила ломаю дверь 60» the number is probably not meant as part of the reason."""
+    head, tail = words.text[: words.last.end], words.text[words.last.end :]
+    found = _TERM_AT_THE_END.search(fold_in_place(tail))
+    if not words or not found or _dash_follows(words):
+        return
+    term, reason = tail[found.start() : found.end()], tail[: found.start()].strip(" ,(")
+    if reason:
+        raise Ambiguous(
+            f"{quote(term)} в конце — условие броска или часть пояснения?",
+            [("Условие броска", f"{head} {term} {reason}"), ("Пояснение", f"{head} — {tail}")],
+        )
+
+
+def written(attempt: Attempt, *first: str) -> str:
+    """Arguments that can only be read as this attempt."""
+    parts = (
+        *first,
+        STATS.title(attempt.stat) if attempt.stat else "",
+        f"сл {attempt.difficulty}" if attempt.difficulty else "",
+        *(f"бонус {modifier:+}" for modifier in attempt.modifiers),
+        with_reason("", attempt.reason),
+    )
+    return " ".join(filter(None, parts))
+
+
+def with_reason(args: str, reason: str) -> str:
+    """After a second dash, even a number is part of the reason."""
+    if not reason:
+        return args
+    return f"{args} {'—' if reason[0].isalpha() else '— —'} {reason}".strip()
+
+
+def chance(stage: Stage[Prison], character: int | None, attempt: Attempt) -> str:
+    if character is None or stage.veiled(character):
+        return ""
+    return f"{odds(stage.world, character, attempt.terms(by_gm=False))}%"
+
+
+def stat_label(stage: Stage[Prison], character: int | None, stat: Stat) -> str:
+    if character is None or stage.veiled(character):
+        return STATS.title(stat)
+    return f"{STATS.title(stat)} {signed(stage.state.sheet(character).stat(stat))}"
+
+
+def stat_options(
+    stage: Stage[Prison], character: int | None, attempt: Attempt, who: str
+) -> Iterable[Option]:
+    for stat in Stat:
+        chosen = replace(attempt, stat=stat)
+        label = dotted(stat_label(stage, character, stat), chance(stage, character, chosen))
+        yield label, written(chosen, who)
+    yield dotted(NO_STAT, chance(stage, character, attempt)), written(attempt, who, NO_STAT)
+
+
+def difficulty_options(attempt: Attempt, *first: str) -> Iterable[Option]:
+    for difficulty in NAMED_DIFFICULTIES:
+        if difficulty != (attempt.difficulty or STANDARD):
+            label = f"{DIFFICULTIES.title(difficulty)}: {difficulty}"
+            yield label, written(replace(attempt, difficulty=difficulty), *first)
+
+
+def terms_text(attempt: Attempt) -> str:
+    modifiers = map(signed, attempt.modifiers)
+    return dotted(f"сложность {attempt.difficulty or STANDARD}", *modifiers, attempt.reason)
+
+
+def references(characters: Iterable[int]) -> str:
+    return " ".join(f"#{character}" for character in characters)

@@ -1,0 +1,207 @@
+"""/char and /npc, and filling in a sheet by buttons."""
+
+from collections.abc import Iterator
+from itertools import chain, count, islice
+
+from domain.game import limits
+from domain.game.characters import Role, SheetLocked
+from domain.game.refusals import TooMany
+from domain.game.turn import Command
+from domain.prison.sheets import (
+    STAT_LIMIT,
+    USUAL_STAT_LIMIT,
+    EditSheet,
+    Entries,
+    StatsChanged,
+    WriteSheet,
+)
+from domain.prison.state import Caste, Prison, Stat
+from tgbot.game.call import MOST_NAMES, Call
+from tgbot.game.cards import (
+    Ask,
+    Button,
+    Card,
+    Keyboard,
+    Performance,
+    Prompt,
+    Result,
+    keyboard,
+    shortened,
+)
+from tgbot.game.russian import dotted, lines, signed
+from tgbot.game.stage import Stage
+from tgbot.game.telling import tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.sheets import split_copies
+from tgbot.prison.pasted import Pasted, read_sheet
+from tgbot.prison.rolls import own_actor
+from tgbot.prison.vocabulary import CASTES, EXACT_STATS, STATS
+
+_LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
+_USUAL_VALUES = (-20, -10, -5, 0, 5, 10, 15, 20, 25, 30, 40, 50)
+_MOST_UNREAD = 10
+_NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
+
+
+@verb(
+    "char",
+    "персонаж",
+    "перс",
+    "чар",
+    summary="создать персонажа",
+    help="Достаточно имени: остальное можно выбрать кнопками или вставить готовый лист. "
+    "Характеристика прибавляется к кубику. До первого броска лист правит игрок, потом — мастер. "
+    "Персонажа, которого создал мастер, может взять любой игрок.",
+    examples=("/char Лом, работяга, сил 20, прон -10",),
+    everyday=True,
+)
+def char(call: Call[Prison]) -> Result:
+    pasted = read_sheet(
+        call.args, by_gm=call.is_gm, needs_name=not (call.own or call.replied_character)
+    )
+    if pasted.name:
+        return _noting_unread(WriteSheet((pasted.name,), pasted.entries), pasted)
+    if not call.args:
+        return _first_step(call)
+    if own := (call.is_gm and call.replied_character) or call.own:
+        return _noting_unread(EditSheet(own.id, pasted.entries), pasted)
+    raise Invalid("Не вижу имени персонажа: напишите его первым.")
+
+
+def _first_step(call: Call[Prison]) -> Result:
+    if call.own and not call.is_gm:
+        return _editor(call, call.own.id)
+    ready = [each for each in call.stage.world.living() if each.claimable][:MOST_NAMES]
+    if call.is_gm or not ready:
+        return _NAME_PROMPT
+    claims = (Button(shortened(each.name, 30), f"claim #{each.id}") for each in ready)
+    return Ask(
+        "Возьмите готового персонажа или создайте своего.",
+        keyboard((*claims, Button("Создать своего", "newchar"))),
+    )
+
+
+@verb(
+    "npc",
+    "нпс",
+    "нпц",
+    "непись",
+    summary="создать персонажа мастера",
+    help="«x3» после имени создаёт троих одинаковых. Если создать его в личном чате со мной, "
+    "игроки увидят только кубик и исход броска, но не числа.",
+    examples=("/npc Кабан, работяга, сил 10", "/npc Вертухай x3, охранник"),
+    gm=True,
+)
+def npc(call: Call[Prison]) -> Result:
+    if not call.args:
+        return Prompt("Как зовут персонажа? Нескольких сразу: «Вертухай x3, охранник».", "npc")
+    pasted = read_sheet(call.args, by_gm=True, needs_name=True)
+    name, copies = split_copies(pasted.name)
+    if not name:
+        raise Invalid("Не вижу имени персонажа: напишите его первым.")
+    if copies == 0:
+        raise Invalid("Персонажей должно быть не меньше одного.")
+    if (copies or 0) > limits.CHARACTERS:
+        raise TooMany("characters", limits.CHARACTERS)
+    names = (name,) if copies is None else tuple(islice(_free_names(call, name), copies))
+    role = Role.HIDDEN_NPC if call.private else Role.NPC
+    return _noting_unread(WriteSheet(names, pasted.entries, role), pasted)
+
+
+def _free_names(call: Call[Prison], name: str) -> Iterator[str]:
+    names = (f"{name}-{mark}" for mark in chain(_LETTERS, count(len(_LETTERS) + 1)))
+    return (each for each in names if not call.stage.world.named(each))
+
+
+def _noting_unread(command: Command, pasted: Pasted) -> Result:
+    if not pasted.unread:
+        return command
+    unread = ", ".join(map(quote, pasted.unread[:_MOST_UNREAD]))
+    more = " и ещё несколько строк" if len(pasted.unread) > _MOST_UNREAD else ""
+    text = (
+        f"Не понял и не записал: {unread}{more}. В листе пишут касту и шесть характеристик, "
+        "например «сила 20»; остальное меняет мастер, а вещи добавляет /item."
+    )
+    if not pasted.name and pasted.entries == Entries():
+        raise Invalid(text)
+    return Performance(command, (Card(text),))
+
+
+@button_verb("newchar")
+def new_character(call: Call[Prison]) -> Result:
+    return _NAME_PROMPT
+
+
+@button_verb("edit")
+def edit(call: Call[Prison]) -> Result:
+    """`edit #7`, then a stat or «каста», then its value."""
+    words = call.words()
+    who = own_actor(call, words.need_name(call.cast()))
+    if not words:
+        return _editor(call, who)
+    _require_editable(call, who)
+    name = call.stage.name(who)
+    if stat := words.take(EXACT_STATS):
+        if number := words.take_number(0, STAT_LIMIT):
+            words.finish()
+            return EditSheet(who, Entries({stat: number.signed}))
+        line = f"edit #{who} {STATS.title(stat)}"
+        if words.take_keyword("другое"):
+            return Prompt(f"{name}, {STATS.title(stat)}: напишите число.", line)
+        words.finish()
+        values = (Button(signed(value), f"{line} {value:+}") for value in _USUAL_VALUES)
+        return Ask(
+            f"{name}, {STATS.title(stat)}: сколько прибавлять к кубику?",
+            (*keyboard(values, 4), (Button("Другое число", f"{line} другое"),)),
+        )
+    if caste := words.take(CASTES):
+        return EditSheet(who, Entries(caste=caste))
+    raise Ambiguous(f"{name}: какая каста?", caste_options(call.stage, who))
+
+
+def caste_options(stage: Stage[Prison], who: int) -> list[tuple[str, str]]:
+    npc = stage.game.character(who).npc
+    return [
+        (CASTES.title(caste).capitalize(), f"#{who} {CASTES.title(caste)}")
+        for caste in Caste
+        if caste is not stage.state.sheet(who).caste and (npc or caste is not Caste.ADMINISTRATION)
+    ]
+
+
+def _require_editable(call: Call[Prison], who: int) -> None:
+    if call.stage.game.character(who).has_rolled and not call.is_gm:
+        raise SheetLocked(who)
+
+
+def _editor(call: Call[Prison], who: int) -> Ask:
+    _require_editable(call, who)
+    return Ask(f"{call.stage.title(who)}: что меняем?", editor_buttons(who))
+
+
+def editor_buttons(who: int) -> Keyboard:
+    titles = (*map(STATS.title, Stat), "Каста")
+    return keyboard((Button(title, f"edit #{who} {title}") for title in titles), 2)
+
+
+def unusual_stats_warning(stats: dict[Stat, int]) -> str:
+    if all(abs(value) <= USUAL_STAT_LIMIT for value in stats.values()):
+        return ""
+    return (
+        "⚠️ Характеристика прибавляется к кубику, а не служит порогом: "
+        f"обычно она не выходит за ±{USUAL_STAT_LIMIT}."
+    )
+
+
+@tell.register
+def _(event: StatsChanged, stage: Stage[Prison]) -> str:
+    changes = (
+        f"{STATS.title(stat)}: {signed(event.before[stat])} → {signed(event.after[stat])}"
+        for stat in Stat
+        if stat in event.after
+    )
+    text = dotted(stage.title(event.character), ", ".join(changes))
+    return lines(text, unusual_stats_warning(event.after))
+
+
+VERBS = (char, npc, new_character, edit)

@@ -1,0 +1,165 @@
+"""/cold, /warm and /shelter."""
+
+from collections.abc import Iterable
+
+from domain.game.requests import RequestAnswered
+from domain.prison.cold import (
+    Chill,
+    Chilled,
+    NotFreezing,
+    SetCold,
+    Shelter,
+    Sheltered,
+    ShelterIsNotEnough,
+    Warm,
+    Warmed,
+)
+from domain.prison.rolling import Purpose, passed
+from domain.prison.state import SEVERE, WORST, Prison
+from tgbot.game.call import Call
+from tgbot.game.cards import Button, Result, shortened
+from tgbot.game.russian import dotted, lines
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, offer, tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.parsing.errors import Invalid
+from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.prison.amounts import Order, OrderForm, change_text
+
+COLD = {
+    -1: "лёгкая гипотермия, −10 к броскам",
+    -2: "ЗаДуБоВиЧ, −20 к броскам",
+    -3: "КАРАЧУН, без сознания",
+}
+_LEVELS = Vocabulary({SEVERE: ("ЗаДуБоВиЧ",), WORST: ("КАРАЧУН",)}, prefixes=False)
+_MORE = "ещё"
+
+
+@verb(
+    "cold",
+    "холод",
+    "морозко",
+    "мороз",
+    summary="заморозить",
+    help="Без числа — на одну ступень. «=2» или «задубович» ставит ровно эту ступень и снова "
+    "выгоняет на мороз того, кто был в укрытии.",
+    examples=("/cold Лом", "/cold Лом 2", "/cold Лом =2", "/cold Лом задубович"),
+    gm=True,
+)
+def cold(call: Call[Prison]) -> Result:
+    form = OrderForm(call, "Кто мёрзнет?", 0, -WORST)
+    level, more = form.words.take(_LEVELS), form.words.take_keyword(_MORE)
+    order = form.order()
+    amount = order.amount
+    if amount and amount.sign == "=":
+        level = -abs(amount.value)
+    if level is not None:
+        return SetCold(order.characters, level, order.reason)
+    steps = amount.value if amount else 1
+    if amount and amount.sign == "+":
+        return _colder_or_warmer(order, steps)
+    stage = call.stage
+    already = any(stage.state.sheet(who).cold or stage.veiled(who) for who in order.characters)
+    if steps == -SEVERE and already and not more:
+        options = (("Ровно −2, ЗаДуБоВиЧ", "cold", "=2"), ("Ещё на две ступени", "cold", "ещё 2"))
+        return order.ask("Морозко станет −2 или опустится ещё на две ступени?", options)
+    return Chill(order.characters, steps, order.reason)
+
+
+def _colder_or_warmer(order: Order, steps: int) -> Result:
+    options = (
+        (f"Холоднее: −{steps}", "cold", f"{_MORE} {steps}"),
+        (f"Теплее: +{steps}", "warm", str(steps)),
+    )
+    return order.ask("станет холоднее или теплее?", options)
+
+
+@verb(
+    "warm",
+    "согреть",
+    "отогреть",
+    summary="отогреть",
+    help="Без числа — на одну ступень. Отсчёт холода при этом останавливается.",
+    examples=("/warm Лом", "/warm все полностью"),
+    gm=True,
+)
+def warm(call: Call[Prison]) -> Result:
+    form = OrderForm(call, "Кого согреть?", 1, -WORST)
+    fully = form.words.take_keyword("полностью", "целиком")
+    order = form.order()
+    if fully or order.amount is None:
+        return Warm(order.characters, -WORST if fully else 1, order.reason)
+    if order.amount.sign == "=":
+        raise Invalid("Напишите, на сколько ступеней теплее. Точную ступень ставит /cold Лом =1.")
+    if order.amount.sign == "-":
+        return _colder_or_warmer(order, order.amount.value)
+    return Warm(order.characters, order.amount.value, order.reason)
+
+
+@verb(
+    "shelter",
+    "укрыть",
+    "укрытие",
+    summary="укрыть от холода",
+    help="ЗаДуБоВиЧ остаётся, но отсчёт до КАРАЧУНа останавливается.",
+    examples=("/shelter Лом",),
+    gm=True,
+)
+def shelter(call: Call[Prison]) -> Result:
+    words = call.words()
+    return Shelter(tuple(call.targets(words, "Кого укрыть?")), words.rest())
+
+
+@button_verb("frost", gm=True)
+def frost(call: Call[Prison]) -> Result:
+    """A step is not safe to take twice, so a card's button leads to this menu."""
+    options = (
+        ("Холоднее: −1", "cold", ""),
+        ("Теплее: +1", "warm", ""),
+        ("ЗаДуБоВиЧ", "cold", "=2"),
+        ("КАРАЧУН", "cold", "=3"),
+        ("Укрыть", "shelter", ""),
+        ("Отогреть совсем", "warm", "полностью"),
+    )
+    return OrderForm(call, "Кто мёрзнет?", 0, -WORST).order().ask("что с Морозко?", options)
+
+
+def failed_check_buttons(stage: Stage[Prison], event: RequestAnswered) -> Iterable[Button]:
+    if event.roll and event.roll.purpose == Purpose.COLD and not passed(event.roll):
+        name = shortened(stage.name(event.character), 21)
+        yield Button(f"Морозко: {name}", f"frost #{event.character}")
+
+
+@tell.register
+def _(event: Chilled | Warmed, stage: Stage[Prison]) -> str:
+    mark = "🥶" if isinstance(event, Chilled) else "🔥"
+    change = change_text(stage, event.character, "Морозко", event.before, event.after, event.reason)
+    state = COLD.get(event.after, "")
+    again = "снова на морозе" if event.before == event.after else ""
+    return lines(f"{mark} {change}", dotted(state[:1].upper() + state[1:], again))
+
+
+@offer.register
+def _(event: Chilled, stage: Stage[Prison]) -> Iterable[Button]:
+    name = shortened(stage.name(event.character), 21)
+    if event.after == SEVERE:
+        yield Button(f"Укрыть: {name}", f"shelter #{event.character}")
+    if event.after == WORST:
+        yield Button(f"Согреть: {name}", f"frost #{event.character}")
+
+
+@tell.register
+def _(event: Sheltered, stage: Stage[Prison]) -> str:
+    return dotted(
+        f"🛖 {stage.title(event.character)}", "в укрытии, холоднее не станет", event.reason
+    )
+
+
+explain_with(
+    {
+        NotFreezing: "{name} сейчас не замерзает: укрытие нужно только при ЗаДуБоВиЧе.",
+        ShelterIsNotEnough: "{name}: при КАРАЧУНе укрытия мало, нужно отогреть: /warm",
+    }
+)
+
+VERBS = (cold, warm, shelter, frost)

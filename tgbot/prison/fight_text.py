@@ -1,0 +1,182 @@
+"""Opposed rolls and fights in words: each deed heads the dice that decided it."""
+
+from collections.abc import Iterable, Iterator
+
+from domain.game.events import Event
+from domain.game.roll import Roll
+from domain.game.rolls import RollAdjusted, RollEvent
+from domain.prison.attacks import AttackMade
+from domain.prison.contests import Margin, RollsCompared
+from domain.prison.fights import Ending, Exit, FightEnded, FightJoined, FightLeft, FightStarted
+from domain.prison.holds import HoldEnded, HoldTaken
+from domain.prison.rolling import Purpose
+from domain.prison.rounds import (
+    DisarmAttempted,
+    FlightFailed,
+    GrappleFailed,
+    MoveDropped,
+    RoundPlayed,
+)
+from domain.prison.state import Move, Prison
+from tgbot.game.cards import Button, shortened
+from tgbot.game.roll_text import dice_line, verdict_text
+from tgbot.game.russian import dotted, lines, listed
+from tgbot.game.stage import Stage
+from tgbot.game.telling import offer, tell
+from tgbot.markup import bold
+from tgbot.prison.roll_text import roll_title, why_no_authority
+from tgbot.prison.vocabulary import MOVES
+
+_DEEDS = (AttackMade, HoldTaken, GrappleFailed, DisarmAttempted, FlightFailed, FightLeft)
+_STEPS: dict[str, str] = {Purpose.HIT: "Попадание", Purpose.DAMAGE: "Урон"}
+_MARGINS = {
+    Margin.BAND: "критический исход важнее суммы",
+    Margin.TOTAL: "",
+    Margin.STAT: "суммы равны, решает характеристика",
+    Margin.FUMBLE: "при критическом провале приём не удаётся",
+}
+_EXITS = {Exit.FLED: "сбегает", Exit.DOWN: "выбывает из боя", Exit.BY_GM: "выходит из боя"}
+_ENDINGS = {
+    Ending.NO_TARGETS: "драться больше не с кем",
+    Ending.HOLD: "дело кончилось захватом",
+    Ending.ALL_WAITED: "никто не нападает",
+    Ending.BY_GM: "так решил мастер",
+}
+
+
+def retell(stage: Stage[Prison], events: Iterable[Event]) -> Iterator[str]:
+    working: list[RollEvent | RollsCompared] = []
+    for event in events:
+        if isinstance(event, RollsCompared) or (isinstance(event, RollEvent) and _is_part(event)):
+            working.append(event)
+        elif working and isinstance(event, _DEEDS):
+            yield lines(tell(event, stage), *(_working_line(stage, each) for each in working))
+            working = []
+        else:
+            yield tell(event, stage)
+    if working:
+        yield _contest_text(stage, working)
+
+
+def _is_part(event: RollEvent) -> bool:
+    """Whether the roll is one of several that decide something together."""
+    roll = event.roll
+    if roll.character is None or isinstance(event, RollAdjusted):
+        return False
+    return roll.threshold is None or roll.purpose in _STEPS
+
+
+def _roll_line(stage: Stage[Prison], roll: Roll) -> str:
+    assert roll.character is not None
+    label = stage.name(roll.character) if roll.threshold is None else _STEPS[roll.purpose]
+    return dotted(f"{label}: {dice_line(stage, roll)}", verdict_text(roll))
+
+
+def _working_line(stage: Stage[Prison], event: RollEvent | RollsCompared) -> str:
+    if isinstance(event, RollEvent):
+        return _roll_line(stage, event.roll)
+    if event.winner is None:
+        return tell(event, stage)
+    return _MARGINS[event.margin or Margin.TOTAL].capitalize()
+
+
+def _contest_text(stage: Stage[Prison], working: list[RollEvent | RollsCompared]) -> str:
+    first, second = [each.roll for each in working if isinstance(each, RollEvent)][:2]
+    titles = " и ".join(dict.fromkeys(roll_title(stage, roll) for roll in (first, second)))
+    return lines(
+        dotted(f"⚖️ {bold('Кто кого')}", titles, first.reason),
+        *(_working_line(stage, each) for each in working[:-1]),
+        tell(working[-1], stage),
+        why_no_authority(first),
+    )
+
+
+def _pair(stage: Stage[Prison], who: int, target: int) -> str:
+    return f"{stage.title(who)} → {stage.title(target)}"
+
+
+@tell.register
+def _(event: RollsCompared, stage: Stage[Prison]) -> str:
+    if event.winner is None:
+        return "Ничья: бросают снова"
+    margin = _MARGINS[event.margin or Margin.TOTAL]
+    return f"🏆 Побеждает {stage.title(event.winner)}" + (f": {margin}" if margin else "")
+
+
+@tell.register
+def _(event: FightStarted, stage: Stage[Prison]) -> str:
+    return f"⚔️ Начинается бой: {listed(map(stage.title, event.fighters))}"
+
+
+@tell.register
+def _(event: FightJoined, stage: Stage[Prison]) -> str:
+    verb = "вступает" if len(event.fighters) == 1 else "вступают"
+    return f"⚔️ {listed(map(stage.title, event.fighters))} {verb} в бой"
+
+
+@tell.register
+def _(event: FightLeft, stage: Stage[Prison]) -> str:
+    mark = "🏃 " if event.how is Exit.FLED else ""
+    return f"{mark}{listed(map(stage.title, event.fighters))} {_EXITS[event.how]}"
+
+
+@tell.register
+def _(event: FightEnded, stage: Stage[Prison]) -> str:
+    return f"🏁 Бой окончен: {_ENDINGS[event.why]}"
+
+
+@tell.register
+def _(event: RoundPlayed, stage: Stage[Prison]) -> str:
+    idle = [stage.name(who) for who, pick in event.picks.items() if pick.move is Move.WAIT]
+    waiting = f"{listed(idle)} {'ждёт' if len(idle) == 1 else 'ждут'}" if idle else ""
+    return lines(f"⚔️ {bold(f'Раунд {event.round}')}", waiting)
+
+
+@tell.register
+def _(event: AttackMade, stage: Stage[Prison]) -> str:
+    deed = "удар вдогонку" if event.extra else "удар"
+    weapon = f" ({event.weapon})" if event.weapon else ""
+    mark, outcome = ("💥", "ранит") if event.landed else ("👊", "не ранит")
+    pair = _pair(stage, event.character, event.target)
+    return dotted(f"{mark} {pair}: {deed}{weapon} {outcome}", event.reason)
+
+
+@tell.register
+def _(event: FlightFailed, stage: Stage[Prison]) -> str:
+    return f"🏃 {stage.title(event.character)}: сбежать не удаётся"
+
+
+@tell.register
+def _(event: GrappleFailed, stage: Stage[Prison]) -> str:
+    return f"🤼 {_pair(stage, event.character, event.target)}: захват не удаётся"
+
+
+@tell.register
+def _(event: HoldTaken, stage: Stage[Prison]) -> str:
+    return f"🤼 {_pair(stage, event.holder, event.held)}: захват удаётся"
+
+
+def let_go_button(stage: Stage[Prison], holder: int, held: int) -> Button:
+    return Button(f"Отпустить: {shortened(stage.name(held), 19)}", f"letgo #{holder}")
+
+
+@offer.register
+def _(event: HoldTaken, stage: Stage[Prison]) -> Iterable[Button]:
+    if stage.state.holds.get(event.holder) == event.held:
+        yield let_go_button(stage, event.holder, event.held)
+
+
+@tell.register
+def _(event: HoldEnded, stage: Stage[Prison]) -> str:
+    return f"🤼 {_pair(stage, event.holder, event.held)}: захват снят"
+
+
+@tell.register
+def _(event: DisarmAttempted, stage: Stage[Prison]) -> str:
+    outcome = "оружие выбито" if event.worked else "обезоружить не удаётся"
+    return f"✋ {_pair(stage, event.character, event.target)}: {outcome}"
+
+
+@tell.register
+def _(event: MoveDropped, stage: Stage[Prison]) -> str:
+    return f"{stage.title(event.character)}: ход «{MOVES.title(event.move)}» пропадает"

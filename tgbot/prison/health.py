@@ -1,0 +1,124 @@
+"""/wound, /heal and /doctor."""
+
+from collections.abc import Iterable
+
+from domain.prison.health import (
+    CallDoctor,
+    Heal,
+    HealthLost,
+    HealthRestored,
+    NotDying,
+    Stabilised,
+    Wound,
+)
+from domain.prison.state import WORST, Prison
+from tgbot.game.call import Call
+from tgbot.game.cards import Button, Result, shortened
+from tgbot.game.russian import dotted, lines
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, offer, tell
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Invalid
+from tgbot.prison.amounts import Order, OrderForm, change_text
+
+HEALTH = {
+    -1: "травма, −10 к броскам",
+    -2: "тяжёлая рана, −20 к броскам, только медленный шаг",
+    -3: "при смерти, действовать не может",
+}
+
+
+def _steps(order: Order, doubtful_sign: str) -> int | None:
+    """None if the sign says the opposite of the command."""
+    if order.amount is None:
+        return 1
+    if order.amount.sign == "=":
+        raise Invalid("Здоровье не задают через «=»: напишите, на сколько оно меняется.")
+    return None if order.amount.sign == doubtful_sign else order.amount.value
+
+
+def _wound_or_heal(order: Order) -> Result:
+    assert order.amount
+    steps = order.amount.value
+    options = (
+        (f"Ранить: −{steps}", "wound", str(steps)),
+        (f"Лечить: +{steps}", "heal", str(steps)),
+    )
+    return order.ask("здоровья станет меньше или больше?", options)
+
+
+@verb(
+    "wound",
+    "рана",
+    "урон",
+    "ранить",
+    summary="ранить",
+    help="Без числа отнимает единицу здоровья. На −3 начинается отсчёт до смерти.",
+    examples=("/wound Лом", "/wound Лом 2 выстрел"),
+    gm=True,
+    everyday=True,
+)
+def wound(call: Call[Prison]) -> Result:
+    order = OrderForm(call, "Кого ранить?", 1, -WORST).order()
+    steps = _steps(order, "+")
+    return Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
+
+
+@verb(
+    "heal",
+    "лечить",
+    "вылечить",
+    "лечение",
+    summary="вылечить",
+    help="Без числа возвращает единицу здоровья. Отсчёт до смерти при этом останавливается.",
+    examples=("/heal Лом", "/heal Лом 2 лазарет", "/heal все полностью"),
+    gm=True,
+)
+def heal(call: Call[Prison]) -> Result:
+    form = OrderForm(call, "Кого лечить?", 1, -WORST)
+    fully = form.words.take_keyword("полностью", "целиком")
+    order = form.order()
+    steps = -WORST if fully else _steps(order, "-")
+    return Heal(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
+
+
+@verb(
+    "doctor",
+    "врач",
+    "доктор",
+    summary="довести умирающего до врача",
+    help="Отсчёт до смерти останавливается, здоровье остаётся −3.",
+    examples=("/doctor Лом",),
+    gm=True,
+)
+def doctor(call: Call[Prison]) -> Result:
+    words = call.words()
+    return CallDoctor(tuple(call.targets(words, "Кого довели до врача?")), words.rest())
+
+
+@tell.register
+def _(event: HealthLost | HealthRestored, stage: Stage[Prison]) -> str:
+    mark = "🩸" if isinstance(event, HealthLost) else "🩹"
+    change = change_text(
+        stage, event.character, "Здоровье", event.before, event.after, event.reason
+    )
+    return lines(f"{mark} {change}", HEALTH.get(event.after, "").capitalize())
+
+
+@offer.register
+def _(event: HealthLost, stage: Stage[Prison]) -> Iterable[Button]:
+    if event.after == WORST:
+        name = shortened(stage.name(event.character), 24)
+        yield Button(f"Врач: {name}", f"doctor #{event.character}")
+
+
+@tell.register
+def _(event: Stabilised, stage: Stage[Prison]) -> str:
+    return dotted(
+        f"🩺 {stage.title(event.character)}", "врач успел, жизнь вне опасности", event.reason
+    )
+
+
+explain_with({NotDying: "{name} сейчас не умирает от ран: врач не нужен. Лечит команда /heal."})
+
+VERBS = (wound, heal, doctor)

@@ -1,0 +1,132 @@
+"""/influence: swaying a character or a caste, against a difficulty or a roll."""
+
+from dataclasses import replace
+
+from domain.prison.challenges import (
+    Versus,
+)
+from domain.prison.checks import Check
+from domain.prison.rolling import Attempt
+from domain.prison.state import Prison, Stat
+from tgbot.game.call import Call
+from tgbot.game.cards import Result
+from tgbot.game.russian import dotted
+from tgbot.game.stage import Stage
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.slots import Slot
+from tgbot.parsing.text import fold
+from tgbot.prison.attempts import (
+    AttemptForm,
+    chance,
+    difficulty_options,
+    references,
+    terms_text,
+    written,
+)
+from tgbot.prison.rolls import own_actor
+from tgbot.prison.versus import versus_chance
+from tgbot.prison.vocabulary import CASTES, STATS
+from tgbot.prison.whom import listener_options, who_acts
+
+AGAINST = "против"
+OPPOSED = "встречный"
+
+
+@verb(
+    "influence",
+    "влияние",
+    "повлиять",
+    summary="повлиять на персонажа или касту",
+    help="Характеристику и бонус от авторитета я выбираю по кастам. Со словом «против» и "
+    "характеристикой собеседника бросок будет противопоставительным.",
+    examples=("/influence Щегол 60", "/influence работяги", "/influence Щегол против башка"),
+    everyday=True,
+)
+def influence(call: Call[Prison]) -> Result:
+    form = AttemptForm(call.words())
+    names, caste = Slot(call.cast(), most=2), Slot(CASTES)
+    resisted = Slot(lambda words: words.take_keyword(OPPOSED))
+    form.read(names, caste, resisted)
+    if form.stat.value and AGAINST not in fold(form.words.text[: form.stat.span.start]):
+        title = STATS.title(form.stat.value)
+        options = [("Обычное влияние", ""), (f"Против: {title}", f"{AGAINST} {title}")]
+        question = "Свою характеристику называть не нужно. Или ею сопротивляется собеседник?"
+        raise form.words.ask(question, options, at=form.stat.span)
+    if not (names.values or caste.value or call.replied_character or form.words.last.end):
+        form.words.finish()
+    if caste.value and len(names.values) == 2:
+        raise Invalid("Влиять можно либо на персонажа, либо на касту.")
+    attempt = replace(form.attempt(), stat=None)
+    named = [*names.values]
+    replied = call.replied_character.id if call.replied_character else None
+    listener = caste.value or (named.pop() if named else replied)
+    resistance = f"{AGAINST} {STATS.title(form.stat.value)}" if form.stat.value else ""
+    rest = resistance or (OPPOSED if resisted.value or _ends_with_against(attempt) else "")
+    if _ends_with_against(attempt):
+        attempt = replace(attempt, reason="")
+    if listener is None:
+        raise _which_listener(call, attempt, rest)
+    character = listener if isinstance(listener, int) else None
+    whom = f"#{listener}" if isinstance(listener, int) else CASTES.title(listener)
+    if named:
+        who = own_actor(call, named[0])
+    else:
+        who = who_acts(call, character, written(attempt, "{}", whom, rest))
+    attempt = replace(attempt, listener=listener)
+    if not rest:
+        return Check(who, attempt)
+    return _resisted_influence(call.stage, who, attempt, form.stat.value)
+
+
+def _ends_with_against(attempt: Attempt) -> bool:
+    return fold(attempt.reason) == AGAINST
+
+
+def _which_listener(call: Call[Prison], attempt: Attempt, resistance: str) -> Ambiguous:
+    who = None if call.is_gm else call.actor()
+    options = [
+        (
+            dotted(
+                label, "" if resistance else chance(call.stage, who, replace(attempt, listener=one))
+            ),
+            written(attempt, whom, resistance),
+        )
+        for label, whom, one in listener_options(call, {who})
+        if isinstance(one, int) or not resistance
+    ]
+    if resistance:
+        return Ambiguous("На кого влияем?", options)
+    options += [
+        *difficulty_options(attempt),
+        ("Собеседник тоже бросает", written(attempt, OPPOSED)),
+    ]
+    return Ambiguous(f"{dotted('Влияние', terms_text(attempt))}\nНа кого влияем?", options)
+
+
+def _resisted_influence(
+    stage: Stage[Prison], who: int, attempt: Attempt, resistance: Stat | None
+) -> Versus:
+    listener = attempt.listener
+    if not isinstance(listener, int):
+        raise Invalid("Каста не может бросать в ответ: назовите персонажа.")
+    if attempt.difficulty:
+        raise Invalid("Нужно что-то одно: либо сложность, либо характеристика собеседника.")
+    if resistance:
+        return Versus(who, attempt, listener, Attempt(resistance))
+    raise Ambiguous(
+        f"Чем сопротивляется {stage.name(listener)}?",
+        (
+            (
+                dotted(
+                    STATS.title(stat),
+                    versus_chance(stage, Versus(who, attempt, listener, Attempt(stat))),
+                ),
+                written(replace(attempt, stat=stat), references((who, listener)), AGAINST),
+            )
+            for stat in Stat
+        ),
+    )
+
+
+VERBS = (influence,)

@@ -1,0 +1,183 @@
+"""/offence, /zapadlo, /regime and the карцер."""
+
+from collections.abc import Iterable
+
+from domain.prison.offences import (
+    Accuse,
+    ChangeStrikes,
+    NotInCell,
+    OffenceCounted,
+    PunishmentLeftToGm,
+    ReasonNeeded,
+    ReleasedFromCell,
+    ReleaseFromCell,
+    SendToCell,
+    SentToCell,
+    StrikeEvent,
+    ZashkvarApplied,
+)
+from domain.prison.state import LAST_STRIKE, Offence, Prison
+from tgbot.game.call import Call
+from tgbot.game.cards import Button, Prompt, Result, shortened
+from tgbot.game.russian import dotted, lines
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, offer, tell
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Invalid
+from tgbot.prison.amounts import Order, OrderForm, change_text
+from tgbot.prison.standing import caste_change
+from tgbot.prison.vocabulary import OFFENCES
+
+STRIKES = {1: "доверяют меньше", 2: "на замечании, за персонажем следят"}
+
+
+@verb(
+    "offence",
+    "косяк",
+    "offense",
+    summary="предъявить за косяк",
+    help="Игрок получает кнопку «Выкрутиться»: бросок против 70, Приблатнённость за западло и "
+    "Хитрожопость за режим. Провал даёт +1.",
+    examples=("/offence Лом режим драка", "/offence Щегол западло"),
+    gm=True,
+)
+def offence(call: Call[Prison]) -> Result:
+    words = call.words()
+    kind = words.take(OFFENCES)
+    characters = tuple(call.targets(words, "Чей косяк?"))
+    kind = kind or words.take(OFFENCES)
+    order = Order(call.stage, characters, None, words.rest())
+    if kind:
+        return Accuse(characters, kind, order.reason)
+    return order.ask(
+        "какой косяк?", [(one, "offence", one) for one in map(OFFENCES.title, Offence)]
+    )
+
+
+def _strikes(call: Call[Prison], kind: Offence) -> Result:
+    order = OrderForm(call, "Кому?", 0, LAST_STRIKE).order()
+    amount, title, stage = order.amount, OFFENCES.title(kind), call.stage
+    if amount is None:
+        changes = [(step.replace("-", "−"), call.verb, step) for step in ("+1", "+2", "+3", "-1")]
+        wriggle = ("Дать выкрутиться", "offence", title)
+        return order.ask(f"{title.lower()} — на сколько?", [*changes, wriggle])
+    value = amount.signed
+    now = [stage.state.sheet(who).strikes(kind) for who in order.characters]
+    if not amount.sign and value and (any(now) or any(map(stage.veiled, order.characters))):
+        readings = ((f"Прибавить {value}", f"+{value}"), (f"Ровно {value}", f"={value}"))
+        options = [(label, call.verb, args) for label, args in readings]
+        return order.ask(f"прибавить {value} или поставить ровно {value}?", options)
+    relative = amount.sign != "=" and value != 0
+    lowers = any(now) and value < (0 if relative else max(now))
+    if lowers and not order.reason:
+        line = order.line(call.verb, f"{value:+}" if relative else f"={value}")
+        return Prompt(f"{title} снижают только по особой причине. По какой?", f"{line} — —")
+    return ChangeStrikes(order.characters, kind, value, relative, order.reason)
+
+
+@verb(
+    "zapadlo",
+    "западло",
+    summary="засчитать западло без броска",
+    help="На 3 наступает зашквар: персонаж переходит в парии. Снизить можно только с причиной, "
+    "и касту это не вернёт.",
+    examples=("/zapadlo Лом +3 крысятничал", "/zapadlo Лом -1 сходка простила"),
+    gm=True,
+)
+def zapadlo(call: Call[Prison]) -> Result:
+    return _strikes(call, Offence.ZAPADLO)
+
+
+@verb(
+    "regime",
+    "режим",
+    summary="засчитать нарушение режима",
+    help="На 3 персонаж садится в карцер. Снизить можно только с причиной; карцер это не откроет.",
+    examples=("/regime Лом +1 драка", "/regime Лом -1 амнистия"),
+    gm=True,
+)
+def regime(call: Call[Prison]) -> Result:
+    return _strikes(call, Offence.REGIME)
+
+
+@verb(
+    "release",
+    "выпустить",
+    summary="выпустить из карцера",
+    help="Нарушение режима остаётся 3: следующий доказанный косяк вернёт в карцер.",
+    examples=("/release Лом",),
+    gm=True,
+)
+def release(call: Call[Prison]) -> Result:
+    words, stage = call.words(), call.stage
+    locked_up = [each for each in stage.world.living() if stage.state.sheet(each.id).in_cell]
+    if not locked_up and not words:
+        raise Invalid("В карцере никого нет.")
+    return ReleaseFromCell(call.target(words, "Кого выпустить?", locked_up), words.rest())
+
+
+@verb(
+    "cell",
+    "карцер",
+    summary="посадить в карцер",
+    help="По решению мастера: нарушение режима при этом не меняется.",
+    examples=("/cell Лом до выяснения",),
+    gm=True,
+)
+def cell(call: Call[Prison]) -> Result:
+    words = call.words()
+    return SendToCell(call.target(words, "Кого в карцер?"), words.rest())
+
+
+@tell.register
+def _(event: StrikeEvent, stage: Stage[Prison]) -> str:
+    title = OFFENCES.title(event.offence)
+    change = change_text(stage, event.character, title, event.before, event.after, event.reason)
+    if isinstance(event, OffenceCounted):
+        return lines(f"⚠️ {change}", STRIKES.get(event.after, "").capitalize())
+    return lines(f"🕊 {change}", "Касту и карцер это не меняет" * (event.before == LAST_STRIKE))
+
+
+@tell.register
+def _(event: ZashkvarApplied, stage: Stage[Prison]) -> str:
+    return dotted("☠️ Зашквар!", stage.title(event.character), caste_change(event))
+
+
+@tell.register
+def _(event: SentToCell, stage: Stage[Prison]) -> str:
+    return dotted(f"🔒 {stage.title(event.character)} отправляется в карцер", event.reason)
+
+
+@offer.register
+def _(event: SentToCell, stage: Stage[Prison]) -> Iterable[Button]:
+    name = shortened(stage.name(event.character), 19)
+    yield Button(f"Выпустить: {name}", f"release #{event.character}")
+
+
+@tell.register
+def _(event: ReleasedFromCell, stage: Stage[Prison]) -> str:
+    return dotted(f"🔓 {stage.title(event.character)} выходит из карцера", event.reason)
+
+
+@tell.register
+def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> str:
+    return (
+        f"{stage.title(event.character)} — из персонала, поэтому последствия выбирает мастер: "
+        "кнопкой или ответом на это сообщение."
+    )
+
+
+@offer.register
+def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> Iterable[Button]:
+    yield Button("В карцер", f"cell #{event.character}")
+    yield Button("Сменить касту", f"caste #{event.character}")
+
+
+explain_with(
+    {
+        ReasonNeeded: "Снизить это можно только с причиной: напишите её после числа.",
+        NotInCell: "{name} не в карцере.",
+    }
+)
+
+VERBS = (offence, zapadlo, regime, release, cell)

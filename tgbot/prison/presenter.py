@@ -1,0 +1,151 @@
+"""What the shared commands know of how «Тюрячка» speaks."""
+
+from collections.abc import Iterable
+from types import MappingProxyType
+
+from domain.game.events import Event
+from domain.game.roll import Roll, Term
+from domain.game.state import Deadline, Request
+from domain.game.system import Owed
+from domain.prison.attacks import AttackMade
+from domain.prison.authority import AuthorityChanged
+from domain.prison.body import Peril
+from domain.prison.castes import CasteChanged, CollaborationMarked
+from domain.prison.cold import Chilled, Sheltered, Warmed
+from domain.prison.fights import FightEnded, FightStarted
+from domain.prison.health import HealthLost, HealthRestored, Stabilised
+from domain.prison.offences import (
+    OffenceCounted,
+    OffenceForgiven,
+    ReleasedFromCell,
+    SentToCell,
+    ZashkvarApplied,
+)
+from domain.prison.rolling import Purpose, odds
+from domain.prison.rounds import RoundPlayed
+from domain.prison.state import Prison
+from domain.prison.system import PICK, PRISON
+from domain.prison.weapons import WeaponEvent
+from tgbot.game.cards import Card, Keyboard
+from tgbot.game.presenter import HistoryFilter, Presenter, Track
+from tgbot.game.russian import action_number
+from tgbot.game.stage import Report, Stage
+from tgbot.prison import (
+    characters,
+    cold,
+    fight_text,
+    fights,
+    health,
+    influence,
+    offences,
+    reports,
+    roll_text,
+    rolls,
+    sheet,
+    standing,
+    versus,
+    weapons,
+)
+from tgbot.prison.fight_cards import round_card
+from tgbot.prison.rule_pages import HOUSE_RULES, PAGES
+
+_DEADLINES: dict[str, str] = {
+    Peril.BLEEDING: "смерть от ран",
+    Peril.FREEZING: "КАРАЧУН",
+    Peril.FROZEN: "смерть от холода",
+}
+
+
+class PrisonPresenter(Presenter[Prison]):
+    system = PRISON
+    names = ("Тюрячка", "prison", "тюрьма")
+    blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
+    verbs = (
+        *(*rolls.VERBS, *characters.VERBS, *versus.VERBS, *influence.VERBS, *fights.VERBS),
+        *(*weapons.VERBS, *health.VERBS, *cold.VERBS, *standing.VERBS, *offences.VERBS),
+    )
+    rule_pages = PAGES
+    house_rules = HOUSE_RULES
+    history_filters = (
+        HistoryFilter(("Раны", "здоровье", "лечение"), (HealthLost, HealthRestored, Stabilised)),
+        HistoryFilter(("Холод", "морозко"), (Chilled, Warmed, Sheltered)),
+        HistoryFilter(("Бои", "бой", "драки"), (FightStarted, RoundPlayed, AttackMade, FightEnded)),
+        HistoryFilter(("Оружие",), tuple(WeaponEvent.__subclasses__())),
+        HistoryFilter(("Авторитет",), (AuthorityChanged,)),
+        HistoryFilter(("Косяки", "западло", "режим"), (OffenceCounted, OffenceForgiven)),
+        HistoryFilter(("Касты", "зашквар"), (CasteChanged, CollaborationMarked, ZashkvarApplied)),
+        HistoryFilter(("Карцер",), (SentToCell, ReleasedFromCell)),
+    )
+    veiled_events = MappingProxyType(
+        {
+            HealthLost.__name__: "🩸 рана",
+            HealthRestored.__name__: "раны заживают",
+            Chilled.__name__: "мёрзнет",
+            Warmed.__name__: "согревается",
+            AuthorityChanged.__name__: "авторитет изменился",
+            OffenceCounted.__name__: "косяк засчитан",
+            OffenceForgiven.__name__: "косяк прощён",
+        }
+    )
+
+    def sheet(self, stage: Stage[Prison], character: int) -> list[str]:
+        return sheet.sheet_lines(stage, character)
+
+    def party_line(self, stage: Stage[Prison], character: int) -> str:
+        return sheet.party_line(stage, character)
+
+    def gm_controls(self, stage: Stage[Prison], character: int) -> Keyboard:
+        return sheet.gm_controls(stage, character)
+
+    def sheet_buttons(self, stage: Stage[Prison], character: int) -> Keyboard:
+        return sheet.sheet_buttons(stage, character)
+
+    def tracks(self, stage: Stage[Prison], character: int) -> Iterable[Track]:
+        return sheet.tracks(stage, character)
+
+    def pad(self, stage: Stage[Prison]) -> Keyboard:
+        return rolls.pad()
+
+    def roll_title(self, stage: Stage[Prison], roll: Roll) -> str:
+        return roll_text.roll_title(stage, roll)
+
+    def roll_headline(self, stage: Stage[Prison], roll: Roll) -> str:
+        return roll_text.roll_headline(stage, roll)
+
+    def term_label(self, roll: Roll, term: Term) -> str:
+        return roll_text.term_label(roll, term)
+
+    def roll_remark(self, stage: Stage[Prison], roll: Roll) -> str:
+        return roll_text.roll_remark(roll)
+
+    def retell(self, stage: Stage[Prison], events: Iterable[Event]) -> Iterable[str]:
+        return fight_text.retell(stage, events)
+
+    def request_label(self, request: Request) -> str:
+        wriggle = request.roll.purpose == Purpose.WRIGGLE
+        return "Выкрутиться" if wriggle else super().request_label(request)
+
+    def request_odds(self, stage: Stage[Prison], request: Request, character: int) -> int:
+        return odds(stage.world, character, request.roll)
+
+    def request_buttons(self, stage: Stage[Prison], request: Request) -> Keyboard:
+        return rolls.request_buttons(stage, request)
+
+    def deadline_title(self, deadline: Deadline) -> str:
+        return _DEADLINES[deadline.kind]
+
+    def owed_text(self, owed: Owed) -> str:
+        return "ход в бою" if owed.kind == PICK else f"ответ на вызов {action_number(owed.id)}"
+
+    def cards(self, report: Report[Prison]) -> list[Card] | None:
+        return reports.cards(report)
+
+    def open_cards(self, stage: Stage[Prison]) -> Iterable[Card]:
+        yield from (round_card(stage, fight) for fight in stage.state.fights.values())
+        yield from (versus.challenge_card(stage, each) for each in stage.state.challenges.values())
+
+    def popup(self, report: Report[Prison]) -> str | None:
+        return reports.popup(report)
+
+
+PRISON_PRESENTER = PrisonPresenter()

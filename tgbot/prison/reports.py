@@ -1,0 +1,102 @@
+"""The cards of those actions that the plain card of sentences does not serve."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from domain.game.characters import CharacterCreated
+from domain.game.events import Action
+from domain.game.fold import HistoryCorrected
+from domain.game.state import Pace
+from domain.prison.authority import AuthorityChanged
+from domain.prison.castes import CasteChanged
+from domain.prison.challenges import ChallengeAccepted, ChallengeMade
+from domain.prison.fights import FightEnded, FightStarted
+from domain.prison.picks import MovePicked
+from domain.prison.rounds import RoundPlayed
+from domain.prison.sheets import StatsChanged
+from domain.prison.state import Prison
+from tgbot import markup
+from tgbot.game.cards import Card
+from tgbot.game.russian import action_number, lines, number
+from tgbot.game.stage import Report, Stage
+from tgbot.game.telling import action_card, numbered, tell
+from tgbot.prison.characters import editor_buttons, unusual_stats_warning
+from tgbot.prison.fight_cards import picked_popup, round_card, round_key
+from tgbot.prison.sheet import stat_lines
+from tgbot.prison.versus import challenge_card
+
+
+def cards(report: Report[Prison]) -> list[Card] | None:
+    action, stage = report.action, report.after
+    if action.first(HistoryCorrected):
+        return None
+    if played := action.first(RoundPlayed):
+        return list(_round_result(action, stage, played))
+    if picked := action.first(MovePicked):
+        if stage.viewer.member:
+            return [Card(picked_popup(stage, picked))]
+        return [replace(round_card(stage, stage.state.fights[picked.fight]), refresh=True)]
+    if started := action.first(FightStarted):
+        card = round_card(stage, stage.state.fights[started.fight])
+        return [replace(card, text=numbered(card.text, action.number))]
+    if made := action.first(ChallengeMade):
+        return [challenge_card(stage, made.challenge)]
+    if accepted := action.first(ChallengeAccepted):
+        card = action_card(action, stage)
+        challenger = stage.mention(accepted.challenge.challenger)
+        return [replace(card, text=lines(card.text, f"{challenger}, вызов принят"))]
+    if action.first(CharacterCreated):
+        return [_with_editor(_creation_card(action, stage), action, stage)]
+    if action.first(StatsChanged) or action.first(CasteChanged):
+        return [_with_editor(action_card(action, stage), action, stage)]
+    return None
+
+
+def _round_result(action: Action, stage: Stage[Prison], played: RoundPlayed) -> Iterator[Card]:
+    """The round's card turns into its result, unless nobody would find it there."""
+    result = action_card(action, stage)
+    key = round_key(played.fight, played.round)
+    fight = stage.state.fights.get(played.fight)
+    if fight and stage.ledger.clock.pace is Pace.LIVE and markup.fits(result.text):
+        yield replace(result, key=key)
+    else:
+        closed = f"⚔️ Раунд {played.round} сыгран, итог ниже: {action_number(action.number)}"
+        yield Card(closed, key=key, refresh=True)
+        yield replace(result, text=lines(result.text, _mentions(action, stage)))
+    if fight:
+        yield replace(round_card(stage, fight), anew=True)
+
+
+def _mentions(action: Action, stage: Stage[Prison]) -> str:
+    """A fight's last round has no next card to call its players."""
+    played = action.first(RoundPlayed)
+    if not played or not action.first(FightEnded):
+        return ""
+    return "Дрались: " + ", ".join(map(stage.mention, played.fighters))
+
+
+def _creation_card(action: Action, stage: Stage[Prison]) -> Card:
+    made = list(action.all(CharacterCreated))
+    who = made[0].character
+    retold = (StatsChanged, CasteChanged, AuthorityChanged)
+    sheet = stage.state.sheet(who)
+    text = lines(
+        *(tell(event, stage) for event in action.events if not isinstance(event, retold)),
+        *stat_lines(stage, who),
+        f"Авторитет: {number(sheet.authority)}" if sheet.authority else "",
+        unusual_stats_warning(sheet.stats),
+    )
+    return replace(action_card(action, stage), text=numbered(text, action.number))
+
+
+def _with_editor(card: Card, action: Action, stage: Stage[Prison]) -> Card:
+    """A sheet that is still being written is two taps from its next number."""
+    who, *others = action.characters
+    if others or stage.game.character(who).has_rolled or stage.veiled(who):
+        return card
+    return replace(card, buttons=(*card.buttons, *editor_buttons(who)))
+
+
+def popup(report: Report[Prison]) -> str | None:
+    picked = report.action.first(MovePicked)
+    return picked_popup(report.after, picked) if picked and not report.action.number else None

@@ -1,0 +1,185 @@
+"""/roll and /check."""
+
+from dataclasses import replace
+
+from domain.game.refusals import NotYours
+from domain.game.rolls import RollFreeDice
+from domain.game.state import Request
+from domain.prison.checks import AnswerCheck, CanResistCold, Check, FailWithoutRoll, RequestCheck
+from domain.prison.rolling import AimedAtSelf, Attempt, Helpless, Purpose
+from domain.prison.state import SEVERE, Prison, Stat
+from tgbot.game.call import Call
+from tgbot.game.cards import Button, Keyboard, Result, keyboard, shortened
+from tgbot.game.request_cards import answering
+from tgbot.game.russian import dotted, listed
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with
+from tgbot.game.verbs import button_verb, verb
+from tgbot.parsing.dice import parse_dice
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.slots import Slot, fill_one
+from tgbot.parsing.words import Words
+from tgbot.prison.attempts import (
+    AttemptForm,
+    chance,
+    difficulty_options,
+    references,
+    stat_options,
+    terms_text,
+    written,
+)
+from tgbot.prison.vocabulary import CASTES, NO_STAT, STATS
+from tgbot.prison.whom import everyone, listener_options, take_everyone
+
+COLD, INFLUENCE = "Холод", "Влияние"
+
+
+def own_actor(call: Call[Prison], named: int | None) -> int:
+    """Who acts. A player is refused another's character before any menu opens."""
+    who = call.actor(named)
+    if not call.is_gm and call.stage.game.character(who).owner != call.member:
+        raise NotYours(who)
+    return who
+
+
+@verb(
+    "roll",
+    "бросок",
+    "r",
+    "бросить",
+    "ролл",
+    summary="бросить кубик",
+    help="Характеристику и штрафы я беру с листа. Число без знака — сложность (обычно 50), "
+    "со знаком — бонус или штраф. Мастер может первым словом назвать персонажа.",
+    examples=("/roll сила 60 +10 ломаю дверь", "/roll башка очень сложно", "/roll 2d6+1"),
+    everyday=True,
+)
+def roll(call: Call[Prison]) -> Result:
+    if dice := parse_dice(call.args):
+        return RollFreeDice(dice.groups, dice.modifiers, dice.reason)
+    form = AttemptForm(call.words())
+    named = Slot(call.cast(guesses=call.is_gm))
+    fill_one(form.words, *form.slots, named)
+    # Further on, a name is part of the reason for anyone who has a character to roll for.
+    form.read(*(() if call.own else (named,)))
+    who = own_actor(call, named.value)
+    attempt = form.attempt(None if call.is_gm else call.stage.state.sheet(who).stats)
+    if attempt.stat or form.no_stat.value:
+        return Check(who, attempt)
+    raise Ambiguous(
+        f"{dotted(call.stage.name(who), terms_text(attempt))}\nЧто бросаем?",
+        [
+            *stat_options(call.stage, who, attempt, f"#{who}"),
+            *difficulty_options(attempt, f"#{who}"),
+        ],
+    )
+
+
+def pad() -> Keyboard:
+    titles = (*map(STATS.title, Stat), NO_STAT)
+    return keyboard((Button(title, f"roll {title}", debounced=True) for title in titles), 2)
+
+
+@verb(
+    "check",
+    "проверка",
+    summary="потребовать бросок",
+    help="Игроки получают кнопку «Бросить» и не могут менять условия. Вместо характеристики "
+    "можно написать «холод» или «влияние» и того, на кого влияют.",
+    examples=(
+        "/check Лом сила 60 дверь",
+        "/check все башка",
+        "/check Седой влияние Щегол",
+        "/check Лом холод",
+    ),
+    gm=True,
+    everyday=True,
+)
+def check(call: Call[Prison]) -> Result:
+    form = AttemptForm(call.words())
+    named, all_ = Slot(call.cast(), most=len(call.stage.world.characters)), Slot(take_everyone)
+    cold = Slot(lambda words: words.take_keyword(COLD, "мороз", "морозко"))
+    sway = Slot(lambda words: words.take_keyword(INFLUENCE))
+    while not sway.value and fill_one(form.words, *form.slots, named, all_, cold, sway):
+        if form.stat.value and (named.values or all_.value):
+            form.read()  # What follows «Лом сила» is terms and the reason.
+            break
+    listener, caste = Slot(call.cast()), Slot(CASTES)
+    if sway.value:
+        form.read(listener, caste)
+    target = listener.value or caste.value
+    chosen = [who for who in everyone(call) if who != target] if all_.value else named.values
+    who = tuple(dict.fromkeys(chosen)) or (_replied_or_asked(call, form.words),)
+    attempt = replace(form.attempt(), listener=target, against_cold=bool(cold.value))
+    if attempt.stat and (sway.value or (cold.value and attempt.stat is not Stat.TOUGHNESS)):
+        raise Invalid("Для влияния и холода характеристику выбираю я: уберите её из команды.")
+    if sway.value and target is None:
+        options = listener_options(call, who)
+        first = f"{references(who)} {INFLUENCE}"
+        raise Ambiguous(
+            "На кого влияем?", [(label, written(attempt, first, one)) for label, one, _ in options]
+        )
+    if attempt.stat or form.no_stat.value or sway.value or cold.value:
+        return RequestCheck(who, attempt)
+    raise _which_check(call.stage, who, attempt)
+
+
+def _replied_or_asked(call: Call[Prison], words: Words) -> int:
+    if call.replied_character:
+        return call.replied_character.id
+    unknown = f"{words.unknown_name().reason} " if words and not words.last.end else ""
+    doubt = call.which_character(f"{unknown}Кто бросает?")
+    if isinstance(doubt, Invalid):
+        raise doubt
+    raise Ambiguous(doubt.question, (("Все игроки", f"все {call.args}"), *doubt.options))
+
+
+def _which_check(stage: Stage[Prison], who: tuple[int, ...], attempt: Attempt) -> Ambiguous:
+    alone, named = who[0] if len(who) == 1 else None, references(who)
+    cold_odds = chance(stage, alone, replace(attempt, against_cold=True))
+    return Ambiguous(
+        f"{dotted(listed(map(stage.name, who)), terms_text(attempt))}\nЧто проверяем?",
+        [
+            *stat_options(stage, alone, attempt, named),
+            (dotted(COLD, cold_odds), written(attempt, named, COLD)),
+            (INFLUENCE, written(attempt, named, INFLUENCE)),
+            *difficulty_options(attempt, named),
+        ],
+    )
+
+
+@button_verb("answer")
+def answer(call: Call[Prison]) -> Result:
+    request, who = answering(call, call.words())
+    return AnswerCheck(request.id, who)
+
+
+@button_verb("noroll", gm=True)
+def fail_without_roll(call: Call[Prison]) -> Result:
+    request, who = answering(call, call.words())
+    return FailWithoutRoll(request.id, who)
+
+
+def request_buttons(stage: Stage[Prison], request: Request) -> Keyboard:
+    if request.roll.purpose != Purpose.COLD:
+        return ()
+    alone = len(request.characters) == 1
+    return keyboard(
+        Button(
+            "Провал без броска" + ("" if alone else f": {shortened(stage.name(who), 11)}"),
+            f"noroll {request.id} #{who}",
+        )
+        for who in request.awaited
+        if stage.state.sheet(who).health <= SEVERE or stage.veiled(who)
+    )
+
+
+explain_with(
+    {
+        Helpless: "{name} сейчас без сознания или при смерти и действовать не может.",
+        AimedAtSelf: "На себя это не действует: выберите кого-то другого.",
+        CanResistCold: "{name} ещё может сопротивляться холоду: нужен бросок.",
+    }
+)
+
+VERBS = (roll, check, answer, fail_without_roll)

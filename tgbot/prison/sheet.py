@@ -1,0 +1,136 @@
+"""A character on its sheet, in the party's list, and under the GM's hand."""
+
+from collections.abc import Iterable, Iterator
+
+from domain.game.deadlines import running
+from domain.prison.body import Peril
+from domain.prison.state import LAST_STRIKE, SEVERE, WORST, Offence, Prison, Stat
+from tgbot.game.cards import Button, Keyboard, keyboard
+from tgbot.game.presenter import Track
+from tgbot.game.russian import dotted, number, signed
+from tgbot.game.stage import Stage
+from tgbot.prison.cold import COLD
+from tgbot.prison.fight_text import let_go_button
+from tgbot.prison.health import HEALTH
+from tgbot.prison.offences import STRIKES
+from tgbot.prison.vocabulary import CASTES, OFFENCES, STATS
+from tgbot.prison.weapons import weapon_text
+
+
+def _explained(label: str, value: int, meanings: dict[int, str]) -> str:
+    return f"{label}: {number(value)}" + (f" ({meanings[value]})" if value in meanings else "")
+
+
+def stat_lines(stage: Stage[Prison], who: int) -> list[str]:
+    """The part of a sheet that its player writes."""
+    sheet = stage.state.sheet(who)
+    caste = f"Каста: {CASTES.title(sheet.caste)}"
+    if stage.veiled(who):
+        return [caste]
+    return [*(f"{STATS.title(stat)}: {signed(sheet.stat(stat))}" for stat in Stat), caste]
+
+
+def sheet_lines(stage: Stage[Prison], who: int) -> list[str]:
+    state, sheet = stage.state, stage.state.sheet(who)
+    text = stat_lines(stage, who)
+    if not stage.veiled(who):
+        text += [
+            f"Авторитет: {number(sheet.authority)}",
+            _explained("Здоровье", sheet.health, HEALTH),
+            _explained("Морозко", sheet.cold, COLD),
+            *(_explained(OFFENCES.title(each), sheet.strikes(each), STRIKES) for each in Offence),
+        ]
+    if states := [*_states(stage, who), *_holds(stage, who)]:
+        text.append(f"Состояние: {', '.join(states)}")
+    if arms := state.arms.get(who):
+        text.append(f"Оружие: {weapon_text(arms[-1])}")
+        text += [f"В запасе: {weapon_text(spare)}" for spare in arms[:-1]]
+    return text + [f"Спрятано: {weapon_text(each)}" for each in state.stashes.get(who, ())]
+
+
+def _states(stage: Stage[Prison], who: int) -> Iterator[str]:
+    sheet, alive = stage.state.sheet(who), stage.game.character(who).alive
+    if sheet.collaborator:
+        yield "сотрудничает с администрацией"
+    if sheet.in_cell:
+        yield "в карцере"
+    if alive and sheet.health == WORST and not running(stage.world, Peril.BLEEDING, who):
+        yield "стабильно тяжёлое"
+    if alive and sheet.cold == SEVERE and not running(stage.world, Peril.FREEZING, who):
+        yield "в укрытии"
+    if stage.state.fight_of(who):
+        yield "в бою"
+
+
+def _holds(stage: Stage[Prison], who: int) -> Iterator[str]:
+    holds = stage.state.holds
+    if who in holds:
+        yield f"держит: {stage.name(holds[who])}"
+    if who in holds.values():
+        yield "в захвате"
+
+
+def condition(stage: Stage[Prison], who: int) -> Iterator[str]:
+    """What matters in a fight."""
+    sheet = stage.state.sheet(who)
+    if sheet.health:
+        yield f"здоровье {number(sheet.health)}"
+    if sheet.cold:
+        yield f"морозко {number(sheet.cold)}"
+    if weapon := stage.state.in_hand(who):
+        yield weapon.name
+    yield from _holds(stage, who)
+
+
+def party_line(stage: Stage[Prison], who: int) -> str:
+    sheet = stage.state.sheet(who)
+    numbers = (("авторитет", sheet.authority), ("западло", sheet.zapadlo), ("режим", sheet.regime))
+    return dotted(
+        CASTES.title(sheet.caste),
+        *(f"{label} {number(value)}" for label, value in numbers if value),
+        *condition(stage, who),
+        *_states(stage, who),
+    )
+
+
+def gm_controls(stage: Stage[Prison], who: int) -> Keyboard:
+    state = stage.state
+    controls = [
+        ("Рана", "wound"),
+        ("Лечить", "heal"),
+        *([("Врач", "doctor")] if running(stage.world, Peril.BLEEDING, who) else []),
+        ("Холод", "cold"),
+        ("Согреть", "warm"),
+        *([("Укрыть", "shelter")] if running(stage.world, Peril.FREEZING, who) else []),
+        ("Морозко…", "frost"),
+        ("Бросок", "roll"),
+        ("Проверка", "check"),
+        ("Авторитет", "authority"),
+        ("Косяк", "offence"),
+        ("Западло", "zapadlo"),
+        ("Режим", "regime"),
+        ("Выпустить", "release") if state.sheet(who).in_cell else ("В карцер", "cell"),
+        ("Каста", "caste"),
+        ("Оружие", "weapon"),
+        ("Характеристики", "edit"),
+    ]
+    buttons = (Button(label, f"{verb} #{who}") for label, verb in controls)
+    holds = (let_go_button(stage, *pair) for pair in state.holds.items() if who in pair)
+    return (*keyboard(buttons), *keyboard(holds))
+
+
+def sheet_buttons(stage: Stage[Prison], who: int) -> Keyboard:
+    character, holds = stage.game.character(who), stage.state.holds
+    if who in holds:
+        return ((let_go_button(stage, who, holds[who]),),)
+    editable = character.alive and character.owner and not character.has_rolled
+    return ((Button("Изменить", f"edit #{who}"),),) if editable else ()
+
+
+def tracks(stage: Stage[Prison], who: int) -> Iterable[Track]:
+    sheet = stage.state.sheet(who)
+    yield Track("Здоровье", sheet.health, (WORST, 0))
+    yield Track("Морозко", sheet.cold, (WORST, 0))
+    yield Track("Авторитет", sheet.authority)
+    for offence in Offence:
+        yield Track(OFFENCES.title(offence), sheet.strikes(offence), (0, LAST_STRIKE))

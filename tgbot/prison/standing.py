@@ -1,0 +1,125 @@
+"""/authority and /caste."""
+
+from domain.game import limits
+from domain.prison.authority import AuthorityChanged, ChangeAuthority, Dispute, DisputeAuthority
+from domain.prison.castes import (
+    CasteChanged,
+    CasteEvent,
+    CasteIsForNpcs,
+    ChangeCaste,
+    CollaborationMarked,
+    NotAnInmate,
+)
+from domain.prison.rolling import FACES, STANDARD
+from domain.prison.state import Prison
+from tgbot.game.call import Call
+from tgbot.game.cards import Result
+from tgbot.game.russian import dotted
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, tell
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.slots import Slot, fill
+from tgbot.prison.amounts import OrderForm, change_text
+from tgbot.prison.attempts import with_reason
+from tgbot.prison.characters import caste_options
+from tgbot.prison.roll_text import DISPUTES
+from tgbot.prison.vocabulary import CASTES, COLLABORATION
+
+_DISPUTE = "спор"
+_DISPUTE_ODDS = f"{sum(face >= STANDARD for face in FACES)}%"
+
+
+@verb(
+    "authority",
+    "авторитет",
+    "авт",
+    summary="изменить авторитет",
+    help="«+1» и «-1» меняют, «=2» ставит ровно. «Спор» решает кубиком: 50 и больше — "
+    "в пользу персонажа.",
+    examples=("/authority Седой +1 разрулил", "/authority Седой =2", "/authority Седой спор"),
+    gm=True,
+)
+def authority(call: Call[Prison]) -> Result:
+    form = OrderForm(call, "Чей авторитет?", 0, limits.MODIFIER)
+    disputed = form.words.take_keyword(_DISPUTE, "спорно", "бросок")
+    question = form.words.take(DISPUTES) if disputed else None
+    order = form.order()
+    amount = order.amount
+    if disputed and (amount or len(order.characters) > 1):
+        raise Invalid("Спор решают для одного персонажа и всегда на одно очко.")
+    if question:
+        return DisputeAuthority(order.characters[0], question, order.reason)
+    if disputed:
+        titles = map(DISPUTES.title, Dispute)
+        options = [(dotted(one, _DISPUTE_ODDS), "authority", f"{_DISPUTE} {one}") for one in titles]
+        return order.ask("о чём спор? 50 и больше — в пользу персонажа.", options)
+    if amount is None:
+        choices = (("+1", "+1"), ("−1", "-1"), ("Спор", _DISPUTE))
+        return order.ask("что с авторитетом?", [(one, "authority", args) for one, args in choices])
+    if not amount.sign and amount.value:
+        value = amount.value
+        readings = ((f"Прибавить {value}", f"+{value}"), (f"Ровно {value}", f"={value}"))
+        options = [(label, "authority", args) for label, args in readings]
+        return order.ask(f"прибавить {value} к авторитету или поставить ровно {value}?", options)
+    return ChangeAuthority(order.characters, amount.signed, amount.sign in ("+", "-"), order.reason)
+
+
+@verb(
+    "caste",
+    "каста",
+    "масть",
+    summary="сменить касту",
+    help="Словами «сотрудничает» и «не сотрудничает» отмечают того, кто открыто работает "
+    "на администрацию.",
+    examples=("/caste Лом активисты", "/caste Щегол сотрудничает"),
+    gm=True,
+)
+def caste(call: Call[Prison]) -> Result:
+    words = call.words()
+    named, chosen, collaborator = Slot(call.cast()), Slot(CASTES), Slot(COLLABORATION)
+    fill(words, named, chosen, collaborator)
+    who = named.value or call.target(words, "Чья каста?")
+    reason = words.rest()
+    if chosen.values or collaborator.values:
+        return ChangeCaste(who, chosen.value, collaborator.value, reason)
+    sheet = call.stage.state.sheet(who)
+    options = caste_options(call.stage, who)
+    if not sheet.caste.is_staff:
+        mark = COLLABORATION.title(not sheet.collaborator)
+        options.append((mark.capitalize(), f"#{who} {mark}"))
+    raise Ambiguous(
+        f"{call.stage.name(who)}: сейчас каста «{CASTES.title(sheet.caste)}». Какая будет?",
+        [(label, with_reason(args, reason)) for label, args in options],
+    )
+
+
+def caste_change(event: CasteEvent) -> str:
+    return f"Каста: {CASTES.title(event.before)} → {CASTES.title(event.after)}"
+
+
+@tell.register
+def _(event: AuthorityChanged, stage: Stage[Prison]) -> str:
+    who, before, after = event.character, event.before, event.after
+    return f"👑 {change_text(stage, who, 'Авторитет', before, after, event.reason)}"
+
+
+@tell.register
+def _(event: CasteChanged, stage: Stage[Prison]) -> str:
+    return dotted(stage.title(event.character), caste_change(event), event.reason)
+
+
+@tell.register
+def _(event: CollaborationMarked, stage: Stage[Prison]) -> str:
+    how = "теперь открыто" if event.collaborator else "больше не"
+    return f"{stage.title(event.character)} {how} сотрудничает с администрацией"
+
+
+explain_with(
+    {
+        CasteIsForNpcs: "В администрации бывают только персонажи мастера.",
+        NotAnInmate: "Сотрудничать с администрацией может только сиделец, а {name} — из персонала.",
+    }
+)
+
+VERBS = (authority, caste)

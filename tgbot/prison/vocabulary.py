@@ -1,0 +1,79 @@
+"""The book's terms, and the everyday words that people type for them. A title comes first."""
+
+from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
+from tgbot.parsing.vocabulary import Vocabulary
+
+_STATS = {
+    Stat.STRENGTH: ("Силище", "сила", "мощь", "str", "strength"),
+    Stat.AGILITY: ("Пронырливость", "прон", "ловкость", "проворство", "dex", "agility"),
+    Stat.TOUGHNESS: ("Крепкотелость", "креп", "крепость", "выносливость", "телосложение"),
+    Stat.CUNNING: ("Хитрожопость", "хитр", "хитрость"),
+    Stat.CRED: ("Приблатнённость", "блат", "приблат", "блатота", "понятия"),
+    Stat.WITS: ("Башковитость", "башка", "ум", "интуиция", "интеллект", "смекалка"),
+}
+STATS = Vocabulary(_STATS)
+# For where the word may as well be part of a name or a reason.
+EXACT_STATS = Vocabulary(_STATS, prefixes=False, typos=False)
+
+NO_STAT = "Без характеристики"
+
+DIFFICULTIES = Vocabulary(
+    {
+        30: ("Очень легко", "оч легко", "очень лёгкий", "оч лёгкий"),
+        40: ("Легко", "лёгкий"),
+        50: ("Обычно", "обычный", "стандарт", "стандартный"),
+        60: ("Сложно", "сложный", "трудно", "трудный"),
+        70: ("Очень сложно", "оч сложно", "очень сложный", "оч сложный", "очень трудно"),
+    },
+    prefixes=False,
+    typos=False,
+)
+
+_CASTES = {
+    Caste.BOSSES: ("авторитеты", "авторитет", "блатные", "вор", "воры"),
+    Caste.WORKERS: ("работяги", "работяга", "мужик", "мужики"),
+    Caste.OUTCASTS: ("парии", "пария", "парий"),
+    Caste.ACTIVISTS: ("активисты", "активист", "активистка", "актив"),
+    Caste.GUARDS: ("охранники", "охранник", "охранница", "охрана"),
+    Caste.ADMINISTRATION: ("администрация", "начальство", "админ"),
+}
+CASTES = Vocabulary(_CASTES)
+EXACT_CASTES = Vocabulary(_CASTES, prefixes=False, typos=False)
+
+COLLABORATION = Vocabulary(
+    {
+        True: ("сотрудничает", "сотрудничает с администрацией", "сотрудничество", "стукач"),
+        False: ("не сотрудничает", "не стукач"),
+    },
+    prefixes=False,
+)
+
+OFFENCES = Vocabulary(
+    {
+        Offence.ZAPADLO: ("Западло", "понятия"),
+        Offence.REGIME: ("Нарушение режима", "режим", "нарушение"),
+    },
+    prefixes=False,
+)
+
+MOVES = Vocabulary(
+    {
+        Move.ATTACK: ("Удар", "ударить", "бью", "атака"),
+        Move.FLEE: ("Сбежать", "бежать", "побег"),
+        Move.GRAPPLE: ("Захват", "схватить"),
+        Move.DISARM: ("Обезоружить", "обезоруживание"),
+        Move.PICK_UP: ("Поднять", "подобрать"),
+        Move.WAIT: ("Ждать", "жду"),
+    },
+    prefixes=False,
+    typos=False,
+)
+
+WEAPON_KINDS = Vocabulary(
+    {
+        WeaponKind.CONTACT: ("контактное", "ближнее", "ближний бой", "холодное"),
+        WeaponKind.FIREARM: ("огнестрел", "огнестрельное", "дальнобойное"),
+        WeaponKind.THROWN: ("метательное",),
+    },
+    prefixes=False,
+)

@@ -1,0 +1,242 @@
+"""/weapon: giving, taking and moving weapons."""
+
+import re
+from dataclasses import replace
+
+from domain.game import limits
+from domain.prison.state import WORST, Prison, Weapon, WeaponKind
+from domain.prison.weapons import (
+    DropWeapon,
+    GiveWeapon,
+    HandOver,
+    NoSuchWeapon,
+    NothingOnFloor,
+    PickUpWeapon,
+    TakeWeapon,
+    Unarmed,
+    WeaponDrawn,
+    WeaponDropped,
+    WeaponGiven,
+    WeaponPassed,
+    WeaponPickedUp,
+    WeaponTaken,
+    usual_damage,
+)
+from tgbot.game.call import Call
+from tgbot.game.cards import Prompt, Result, shortened
+from tgbot.game.russian import dotted, signed
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, tell
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.numbers import bounded
+from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.words import Words
+from tgbot.prison.vocabulary import WEAPON_KINDS
+from tgbot.prison.whom import others
+
+_TAKE, _PASS, _DROP, _PICK_UP, _OTHER = "Забрать", "Передать", "Уронить", "Поднять", "Другое"
+_DEEDS = Vocabulary(
+    {
+        _TAKE: (_TAKE, "отобрать", "убрать", "изъять", "нет"),
+        _PASS: (_PASS, "отдать"),
+        _DROP: (_DROP, "бросить", "выбросить"),
+        _PICK_UP: (_PICK_UP, "подобрать"),
+        _OTHER: (_OTHER,),
+    },
+    prefixes=False,
+    typos=False,
+)
+_GUNS = Vocabulary(
+    {True: ("пистолет", "револьвер", "автомат", "винтовка", "ружьё", "обрез", "дробовик")},
+    prefixes=False,
+    typos=False,
+)
+_READY_MADE = ("заточка", "дубинка", "кирпич метательное", "пистолет")
+
+_NOTE = re.compile(r"\s+[-–—]+\s+(?![0-9])|\s*\(")
+_WORD = re.compile(r"[^\s,;]+")
+_AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>[0-9]+)(?!\w)"
+_TO_HIT = (
+    re.compile(rf"(?:попадани[ея]|попад|точность|меткость)[ :=]*{_AMOUNT}"),
+    re.compile(rf"{_AMOUNT} (?:к|на) попадани[юе]"),
+)
+_TO_DAMAGE = (
+    re.compile(rf"бросок урона[ :=]*{_AMOUNT}"),
+    re.compile(rf"{_AMOUNT} (?:к|на) (?:броску )?урон[уа]?"),
+)
+_DAMAGE = (re.compile(rf"урон(?:ом)?[ :=]*{_AMOUNT}"), re.compile(rf"{_AMOUNT} урона?(?!\w)"))
+_LOOSE_NUMBER = re.compile(r"[-+] ?[0-9]+(?!\w)|[1-3](?![^\s,;])")
+
+
+@verb(
+    "weapon",
+    "оружие",
+    summary="выдать или забрать оружие",
+    help="После названия можно указать вид («огнестрел», «метательное»), «урон 2», "
+    "«попадание +10», «бросок урона +10» и примечание после тире. Ещё бывает «забрать», "
+    "«передать», «уронить» и «поднять». Через /secret оружие скрыто до первого удара.",
+    examples=(
+        "/weapon Кабан заточка",
+        "/weapon Петренко пистолет огнестрел урон 2",
+        "/weapon Кабан передать Лом",
+        "/weapon Лом забрать",
+    ),
+    gm=True,
+)
+def weapon(call: Call[Prison]) -> Result:
+    words = call.words()
+    deed = words.take(_DEEDS)
+    who = call.target(words, "Чьё оружие?")
+    deed = deed or words.take(_DEEDS)
+    start = words.last.end
+    if deed is None and words.take_sign() == "-" and not words.text[start:].lstrip()[1:2].isspace():
+        deed = _TAKE
+    if deed is None:
+        if not words:
+            raise _menu(call, who)
+        return GiveWeapon(who, _read_weapon(words, f"#{who}"))
+    if deed == _OTHER:
+        return Prompt("Какое оружие? Например: «нож, урон 2, попадание +10».", f"weapon #{who}")
+    if deed == _PASS:
+        return _hand_over(call, words, who)
+    name = _known_name(call, who, words.rest(limits.NAME))
+    return {_TAKE: TakeWeapon, _DROP: DropWeapon, _PICK_UP: PickUpWeapon}[deed](who, name)
+
+
+def _hand_over(call: Call[Prison], words: Words, who: int) -> HandOver:
+    receiver = words.take_name(call.cast(guesses=False), anywhere=True)
+    name = words.rest(limits.NAME)
+    if receiver is None:
+        args = f"#{who} {_PASS} {{}} {name}"
+        raise call.which_character("Кому передать?", others(call, {who}), args)
+    return HandOver(who, receiver, _known_name(call, who, name))
+
+
+def _known_name(call: Call[Prison], who: int, typed: str) -> str:
+    """«заточку» as the «заточка» that is at hand."""
+    state = call.stage.state
+    places = (state.arms.get(who), state.stashes.get(who), state.floors.get(call.scene))
+    names = {each.name: (each.name,) for place in places for each in place or ()}
+    found = Vocabulary(names, typos=False).match(typed)
+    return found[0] if len(found) == 1 else typed
+
+
+def _menu(call: Call[Prison], who: int) -> Ambiguous:
+    state = call.stage.state
+    options = [(kind.split()[0].capitalize(), kind) for kind in _READY_MADE]
+    options.append(("Другое…", _OTHER))
+    if state.in_hand(who):
+        options += [(deed, deed) for deed in (_TAKE, _PASS, _DROP)]
+    for name in dict.fromkeys(each.name for each in state.floors.get(call.scene, ())[-10:]):
+        options.append((f"{_PICK_UP}: {shortened(name, 21)}", f"{_PICK_UP} {name}"))
+    in_hand = state.in_hand(who)
+    now = f"в руках {in_hand.name}" if in_hand else "без оружия"
+    question = f"{call.stage.name(who)} — {now}. Что выдать?"
+    return Ambiguous(question, [(label, f"#{who} {args}") for label, args in options])
+
+
+def _read_weapon(typed: Words, owner: str) -> Weapon:
+    description, note = [*_NOTE.split(typed.rest(), maxsplit=1), ""][:2]
+    tail = f" — {note}" if note else ""
+    words = Words(description)
+    name: list[str] = []
+    kind: WeaponKind | None = None
+    numbers: dict[str, int] = {}
+    while words:
+        try:
+            if name and (found := words.take(WEAPON_KINDS)):
+                kind = found
+            elif not (name and _take_number(words, numbers)):
+                if not words.take_pattern(_WORD):
+                    break
+                name.append(words.text[words.last.start : words.last.end])
+        except Ambiguous as doubt:
+            options = [(label, f"{owner} {args}{tail}") for label, args in doubt.options]
+            raise Ambiguous(doubt.question, options) from None
+    if not name:
+        raise Invalid("Не вижу названия оружия.")
+    if kind is None:
+        kind = WeaponKind.FIREARM if any(map(_GUNS.match, name)) else WeaponKind.CONTACT
+    plain = Weapon(" ".join(name), kind, usual_damage(kind), note=note.removesuffix(")"))
+    return replace(plain, **numbers)  # type: ignore[arg-type]
+
+
+def _take_number(words: Words, numbers: dict[str, int]) -> bool:
+    for field, patterns in (("to_hit", _TO_HIT), ("to_damage", _TO_DAMAGE), ("damage", _DAMAGE)):
+        if not (found := next(filter(None, map(words.take_pattern, patterns)), None)):
+            continue
+        amount = bounded(found["amount"], 0, limits.MODIFIER)
+        if field == "damage" and found["sign"] and amount > -WORST:
+            field = "to_damage"
+        elif field == "damage" and found["sign"]:
+            raise _what_number(words, found["sign"] + found["amount"])
+        elif field == "damage" and not 1 <= amount <= -WORST:
+            raise Invalid("Урон оружия — от 1 до 3. Бонус к броску пишется со знаком: урон +10.")
+        numbers[field] = -amount if found["sign"] == "-" else amount
+        return True
+    if found := words.take_pattern(_LOOSE_NUMBER):
+        raise _what_number(words, found[0].replace(" ", ""))
+    return False
+
+
+def _what_number(words: Words, typed: str) -> Ambiguous:
+    amount = typed.lstrip("+-")
+    options = [("К попаданию", f"попадание {typed}"), ("К броску урона", f"бросок урона {typed}")]
+    if amount in ("1", "2", "3"):
+        options.insert(0, (f"Урон {amount}", f"урон {amount}"))
+    return words.ask(f"Что значит {typed[:10]}?", options)
+
+
+def weapon_text(weapon: Weapon) -> str:
+    details = (
+        WEAPON_KINDS.title(weapon.kind) if weapon.kind is not WeaponKind.CONTACT else "",
+        f"урон {weapon.damage}" if weapon.damage else "",
+        f"попадание {signed(weapon.to_hit)}" if weapon.to_hit else "",
+        f"бросок урона {signed(weapon.to_damage)}" if weapon.to_damage else "",
+        weapon.note,
+    )
+    return f"{weapon.name} ({', '.join(filter(None, details))})" if any(details) else weapon.name
+
+
+@tell.register
+def _(event: WeaponGiven, stage: Stage[Prison]) -> str:
+    deed = "прячет при себе" if event.secret else "получает"
+    return f"🔪 {stage.title(event.character)} {deed} оружие: {weapon_text(event.weapon)}"
+
+
+@tell.register
+def _(event: WeaponTaken, stage: Stage[Prison]) -> str:
+    return f"{stage.title(event.character)} лишается оружия: {weapon_text(event.weapon)}"
+
+
+@tell.register
+def _(event: WeaponDrawn, stage: Stage[Prison]) -> str:
+    return f"🔪 {stage.title(event.character)} достаёт спрятанное: {weapon_text(event.weapon)}"
+
+
+@tell.register
+def _(event: WeaponPassed, stage: Stage[Prison]) -> str:
+    hands = f"{stage.title(event.loser)} → {stage.title(event.character)}"
+    return dotted(f"🔪 Оружие переходит: {hands}", event.weapon.name)
+
+
+@tell.register
+def _(event: WeaponDropped, stage: Stage[Prison]) -> str:
+    return f"🔪 {stage.title(event.character)} теряет оружие: {event.weapon.name} теперь на полу"
+
+
+@tell.register
+def _(event: WeaponPickedUp, stage: Stage[Prison]) -> str:
+    return f"🔪 {stage.title(event.character)} поднимает с пола оружие: {event.weapon.name}"
+
+
+explain_with(
+    {
+        Unarmed: "{name} без оружия.",
+        NoSuchWeapon: "Такого оружия здесь нет: «{name}».",
+        NothingOnFloor: "На полу нет оружия.",
+    }
+)
+
+VERBS = (weapon,)

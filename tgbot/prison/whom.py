@@ -1,0 +1,55 @@
+"""Choosing whom a command is about, where the shared ways do not reach."""
+
+from collections.abc import Container, Iterable
+
+from domain.game.state import Character
+from domain.prison.state import Caste, Prison
+from tgbot.game.call import MOST_NAMES, Call
+from tgbot.game.cards import shortened
+from tgbot.parsing.errors import Invalid
+from tgbot.parsing.words import Words
+from tgbot.prison.vocabulary import CASTES
+
+# Leaves room on a button for the odds.
+NAME_WIDTH = 23
+
+
+def take_everyone(words: Words) -> bool:
+    return words.take_keyword("все", "всем", "всех", "all")
+
+
+def everyone(call: Call[Prison]) -> list[int]:
+    return call.targets(Words("все"), "")
+
+
+def others(call: Call[Prison], but: Container[int | None]) -> list[Character]:
+    return [each for each in call.stage.world.living() if each.id not in but]
+
+
+def listener_options(
+    call: Call[Prison], speakers: Container[int | None]
+) -> Iterable[tuple[str, str, int | Caste]]:
+    """Each one's label, how to write it, and who it is."""
+    for each in others(call, speakers)[:MOST_NAMES]:
+        yield shortened(each.name, NAME_WIDTH), f"#{each.id}", each.id
+    for caste in Caste:
+        yield CASTES.title(caste).capitalize(), CASTES.title(caste), caste
+
+
+def target_or_asked(call: Call[Prison], words: Words, question: str) -> int:
+    """For a command that named nobody: the one replied to, or else a question."""
+    if call.replied_character:
+        return call.replied_character.id
+    if words and not words.last.end:
+        raise words.unknown_name()
+    own = call.own.id if call.own and not call.is_gm else None
+    raise call.which_character(question, others(call, {own}))
+
+
+def who_acts(call: Call[Prison], target: int | None, args: str) -> int:
+    """A player's own character. A GM is asked, and the answer goes at the `{}` of `args`."""
+    if call.is_gm:
+        raise call.which_character("Кто действует?", others(call, {target}), args)
+    if call.own is None:
+        raise Invalid("У вас нет персонажа. Создайте его: /char")
+    return call.own.id

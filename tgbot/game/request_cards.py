@@ -116,11 +116,11 @@ def _(event: RollRequested, stage: AnyStage) -> str:
 
 @tell.register
 def _(event: RequestAnswered, stage: AnyStage) -> str:
-    if event.roll:
+    if event.roll and event.roll.dice:
         return ""
-    return dotted(
-        stage.title(event.character), f"проверка {action_number(event.request)} без броска"
-    )
+    unrolled = f"проверка {action_number(event.request)} без броска"
+    verdict = verdict_text(event.roll) if event.roll else ""
+    return dotted(stage.title(event.character), unrolled, verdict)
 
 
 explain_with(

@@ -30,6 +30,8 @@ def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
 
 def dice_line(stage: AnyStage, roll: Roll) -> str:
     """«🎲 47 +20 Силище −10 рана = 57 против 60». A veiled roll is its die alone."""
+    if not roll.dice:
+        return "без броска"
     parts = [f"🎲 {roll.face}"]
     if roll.total is None:
         return parts[0]

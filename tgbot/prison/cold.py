@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from domain.game.requests import RequestAnswered
 from domain.prison.cold import (
     Chill,
     Chilled,
@@ -14,10 +13,9 @@ from domain.prison.cold import (
     Warm,
     Warmed,
 )
-from domain.prison.rolling import Purpose, passed
 from domain.prison.state import SEVERE, WORST, Prison
 from tgbot.game.call import Call
-from tgbot.game.cards import Button, Result, shortened
+from tgbot.game.cards import Button, Result
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
@@ -40,7 +38,7 @@ _MORE = "ещё"
     "холод",
     "морозко",
     "мороз",
-    summary="заморозить",
+    summary="Заморозить",
     help="Без числа — на одну ступень. «=2» или «задубович» ставит ровно эту ступень и снова "
     "выгоняет на мороз того, кто был в укрытии.",
     examples=("/cold Лом", "/cold Лом 2", "/cold Лом =2", "/cold Лом задубович"),
@@ -78,7 +76,7 @@ def _colder_or_warmer(order: Order, steps: int) -> Result:
     "warm",
     "согреть",
     "отогреть",
-    summary="отогреть",
+    summary="Отогреть",
     help="Без числа — на одну ступень. Отсчёт холода при этом останавливается.",
     examples=("/warm Лом", "/warm все полностью"),
     gm=True,
@@ -100,7 +98,7 @@ def warm(call: Call[Prison]) -> Result:
     "shelter",
     "укрыть",
     "укрытие",
-    summary="укрыть от холода",
+    summary="Укрыть от холода",
     help="ЗаДуБоВиЧ остаётся, но отсчёт до КАРАЧУНа останавливается.",
     examples=("/shelter Лом",),
     gm=True,
@@ -124,10 +122,8 @@ def frost(call: Call[Prison]) -> Result:
     return OrderForm(call, "Кто мёрзнет?", 0, -WORST).order().ask("что с Морозко?", options)
 
 
-def failed_check_buttons(stage: Stage[Prison], event: RequestAnswered) -> Iterable[Button]:
-    if event.roll and event.roll.purpose == Purpose.COLD and not passed(event.roll):
-        name = shortened(stage.name(event.character), 21)
-        yield Button(f"Морозко: {name}", f"frost #{event.character}")
+def frost_button(label: str, character: int) -> Button:
+    return Button(label, f"frost #{character}", about=character)
 
 
 @tell.register
@@ -141,11 +137,10 @@ def _(event: Chilled | Warmed, stage: Stage[Prison]) -> str:
 
 @offer.register
 def _(event: Chilled, stage: Stage[Prison]) -> Iterable[Button]:
-    name = shortened(stage.name(event.character), 21)
     if event.after == SEVERE:
-        yield Button(f"Укрыть: {name}", f"shelter #{event.character}")
+        yield Button("Укрыть", f"shelter #{event.character}", about=event.character)
     if event.after == WORST:
-        yield Button(f"Согреть: {name}", f"frost #{event.character}")
+        yield frost_button("Согреть", event.character)
 
 
 @tell.register

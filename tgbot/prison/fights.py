@@ -54,7 +54,7 @@ _MOVE = re.compile("|".join((*Move, REPEAT)))
     "fight",
     "бой",
     "драка",
-    summary="начать бой",
+    summary="Начать бой",
     help="Каждый раунд бойцы втайне выбирают ход кнопкой; когда выбрали все, я бросаю кубики. "
     "Если назвать того, кто уже дерётся, остальные вступят в его бой. Без имён команда "
     "показывает идущий бой, а «стоп» заканчивает его.",
@@ -125,6 +125,11 @@ def _line_up(call: Call[Prison], chosen: list[int]) -> Ask:
     start = ((Button("Начать бой", f"fight {named}", "primary"),),) if len(chosen) > 1 else ()
     text = f"В бою: {listed(map(stage.name, chosen))}. Кто ещё?" if chosen else "Кто дерётся?"
     return Ask(text, (*keyboard(add), *start))
+
+
+@button_verb("showfight")
+def show_fight(call: Call[Prison]) -> Result:
+    return _shown_again(call, _open_fight(call, call.words()))
 
 
 @button_verb("lineup")
@@ -245,7 +250,7 @@ def let_go(call: Call[Prison]) -> Result:
 @verb(
     "attack",
     "атака",
-    summary="удар без ответа",
+    summary="Удар без ответа",
     help="Для засады или удара по беспомощному: первым называют нападающего, вторым — цель.",
     examples=("/attack Кабан Лом",),
     gm=True,
@@ -278,6 +283,6 @@ explain_with(
 )
 
 VERBS = (
-    *(fight, attack, line_up, pick, moves, skip_picks, until_wound),
+    *(fight, attack, show_fight, line_up, pick, moves, skip_picks, until_wound),
     *(stop_fight, join_fight, leave_fight, let_go),
 )

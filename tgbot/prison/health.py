@@ -13,7 +13,7 @@ from domain.prison.health import (
 )
 from domain.prison.state import WORST, Prison
 from tgbot.game.call import Call
-from tgbot.game.cards import Button, Result, shortened
+from tgbot.game.cards import Button, Result
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
@@ -52,7 +52,7 @@ def _wound_or_heal(order: Order) -> Result:
     "рана",
     "урон",
     "ранить",
-    summary="ранить",
+    summary="Ранить",
     help="Без числа отнимает единицу здоровья. На −3 начинается отсчёт до смерти.",
     examples=("/wound Лом", "/wound Лом 2 выстрел"),
     gm=True,
@@ -69,7 +69,7 @@ def wound(call: Call[Prison]) -> Result:
     "лечить",
     "вылечить",
     "лечение",
-    summary="вылечить",
+    summary="Вылечить",
     help="Без числа возвращает единицу здоровья. Отсчёт до смерти при этом останавливается.",
     examples=("/heal Лом", "/heal Лом 2 лазарет", "/heal все полностью"),
     gm=True,
@@ -86,7 +86,7 @@ def heal(call: Call[Prison]) -> Result:
     "doctor",
     "врач",
     "доктор",
-    summary="довести умирающего до врача",
+    summary="Довести умирающего до врача",
     help="Отсчёт до смерти останавливается, здоровье остаётся −3.",
     examples=("/doctor Лом",),
     gm=True,
@@ -108,8 +108,7 @@ def _(event: HealthLost | HealthRestored, stage: Stage[Prison]) -> str:
 @offer.register
 def _(event: HealthLost, stage: Stage[Prison]) -> Iterable[Button]:
     if event.after == WORST:
-        name = shortened(stage.name(event.character), 24)
-        yield Button(f"Врач: {name}", f"doctor #{event.character}")
+        yield Button("Врач", f"doctor #{event.character}", about=event.character)
 
 
 @tell.register

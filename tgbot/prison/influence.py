@@ -37,11 +37,10 @@ OPPOSED = "встречный"
     "influence",
     "влияние",
     "повлиять",
-    summary="повлиять на персонажа или касту",
+    summary="Повлиять на персонажа или касту",
     help="Характеристику и бонус от авторитета я выбираю по кастам. Со словом «против» и "
     "характеристикой собеседника бросок будет противопоставительным.",
     examples=("/influence Щегол 60", "/influence работяги", "/influence Щегол против башка"),
-    everyday=True,
 )
 def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())

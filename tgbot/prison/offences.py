@@ -18,7 +18,7 @@ from domain.prison.offences import (
 )
 from domain.prison.state import LAST_STRIKE, Offence, Prison
 from tgbot.game.call import Call
-from tgbot.game.cards import Button, Prompt, Result, shortened
+from tgbot.game.cards import Button, Prompt, Result
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
@@ -35,7 +35,7 @@ STRIKES = {1: "доверяют меньше", 2: "на замечании, за
     "offence",
     "косяк",
     "offense",
-    summary="предъявить за косяк",
+    summary="Предъявить за косяк",
     help="Игрок получает кнопку «Выкрутиться»: бросок против 70, Приблатнённость за западло и "
     "Хитрожопость за режим. Провал даёт +1.",
     examples=("/offence Лом режим драка", "/offence Щегол западло"),
@@ -78,7 +78,7 @@ def _strikes(call: Call[Prison], kind: Offence) -> Result:
 @verb(
     "zapadlo",
     "западло",
-    summary="засчитать западло без броска",
+    summary="Засчитать западло без броска",
     help="На 3 наступает зашквар: персонаж переходит в парии. Снизить можно только с причиной, "
     "и касту это не вернёт.",
     examples=("/zapadlo Лом +3 крысятничал", "/zapadlo Лом -1 сходка простила"),
@@ -91,7 +91,7 @@ def zapadlo(call: Call[Prison]) -> Result:
 @verb(
     "regime",
     "режим",
-    summary="засчитать нарушение режима",
+    summary="Засчитать нарушение режима",
     help="На 3 персонаж садится в карцер. Снизить можно только с причиной; карцер это не откроет.",
     examples=("/regime Лом +1 драка", "/regime Лом -1 амнистия"),
     gm=True,
@@ -103,7 +103,7 @@ def regime(call: Call[Prison]) -> Result:
 @verb(
     "release",
     "выпустить",
-    summary="выпустить из карцера",
+    summary="Выпустить из карцера",
     help="Нарушение режима остаётся 3: следующий доказанный косяк вернёт в карцер.",
     examples=("/release Лом",),
     gm=True,
@@ -119,7 +119,7 @@ def release(call: Call[Prison]) -> Result:
 @verb(
     "cell",
     "карцер",
-    summary="посадить в карцер",
+    summary="Посадить в карцер",
     help="По решению мастера: нарушение режима при этом не меняется.",
     examples=("/cell Лом до выяснения",),
     gm=True,
@@ -150,8 +150,7 @@ def _(event: SentToCell, stage: Stage[Prison]) -> str:
 
 @offer.register
 def _(event: SentToCell, stage: Stage[Prison]) -> Iterable[Button]:
-    name = shortened(stage.name(event.character), 19)
-    yield Button(f"Выпустить: {name}", f"release #{event.character}")
+    yield Button("Выпустить", f"release #{event.character}", about=event.character)
 
 
 @tell.register
@@ -169,8 +168,8 @@ def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> str:
 
 @offer.register
 def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> Iterable[Button]:
-    yield Button("В карцер", f"cell #{event.character}")
-    yield Button("Сменить касту", f"caste #{event.character}")
+    yield Button("В карцер", f"cell #{event.character}", about=event.character)
+    yield Button("Сменить касту", f"caste #{event.character}", about=event.character)
 
 
 explain_with(

@@ -26,7 +26,7 @@ from domain.prison.rounds import RoundPlayed
 from domain.prison.state import Prison
 from domain.prison.system import PICK, PRISON
 from domain.prison.weapons import WeaponEvent
-from tgbot.game.cards import Card, Keyboard
+from tgbot.game.cards import Button, Card, Keyboard
 from tgbot.game.presenter import HistoryFilter, Presenter, Track
 from tgbot.game.russian import action_number
 from tgbot.game.stage import Report, Stage
@@ -66,6 +66,8 @@ class PrisonPresenter(Presenter[Prison]):
     )
     rule_pages = PAGES
     house_rules = HOUSE_RULES
+    limit_names = MappingProxyType({"fighters": "бойцов в одном бою"})
+    secret_verbs = MappingProxyType({"weapon": "Оружие"})
     history_filters = (
         HistoryFilter(("Раны", "здоровье", "лечение"), (HealthLost, HealthRestored, Stabilised)),
         HistoryFilter(("Холод", "морозко"), (Chilled, Warmed, Sheltered)),
@@ -136,6 +138,11 @@ class PrisonPresenter(Presenter[Prison]):
 
     def owed_text(self, owed: Owed) -> str:
         return "ход в бою" if owed.kind == PICK else f"ответ на вызов {action_number(owed.id)}"
+
+    def owed_buttons(self, stage: Stage[Prison], owed: Owed) -> Iterable[Button]:
+        if owed.kind == PICK:
+            return (Button("Показать бой", f"showfight {owed.id}", debounced=True),)
+        return (Button("Бросить", f"oppose {owed.id}", about=owed.character),)
 
     def cards(self, report: Report[Prison]) -> list[Card] | None:
         return reports.cards(report)

@@ -6,12 +6,14 @@ from dataclasses import replace
 from domain.game.characters import CharacterCreated
 from domain.game.events import Action
 from domain.game.fold import HistoryCorrected
+from domain.game.requests import RequestAnswered
 from domain.game.state import Pace
 from domain.prison.authority import AuthorityChanged
 from domain.prison.castes import CasteChanged
 from domain.prison.challenges import ChallengeAccepted, ChallengeMade
 from domain.prison.fights import FightEnded, FightStarted
 from domain.prison.picks import MovePicked
+from domain.prison.rolling import Purpose, passed
 from domain.prison.rounds import RoundPlayed
 from domain.prison.sheets import StatsChanged
 from domain.prison.state import Prison
@@ -21,6 +23,7 @@ from tgbot.game.russian import action_number, lines, number
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card, numbered, tell
 from tgbot.prison.characters import editor_buttons, unusual_stats_warning
+from tgbot.prison.cold import frost_button
 from tgbot.prison.fight_cards import picked_popup, round_card, round_key
 from tgbot.prison.sheet import stat_lines
 from tgbot.prison.versus import challenge_card
@@ -45,6 +48,14 @@ def cards(report: Report[Prison]) -> list[Card] | None:
         card = action_card(action, stage)
         challenger = stage.mention(accepted.challenge.challenger)
         return [replace(card, text=lines(card.text, f"{challenger}, вызов принят"))]
+    return _sheet_cards(action, stage)
+
+
+def _sheet_cards(action: Action, stage: Stage[Prison]) -> list[Card] | None:
+    answer = action.first(RequestAnswered)
+    if answer and answer.roll and answer.roll.purpose == Purpose.COLD and not passed(answer.roll):
+        buttons = ((frost_button("Морозко", answer.character),),)
+        return [replace(action_card(action, stage), buttons=buttons)]
     if action.first(CharacterCreated):
         return [_with_editor(_creation_card(action, stage), action, stage)]
     if action.first(StatsChanged) or action.first(CasteChanged):

@@ -3,19 +3,18 @@
 from dataclasses import replace
 
 from domain.game.refusals import NotYours
-from domain.game.rolls import RollFreeDice
 from domain.game.state import Request
 from domain.prison.checks import AnswerCheck, CanResistCold, Check, FailWithoutRoll, RequestCheck
 from domain.prison.rolling import AimedAtSelf, Attempt, Helpless, Purpose
 from domain.prison.state import SEVERE, Prison, Stat
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Keyboard, Result, keyboard, shortened
+from tgbot.game.commands.dice import free_dice
 from tgbot.game.request_cards import answering
 from tgbot.game.russian import dotted, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
-from tgbot.parsing.dice import parse_dice
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill_one
 from tgbot.parsing.words import Words
@@ -48,15 +47,15 @@ def own_actor(call: Call[Prison], named: int | None) -> int:
     "r",
     "бросить",
     "ролл",
-    summary="бросить кубик",
+    summary="Бросить кубик",
     help="Характеристику и штрафы я беру с листа. Число без знака — сложность (обычно 50), "
     "со знаком — бонус или штраф. Мастер может первым словом назвать персонажа.",
     examples=("/roll сила 60 +10 ломаю дверь", "/roll башка очень сложно", "/roll 2d6+1"),
     everyday=True,
 )
 def roll(call: Call[Prison]) -> Result:
-    if dice := parse_dice(call.args):
-        return RollFreeDice(dice.groups, dice.modifiers, dice.reason)
+    if dice := free_dice(call, call.args):
+        return dice
     form = AttemptForm(call.words())
     named = Slot(call.cast(guesses=call.is_gm))
     fill_one(form.words, *form.slots, named)
@@ -77,13 +76,15 @@ def roll(call: Call[Prison]) -> Result:
 
 def pad() -> Keyboard:
     titles = (*map(STATS.title, Stat), NO_STAT)
-    return keyboard((Button(title, f"roll {title}", debounced=True) for title in titles), 2)
+    rolls = (Button(title, f"roll {title}", debounced=True) for title in titles)
+    menus = (Button("Кто кого…", "versus"), Button(f"{INFLUENCE}…", "influence"))
+    return (*keyboard(rolls, 2), menus)
 
 
 @verb(
     "check",
     "проверка",
-    summary="потребовать бросок",
+    summary="Потребовать бросок",
     help="Игроки получают кнопку «Бросить» и не могут менять условия. Вместо характеристики "
     "можно написать «холод» или «влияние» и того, на кого влияют.",
     examples=(

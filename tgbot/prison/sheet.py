@@ -120,11 +120,13 @@ def gm_controls(stage: Stage[Prison], who: int) -> Keyboard:
 
 
 def sheet_buttons(stage: Stage[Prison], who: int) -> Keyboard:
-    character, holds = stage.game.character(who), stage.state.holds
+    holds = stage.state.holds
+    buttons = [Button("Бросок", f"roll #{who}")]
+    if not stage.game.character(who).has_rolled:
+        buttons.append(Button("Изменить", f"edit #{who}"))
     if who in holds:
-        return ((let_go_button(stage, who, holds[who]),),)
-    editable = character.alive and character.owner and not character.has_rolled
-    return ((Button("Изменить", f"edit #{who}"),),) if editable else ()
+        buttons.append(let_go_button(stage, who, holds[who]))
+    return keyboard(buttons)
 
 
 def tracks(stage: Stage[Prison], who: int) -> Iterable[Track]:

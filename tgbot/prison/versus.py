@@ -61,11 +61,10 @@ def versus_chance(stage: Stage[Prison], versus: Versus) -> str:
     "versus",
     "против",
     "vs",
-    summary="кто кого: бросок против другого",
+    summary="Кто кого: бросок против другого",
     help="Оба бросают и сравнивают результаты. Одна характеристика — у обоих, две — ваша и "
     "соперника. Персонаж другого игрока отвечает кнопкой.",
     examples=("/versus Кабан сила", "/versus Лом сила Кабан прон"),
-    everyday=True,
 )
 def versus(call: Call[Prison]) -> Result:
     words = call.words()

@@ -67,7 +67,8 @@ class AnswerRequest(Command):
         own = _invoked(turn, self.character, self.traits)
         terms = locked + tuple(term for term in own if term not in locked)
         turn.scene = request.scene
-        roll = _open(turn, replace(request.roll, character=self.character, terms=terms))
+        asked = replace(request.roll, character=self.character, terms=terms)
+        roll = _open(turn, asked, requested=True)
         turn.emit(RequestAnswered(self.character, self.request, roll))
 
 
@@ -102,7 +103,7 @@ def _invoked(turn: Turn[Campaign], character: int, keys: Iterable[str]) -> tuple
     return tuple(terms)
 
 
-def _open(turn: Turn[Campaign], terms: Roll) -> Roll:
+def _open(turn: Turn[Campaign], terms: Roll, *, requested: bool = False) -> Roll:
     assert terms.character is not None
     roll = roll_d100(turn, terms, judge(Stake(terms.trait)))
     learned = turn.state.sheet(terms.character).of_kind(Kind.SKILL, Kind.ABILITY)
@@ -110,11 +111,12 @@ def _open(turn: Turn[Campaign], terms: Roll) -> Roll:
         id=turn.number,
         character=terms.character,
         scene=turn.scene,
-        attempts=(Attempt(turn.number, roll),),
+        attempts=(Attempt(roll),),
         sources=(CLASS_REROLL, *(replace(trait, note="") for trait in learned)),
         all_combine=bool(turn.house_rule(ALL_COMBINE)),
         per_chapter=bool(turn.house_rule(PER_CHAPTER)),
         step=turn.number,
+        requested=requested,
         confidant=turn.confidant if turn.secret else None,
     )
     lapse(turn, lambda old: supersedes(conflict, old))

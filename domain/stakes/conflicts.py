@@ -63,7 +63,9 @@ class ConflictStep(ConflictEvent):
 
     def revealed(self) -> Event:
         # Secret numbers would tell how many secrets there are.
-        attempts = tuple(replace(attempt, number=0) for attempt in self.conflict.attempts)
+        attempts = tuple(
+            replace(each, roll=replace(each.roll, number=0)) for each in self.conflict.attempts
+        )
         told = replace(self.conflict, id=0, step=0, confidant=None, attempts=attempts)
         return ConflictRevealed(self.character, told)
 

@@ -59,6 +59,9 @@ class ConflictMovedOn(Refusal): ...
 class SourceVetoed(Refusal): ...
 
 
+class WhichSource(Refusal): ...
+
+
 class SourcesClash(Refusal):
     wanted: Kind
     used: Kind
@@ -70,7 +73,7 @@ class SourceUsedUp(Refusal):
 
 
 class Reroll(ConflictCommand):
-    source: str  # A trait's key.
+    source: str  # A trait's key. One with no name means the only source of its kind.
     step: int | None = None  # A button's: the step that it was offered at.
 
     def decide(self, turn: Turn[Campaign]) -> None:
@@ -80,7 +83,7 @@ class Reroll(ConflictCommand):
             raise ConflictMovedOn
         source = _usable(turn.state, conflict, self.source)
         terms = replace(conflict.last.roll, purpose=REROLL)
-        attempt = Attempt(turn.number, roll_d100(turn, terms, judge(conflict.stake)), source)
+        attempt = Attempt(roll_d100(turn, terms, judge(conflict.stake)), source)
         if runs_down(conflict, source):
             spend = Spend(
                 turn.number, character, source.key, turn.state.chapter, conflict.confidant
@@ -91,14 +94,18 @@ class Reroll(ConflictCommand):
 
 
 def _usable(campaign: Campaign, conflict: Conflict, key: str) -> Trait:
-    source = next((source for source in conflict.sources if source.key == key), None)
-    if source is None:
+    meant = [each for each in conflict.sources if key in (each.key, Trait(each.kind).key)]
+    if not meant:
         raise NoSuchTrait(conflict.character)
+    left = rerolls_left(campaign, conflict)
+    source, *others = [each for each in meant if each in left] or meant[:1]
+    if others:
+        raise WhichSource
     if is_vetoed(conflict, source):
         raise SourceVetoed
     for used in conflict.used:
         if not combine(conflict, source, used):
             raise SourcesClash(source.kind, used.kind)
-    if source not in rerolls_left(campaign, conflict):
+    if source not in left:
         raise SourceUsedUp(source.kind, for_chapter=conflict.used.count(source) < source.value)
     return source

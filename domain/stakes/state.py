@@ -83,11 +83,14 @@ class Sheet(Value):
 class Attempt(Value):
     """One die of a conflict."""
 
-    number: int  # Of the action that cast it.
     roll: Roll
     source: Trait | None = None  # None: the first die.
     void: bool = False
     vetoed: bool = False  # The GM ruled that its source does not fit.
+
+    @property
+    def number(self) -> int:
+        return self.roll.number
 
     @property
     def succeeded(self) -> bool:
@@ -113,6 +116,7 @@ class Conflict(Value):
     all_combine: bool
     per_chapter: bool
     step: int  # The number of the action that changed it last.
+    requested: bool = False  # On the GM's terms.
     confidant: int | None = None  # Who knows of a secret one, beside the GMs.
     ending: Ending | None = None
 

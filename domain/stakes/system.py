@@ -43,7 +43,9 @@ class Stakes(System[Campaign]):
 
     def owed(self, world: World[Campaign]) -> Iterable[Owed]:
         for conflict in world.system.open_conflicts():
-            yield Owed(conflict.character, rerolls.REROLL, conflict.id, conflict.scene)
+            # Undoing a chapter can bring back the conflict of one who has died since.
+            if world.characters[conflict.character].alive:
+                yield Owed(conflict.character, rerolls.REROLL, conflict.id, conflict.scene)
 
     def roll_keys(self, character: int) -> Iterable[str]:
         return (f"modifiers:{character}", f"level:{character}")

@@ -77,7 +77,7 @@ def check_world(party):
     state = party.state
     audiences = [(each.character, each.secret, each.confidant) for each in state.open_conflicts()]
     assert len(audiences) == len(set(audiences))
-    assert all(party.world.characters[who].alive for who, *_ in audiences)
+    assert all(party.game.character(o.character).alive for o in party.system.owed(party.world))
     for who, sheet in state.sheets.items():
         assert 0 <= state.pool(who) <= sheet.level
         assert state.spent(who, CLASS) <= 3  # The highest level that anyone is given here.

@@ -1,0 +1,56 @@
+"""The parts of `/char` and `/npc` that do not depend on the rule system."""
+
+from itertools import chain, count, islice
+
+from domain.game import limits
+from domain.game.characters import Role
+from domain.game.refusals import TooMany
+from tgbot.game.call import MOST_NAMES, AnyCall
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
+from tgbot.game.verbs import button_verb
+from tgbot.parsing.errors import Invalid
+from tgbot.parsing.sheets import split_copies
+
+_LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
+_NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
+
+
+def first_step(call: AnyCall) -> Result:
+    """A bare `/char` from someone who has no character."""
+    ready = [each for each in call.stage.world.living() if each.claimable][:MOST_NAMES]
+    if call.is_gm or not ready:
+        return _NAME_PROMPT
+    claims = (Button(shortened(each.name, LABEL_WIDTH[1]), f"claim #{each.id}") for each in ready)
+    return Ask(
+        "Возьмите готового персонажа или создайте своего.",
+        keyboard((*claims, Button("Создать своего", "newchar"))),
+    )
+
+
+@button_verb("newchar")
+def new_character(call: AnyCall) -> Result:
+    return _NAME_PROMPT
+
+
+def checked_name(name: str) -> str:
+    if not any(letter.isalpha() for letter in name):
+        raise Invalid("Не вижу имени персонажа: напишите его первым.")
+    return name
+
+
+def npc_names(call: AnyCall, typed: str) -> tuple[str, ...]:
+    """«Вертухай x3» is the next three of Вертухай-А, -Б and so on that are free."""
+    name, copies = split_copies(typed)
+    checked_name(name)
+    if copies is None:
+        return (name,)
+    if copies == 0:
+        raise Invalid("Персонажей должно быть не меньше одного.")
+    if copies > limits.CHARACTERS:
+        raise TooMany("characters", limits.CHARACTERS)
+    names = (f"{name}-{mark}" for mark in chain(_LETTERS, count(len(_LETTERS) + 1)))
+    return tuple(islice((each for each in names if not call.stage.world.named(each)), copies))
+
+
+def npc_role(call: AnyCall) -> Role:
+    return Role.HIDDEN_NPC if call.private else Role.NPC

@@ -1,0 +1,1 @@
+"""«Ставки» in the chat: its commands, cards and wording."""

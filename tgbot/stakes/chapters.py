@@ -1,0 +1,80 @@
+"""`/chapter` and `/plot`."""
+
+from domain.stakes.chapters import (
+    ChapterStarted,
+    PlotStarted,
+    PlotUnderWay,
+    StartChapter,
+    StartPlot,
+)
+from domain.stakes.state import Campaign
+from tgbot.game.call import Call
+from tgbot.game.cards import Ask, Button, Prompt, Result
+from tgbot.game.russian import dotted, lines
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, tell
+from tgbot.game.verbs import button_verb, verb
+from tgbot.markup import bold
+from tgbot.parsing.errors import Invalid
+from tgbot.stakes.wording import chapter_text
+
+
+@verb(
+    "chapter",
+    "глава",
+    summary="Начать новую главу",
+    help="Закрывает открытые конфликты и пополняет пулы класса. Жизненная сила и психическая "
+    "стойкость остаются прежними.",
+    examples=("/chapter Переправа",),
+    gm=True,
+    everyday=True,
+)
+def chapter(call: Call[Campaign]) -> Result:
+    if title := " ".join(call.args.split()):
+        return StartChapter(title)
+    campaign = call.stage.state
+    text = lines(
+        f"Сейчас идёт {bold(chapter_text(campaign.chapter, campaign.chapter_title))}.",
+        "Новая глава закроет открытые конфликты и пополнит пулы.",
+    )
+    start = Button(f"Начать главу {campaign.chapter + 1}", f"nextchapter {campaign.chapter}")
+    return Ask(text, ((start,), (Button("Начать с названием…", "namechapter"),)))
+
+
+@button_verb("nextchapter", gm=True)
+def next_chapter(call: Call[Campaign]) -> Result:
+    if call.args != str(call.stage.state.chapter):
+        raise Invalid("С тех пор глава уже сменилась.")
+    return StartChapter()
+
+
+@button_verb("namechapter", gm=True)
+def name_chapter(call: Call[Campaign]) -> Result:
+    return Prompt("Как назовём главу?", "chapter")
+
+
+@verb(
+    "plot",
+    "сюжет",
+    summary="Начать основной сюжет",
+    help="С этого момента класс не может сменить никто, даже мастер.",
+    examples=("/plot",),
+    gm=True,
+)
+def plot(call: Call[Campaign]) -> Result:
+    return StartPlot(call.words().rest())
+
+
+@tell.register
+def _(event: ChapterStarted, stage: Stage[Campaign]) -> str:
+    title = f"📖 {bold(chapter_text(event.number, event.title))}"
+    return lines(title, "Пулы перебросов снова полны." * (event.number > 1))
+
+
+@tell.register
+def _(event: PlotStarted, stage: Stage[Campaign]) -> str:
+    title = dotted(f"📖 {bold('Начался основной сюжет')}", event.title)
+    return lines(title, "Классы закреплены: сменить их больше нельзя.")
+
+
+explain_with({PlotUnderWay: "Основной сюжет уже идёт, классы закреплены."})

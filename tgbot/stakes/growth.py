@@ -1,0 +1,118 @@
+"""`/level` and `/trait`: how the GM changes a sheet in play."""
+
+import re
+from dataclasses import replace
+
+from domain.game import limits
+from domain.stakes.sheets import AmendSheet, ChangeLevel, Draft
+from domain.stakes.state import HIGHEST_LEVEL, Campaign, Kind, Trait
+from tgbot.game.call import Call
+from tgbot.game.cards import Result
+from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.numbers import Number
+from tgbot.parsing.text import fold
+from tgbot.parsing.words import Words
+from tgbot.stakes.callers import whom, with_unread
+from tgbot.stakes.editor import USUAL_LEVELS, editor, prompt_for, trait_menu
+from tgbot.stakes.pasted import read_sheet
+from tgbot.stakes.vocabulary import KINDS, trait_names
+from tgbot.stakes.wording import LIST_TITLES, kind_word
+
+_REMOVE = ("убрать", "убери", "удалить", "удали", "снять", "забрать", "минус", "remove")
+_SIGN = re.compile(r"[-+] ?(?=[^\W\d_])")
+
+
+@verb(
+    "level",
+    "уровень",
+    summary="Уровень класса",
+    help="Пул перебросов равен уровню. Уже потраченное в этой главе остаётся потраченным.",
+    examples=("/level Рик 3", "/level все +1 за переправу"),
+    gm=True,
+)
+def level(call: Call[Campaign]) -> Result:
+    words = call.words()
+    early = words.take_number(0, HIGHEST_LEVEL)
+    characters = whom(call, words, "Кому меняем уровень?")
+    number = early or words.take_number(0, HIGHEST_LEVEL)
+    if number is None:
+        names = " ".join(f"#{character}" for character in characters)
+        reason = words.rest()
+        steps = ["+1", "-1", *map(str, USUAL_LEVELS)]
+        options = ((step.replace("-", "−"), f"{names} {step} {reason}".strip()) for step in steps)
+        raise Ambiguous("Какой уровень класса?", options)
+    return ChangeLevel(characters, number.signed, number.sign in ("+", "-"), words.rest())
+
+
+@verb(
+    "trait",
+    "черта",
+    summary="Навык, умение, перк или малус",
+    help="Добавляет черту, меняет её число или, со знаком минус, убирает с листа.",
+    examples=(
+        "/trait Рик навык фехтование 2",
+        "/trait Рик перк Зоркий +10 (поиск)",
+        "/trait Рик карманник 3",
+        "/trait Рик -взлом",
+    ),
+    gm=True,
+)
+def trait(call: Call[Campaign]) -> Result:
+    words = call.words()
+    character = call.target(words, "Чей лист меняем?")
+    if not words:
+        return editor(call, character)
+    return _change_traits(call, character, words.text[words.last.end :].lstrip(" ,:\n"))
+
+
+def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
+    """`[+|-] [KIND] NAME [NUMBER]`, or any lines of a sheet."""
+    sheet, words = call.stage.state.sheet(character), Words(text)
+    removes = _takes_removal(words)
+    text = words.text[words.last.end :].strip()
+    kind = None if words.peek(trait_names(sheet.traits, guesses=False)) else words.take(KINDS)
+    among = tuple(each for each in sheet.traits if kind in (None, each.kind))
+    if removes or _takes_removal(words):
+        return AmendSheet(character, Draft(removed=_named_traits(call, character, words, among)))
+    if kind and not words:
+        return prompt_for(call, character, kind)
+    if known := sheet.find(words.take(trait_names(among, guesses=False)) or ""):
+        if not words:
+            return trait_menu(call, character, known)
+        if words.take_keyword(*_REMOVE) and not words:
+            return AmendSheet(character, Draft(removed=(known.key,)))
+        if (number := words.take_number(0, limits.MODIFIER)) and not words:
+            return AmendSheet(character, Draft(traits=(_renumbered(known, number),)))
+    pasted = read_sheet(text, named=False)
+    if not KINDS.find(fold(text), 0) and not pasted.draft.tracks:
+        options = ((KINDS.title(k), f"#{character} {kind_word(k)}: {text}") for k in LIST_TITLES)
+        raise Ambiguous(f"{quote(text)} — это…", options)
+    return with_unread(AmendSheet(character, pasted.draft), pasted)
+
+
+def _takes_removal(words: Words) -> bool:
+    sign = words.take_pattern(_SIGN)
+    if words.take_keyword("добавить", "дать", "add"):
+        return False
+    return words.take_keyword(*_REMOVE) or (sign is not None and sign[0].startswith("-"))
+
+
+def _named_traits(
+    call: Call[Campaign], character: int, words: Words, among: tuple[Trait, ...]
+) -> tuple[str, ...]:
+    keys = []
+    while words:
+        if not (key := words.take(trait_names(among))):
+            hint = " Скрытый лист правят в личном чате." * call.stage.veiled(character)
+            raise Invalid(f"На листе нет черты {quote(words.rest())}.{hint}")
+        keys.append(key)
+    return tuple(keys)
+
+
+def _renumbered(trait: Trait, number: Number) -> Trait:
+    """«Взлом +1» raises a level; «Меткий +20» is the new modifier."""
+    if trait.kind.gives_rerolls:
+        base = trait.value if number.sign in ("+", "-") else 0
+        return replace(trait, value=base + number.signed)
+    return replace(trait, value=-number.value if trait.kind is Kind.MALUS else number.signed)

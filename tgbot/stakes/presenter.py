@@ -1,0 +1,138 @@
+"""What the shared commands know of how «Ставки» speaks."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from types import MappingProxyType
+
+from domain.game.characters import CharacterCreated
+from domain.game.roll import Roll, Term
+from domain.game.state import Request
+from domain.game.system import Owed
+from domain.stakes.betting import requested_terms
+from domain.stakes.conflicts import ConflictLapsed, ConflictOpened, ConflictStep
+from domain.stakes.odds import chance
+from domain.stakes.rerolls import REROLL, ConflictRerolled
+from domain.stakes.rulings import RerollVetoed
+from domain.stakes.sheets import ClassChosen, LevelChanged, TraitChanged
+from domain.stakes.state import Campaign, Gauge, Stake
+from domain.stakes.system import STAKES
+from domain.stakes.tracks import TrackChanged
+from tgbot.game.cards import Button, Card, Keyboard, keyboard
+from tgbot.game.newcomers import new_character
+from tgbot.game.presenter import HistoryFilter, Presenter, Track
+from tgbot.game.russian import action_number, dotted
+from tgbot.game.stage import Report, Stage
+from tgbot.game.telling import action_card
+from tgbot.stakes import betting, chapters, characters, conflicts, editor, growth, slips, tracks
+from tgbot.stakes.conflict_cards import conflict_card, conflict_popup, forgotten_terms, news
+from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
+from tgbot.stakes.sheet_text import creation_card, edit_button, party_line, sheet_lines
+from tgbot.stakes.vocabulary import GAUGES
+from tgbot.stakes.wording import STAKE_TITLES, percent
+
+
+class StakesPresenter(Presenter[Campaign]):
+    system = STAKES
+    names = ("Ставки", "stakes")
+    blurb = "Малая, большая или олл-ин: д100 на выбранный риск, с перебросами за класс и навыки."
+    verbs = (
+        *(betting.stake, betting.roll, conflicts.reroll, characters.char, betting.check),
+        *(tracks.vitality, tracks.sanity, chapters.chapter, chapters.plot, characters.npc),
+        *(growth.level, growth.trait, conflicts.veto),
+        *(slips.slip_verb, betting.answer, characters.drop_skills, new_character),
+        *(conflicts.again, conflicts.accept, conflicts.close),
+        *(editor.edit, editor.write, editor.set_trait),
+        *(chapters.next_chapter, chapters.name_chapter),
+    )
+    rule_pages = RULE_PAGES
+    house_rules = HOUSE_RULES
+    history_filters = (
+        HistoryFilter(("Глава",), tag="chapter"),
+        HistoryFilter(("Ставки", "конфликты"), (ConflictOpened,)),
+        HistoryFilter(("Перебросы",), (ConflictRerolled, RerollVetoed)),
+        HistoryFilter(("Раны", "урон", "стресс", "жс", "пс"), (TrackChanged,)),
+        HistoryFilter(("Черты", "навыки", "уровни"), (ClassChosen, LevelChanged, TraitChanged)),
+    )
+    limit_names = MappingProxyType({"traits": "черт у персонажа"})
+    veiled_events = MappingProxyType({TrackChanged.__name__: "состояние изменилось"})
+
+    def sheet(self, stage: Stage[Campaign], character: int) -> list[str]:
+        return sheet_lines(stage, character)
+
+    def party_line(self, stage: Stage[Campaign], character: int) -> str:
+        return party_line(stage, character)
+
+    def sheet_buttons(self, stage: Stage[Campaign], character: int) -> Keyboard:
+        return ((Button("Ставка", f"stake #{character}"), edit_button(character)),)
+
+    def gm_controls(self, stage: Stage[Campaign], character: int) -> Keyboard:
+        controls = {
+            "Жизненная сила": "vitality",
+            "Стойкость": "sanity",
+            "Назначить ставку": "check",
+            "Сделать ставку": "stake",
+            "Уровень": "level",
+            "Класс и черты": "trait",
+        }
+        return keyboard(
+            (Button(text, f"{name} #{character}") for text, name in controls.items()), 2
+        )
+
+    def pad(self, stage: Stage[Campaign]) -> Keyboard:
+        buttons = (
+            Button(
+                dotted(slips.stake_label(stake), f"{percent(chance(stake))}%"),
+                f"stake {stake.threshold}+",
+                debounced=True,
+            )
+            for stake in Stake
+        )
+        return keyboard(buttons, 1)
+
+    def roll_title(self, stage: Stage[Campaign], roll: Roll) -> str:
+        return STAKE_TITLES[Stake(roll.trait)]
+
+    def roll_headline(self, stage: Stage[Campaign], roll: Roll) -> str:
+        title = "Переброс" if roll.purpose == REROLL else self.roll_title(stage, roll)
+        return dotted(title, roll.reason)
+
+    def request_odds(self, stage: Stage[Campaign], request: Request, character: int) -> int:
+        terms = requested_terms(request.roll, stage.state.sheet(character))
+        return percent(chance(Stake(request.roll.trait), sum(term.value for term in terms)))
+
+    def tracks(self, stage: Stage[Campaign], character: int) -> Iterable[Track]:
+        sheet = stage.state.sheet(character)
+        for gauge in Gauge:
+            track = sheet.track(gauge)
+            yield Track(GAUGES.title(gauge), track.current, (0, track.greatest))
+        yield Track("Пул", stage.state.pool(character), (0, sheet.level))
+
+    def owed_text(self, owed: Owed) -> str:
+        return f"перебросить или принять провал {action_number(owed.id)}"
+
+    def owed_buttons(self, stage: Stage[Campaign], owed: Owed) -> Iterable[Button]:
+        yield Button("Перебросить", f"reroll #{owed.character}", about=owed.character)
+        yield Button("Закрыть", f"closeconflict {owed.id}", about=owed.character)
+
+    def known_terms(self, stage: Stage[Campaign], roll: Roll) -> Iterable[Term]:
+        return forgotten_terms(stage, roll.character or 0, roll.terms)
+
+    def cards(self, report: Report[Campaign]) -> list[Card] | None:
+        action, stage = report.action, report.after
+        if action.first(CharacterCreated):
+            return [creation_card(action, stage)]
+        lapsed = [conflict_card(stage, event.conflict) for event in action.all(ConflictLapsed)]
+        edits = [replace(card, refresh=True) for card in lapsed]
+        if step := action.first(ConflictStep):
+            return [conflict_card(stage, step.conflict), *filter(None, [news(report)]), *edits]
+        return [action_card(action, stage), *edits] if edits else None
+
+    def open_cards(self, stage: Stage[Campaign]) -> Iterable[Card]:
+        return (conflict_card(stage, conflict) for conflict in stage.state.open_conflicts())
+
+    def popup(self, report: Report[Campaign]) -> str | None:
+        step = report.action.first(ConflictStep)
+        return conflict_popup(report.after, step.conflict) if step else None
+
+
+STAKES_PRESENTER = StakesPresenter()

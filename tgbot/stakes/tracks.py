@@ -1,0 +1,93 @@
+"""`/vitality` and `/sanity`."""
+
+from domain.stakes.state import LARGEST_TRACK, Campaign, Gauge
+from domain.stakes.tracks import AboveGreatest, SetTrack, ShiftTrack, TrackChanged
+from tgbot.game.call import Call
+from tgbot.game.cards import Ask, Button, Result, keyboard
+from tgbot.game.russian import dotted, lines, listed, signed
+from tgbot.game.stage import Stage
+from tgbot.game.telling import explain_with, tell
+from tgbot.game.verbs import verb
+from tgbot.parsing.slots import Slot, fill
+from tgbot.stakes.callers import whom
+from tgbot.stakes.vocabulary import GAUGES
+from tgbot.stakes.wording import track_text
+
+_STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
+_HELP = "«-2» отнимает, «+2» возвращает, «=8» ставит ровно, «=8/12» меняет и наибольшее значение."
+
+
+@verb(
+    "vitality",
+    "жс",
+    "жизнь",
+    summary="Жизненная сила",
+    help=f"Раны и усталость. {_HELP}",
+    examples=("/vitality Берта -4 копьё", "/vitality Берта =8/12", "/жс все +2 привал"),
+    gm=True,
+    everyday=True,
+)
+def vitality(call: Call[Campaign]) -> Result:
+    return _change(call, Gauge.VITALITY)
+
+
+@verb(
+    "sanity",
+    "пс",
+    "психика",
+    summary="Психическая стойкость",
+    help=f"Стресс и ужас. {_HELP}",
+    examples=("/sanity все -1", "/sanity Рик -3 призрак", "/пс Рик =8/12"),
+    gm=True,
+    everyday=True,
+)
+def sanity(call: Call[Campaign]) -> Result:
+    return _change(call, Gauge.SANITY)
+
+
+def _change(call: Call[Campaign], gauge: Gauge) -> Result:
+    words = call.words()
+    both = Slot(lambda words: words.take_fraction(LARGEST_TRACK))
+    one = Slot(lambda words: None if both.value else words.take_number(0, LARGEST_TRACK))
+    fill(words, both, one)
+    characters = whom(call, words, f"{GAUGES.title(gauge)}: у кого?")
+    if not both.value and not one.value:
+        fill(words, both, one)
+    if both.value:
+        return SetTrack(characters, gauge, *both.value, reason=words.rest())
+    if (number := one.value) is None:
+        return _menu(call, gauge, characters, words.rest())
+    if number.sign == "=" or not (number.sign or number.value):
+        return SetTrack(characters, gauge, number.value, reason=words.rest())
+    if not number.sign:
+        labels = {"-": "Отнять", "+": "Прибавить", "=": "Поставить ровно"}
+        options = ((f"{label} {number.value}", f"{s}{number.value}") for s, label in labels.items())
+        raise words.ask("Отнять, прибавить или поставить ровно?", options, at=one.span)
+    return ShiftTrack(characters, gauge, number.signed, words.rest())
+
+
+def _menu(call: Call[Campaign], gauge: Gauge, characters: tuple[int, ...], reason: str) -> Ask:
+    stage = call.stage
+    line = " ".join([gauge.value, *(f"#{character}" for character in characters)])
+    steps = (Button(signed(step), f"{line} {step:+} {reason}".strip()) for step in _STEPS)
+    full = Button("Восстановить полностью", f"{line} +{LARGEST_TRACK} {reason}".strip())
+    title = GAUGES.title(gauge)
+    if len(characters) == 1 and not stage.veiled(characters[0]):
+        title += f": {track_text(stage.state.sheet(characters[0]).track(gauge))}"
+    text = dotted(listed(map(stage.title, characters)), title, reason)
+    return Ask(text, (*keyboard(steps, 4), (full,)))
+
+
+@tell.register
+def _(event: TrackChanged, stage: Stage[Campaign]) -> str:
+    change = f"{GAUGES.title(event.gauge)}: {track_text(event.before)} → {track_text(event.after)}"
+    emptied = event.before.current and not event.after.current
+    return lines(
+        dotted(stage.title(event.character), change, event.reason),
+        f"⚠️ На нуле. Что дальше, решает мастер: {stage.mention_gms()}" if emptied else "",
+    )
+
+
+explain_with(
+    {AboveGreatest: "{name}: это больше наибольшего значения. Задайте оба сразу, например =12/12."}
+)

@@ -1,0 +1,28 @@
+// Small helpers. Text only ever enters the page as text nodes, never as markup.
+
+export const $ = (selector) => document.querySelector(selector);
+
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+/** Gives a node the colour of one of the people, or the bot's. */
+export function coloured(node, name, people) {
+  node.style.setProperty("--hue", `var(--hue-${people.indexOf(name) + 1})`);
+  return node;
+}
+
+const drawn = new WeakMap();
+
+/** Redraws a list only when its data changed, so that a tap in progress keeps its target. */
+export function fill(parent, items, draw) {
+  const signature = JSON.stringify(items);
+  if (drawn.get(parent) === signature) return;
+  drawn.set(parent, signature);
+  parent.replaceChildren(...items.map(draw));
+}
+
+export const clockTime = (seconds) =>
+  new Date(seconds * 1000).toLocaleTimeString("ru", { timeStyle: "short" });

@@ -22,6 +22,7 @@ class News:
     action: Action
     past: tuple[Action, ...]
     posts: Mapping[str, str]
+    pressed: bool
 
     def announce(self, out: Outgoing) -> None:
         if self.action.secret:
@@ -68,4 +69,4 @@ class News:
         )
         numbers = set(corrected_by([action])) if self.past else set()
         seen = (view_action(after, each, viewer) for each in self.past if each.number in numbers)
-        return Report(action, stage_before, stage_after, tuple(filter(None, seen)))
+        return Report(action, stage_before, stage_after, tuple(filter(None, seen)), self.pressed)

@@ -140,9 +140,10 @@ class Visit(AsyncExitStack):
         if dice.seeds != table.seeds:
             games.keep_seeds(self.write, table.record.id, dice.seeds)
         self.table = replace(table, head=head, seeds=dice.seeds)
-        news = News(self.table, before, action, past.actions if past else (), self.posts_shown)
+        earlier, pressed = past.actions if past else (), bool(call and call.pressed)
+        news = News(self.table, before, action, earlier, self.posts_shown, pressed)
         news.announce(self.out)
-        if call and call.pressed:
+        if pressed:
             self.out.pop(news.popup())
         return None
 

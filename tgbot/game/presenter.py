@@ -99,6 +99,10 @@ class Presenter(ABC, Generic[S]):
         """The word after a term of one of the system's own kinds: «Силище», «рана»."""
         return term.name
 
+    def known_terms(self, stage: Stage[S], roll: Roll) -> Iterable[Term]:
+        """Named modifiers of the character that the roll lacks, for `/adjust` to offer."""
+        return ()
+
     def roll_remark(self, stage: Stage[S], roll: Roll) -> str:
         """A line under the verdict."""
         return ""

@@ -27,7 +27,7 @@ def cards_of(report: Report[Any]) -> list[Card]:
     completed = _completed_requests(report)
     own = stage.presenter.cards(report)
     if own is None:
-        own = _ordinary_cards(report, completed)
+        own = ordinary_cards(report)
     own = [card for card in own if card.text]
     own = _with_completions(own, completed, stage)
     if action.by is None:
@@ -56,11 +56,12 @@ def secret_stub(action: Action) -> Card:
     return Card("🤫 Тайна. Кнопка откроет её только тем, кому положено.", ((peek,),))
 
 
-def _ordinary_cards(report: Report[Any], completed: list[Request]) -> list[Card]:
+def ordinary_cards(report: Report[Any]) -> list[Card]:
+    """What an action gets when its system has no cards of its own for it."""
     action, stage = report.action, report.after
     about_request = action.first(RollRequested) or action.first(RequestAnswered)
     on_its_card = all(isinstance(event, _ON_THE_REQUEST_CARD) for event in action.events)
-    if about_request and on_its_card and not completed:
+    if about_request and on_its_card and not _completed_requests(report):
         return []
     card = action_card(action, stage)
     if correction := action.first(HistoryCorrected):

@@ -21,6 +21,8 @@ def verdict_text(roll: Roll) -> str:
 
 
 def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
+    if term.name and not term.value:
+        return f"({term.name})"
     if term.kind in _SHARED_TERMS:
         label = term.name or _SHARED_TERMS[term.kind]
     else:

@@ -90,6 +90,7 @@ class Report(Value, Generic[S]):
     before: Stage[S]
     after: Stage[S]
     corrected: tuple[Action, ...] = ()  # What it undid or restored.
+    pressed: bool = False  # A tap gets a pop-up; a typed command sees only new messages.
 
 
 AnyStage = Stage[Any]

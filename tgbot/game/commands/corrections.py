@@ -6,6 +6,7 @@ from typing import Any
 from domain.game.adjust import Adjust, NoRollToAdjust, WhichRoll
 from domain.game.fold import HistoryCorrected
 from domain.game.roll import BY_GM, Term
+from domain.game.rolls import rolls_of
 from domain.game.turn import Command
 from domain.game.undo import AlreadyUndone, HasDependants, NotUndoable, RestsOnCorrected, Undo
 from domain.game.visibility import view_action
@@ -19,6 +20,7 @@ from tgbot.game.telling import explain, gist, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 
 _MOST_LISTED = 15
@@ -97,11 +99,18 @@ async def adjust(call: AnyCall) -> Result:
             confirm = Button("Да, этот", f"adjust {last[0]} {call.args}")
             return Ask(lines(bold("Поправить последний бросок?"), last[1]), ((confirm,),))
         return Notice("Здесь ещё не было бросков.")
-    term = _term(call, words, number)
+    term = _term(call, words, number, await _known_terms(call, number))
     return Adjust(number, term, die.value - 1 if die else None)
 
 
-def _term(call: AnyCall, words: Words, number: int) -> Term:
+async def _known_terms(call: AnyCall, number: int) -> list[Term]:
+    stage = call.stage
+    found = await history.by_number(call.desk.log, stage.viewer, number)
+    rolls = rolls_of(found.action) if found else []
+    return list(stage.presenter.known_terms(stage, rolls[0])) if len(rolls) == 1 else []
+
+
+def _term(call: AnyCall, words: Words, number: int, known: list[Term]) -> Term:
     if (value := words.take_modifier()) is not None:
         return Term(BY_GM, value, " ".join(words.rest().split()))
     reference = action_number(number)
@@ -109,9 +118,14 @@ def _term(call: AnyCall, words: Words, number: int) -> Term:
         reason = words.rest()
         values = (signed(bare.value), signed(-bare.value))
         raise Ambiguous("Прибавить или отнять?", ((v, f"{reference} {v} {reason}") for v in values))
+    if named := words.take(Vocabulary({term: (term.name,) for term in known})):
+        words.finish()
+        return named
     if words:
         raise Invalid("После номера нужна поправка со знаком.")
-    options = ((signed(value), f"{reference} {signed(value)}") for value in _USUAL_ADJUSTMENTS)
+    offered = [f"{signed(term.value)} {term.name}" for term in known]
+    offered += map(signed, _USUAL_ADJUSTMENTS)
+    options = ((shortened(each, LABEL_WIDTH[1]), f"{reference} {each}") for each in offered)
     raise Ambiguous(f"На сколько поправить {reference}?", options)
 
 

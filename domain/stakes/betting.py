@@ -8,7 +8,7 @@ from domain.game.requests import RequestAnswered, awaiting, request_rolls
 from domain.game.roll import BY_GM, BY_PLAYER, Roll, Term
 from domain.game.rolls import roll_d100
 from domain.game.turn import Command, GmCommand, Turn
-from domain.stakes.conflicts import ConflictOpened, lapse, settled, supersedes
+from domain.stakes.conflicts import ConflictOpened, lapses, settled, supersedes
 from domain.stakes.house_rules import ALL_COMBINE, PER_CHAPTER
 from domain.stakes.odds import judge
 from domain.stakes.sheets import NoSuchTrait
@@ -36,7 +36,7 @@ class MakeStake(Command):
 
 
 class RequestStake(GmCommand):
-    """A perk or malus is requested by name: it counts for those who have it, at their own value."""
+    """A perk or a malus counts only for those who have it."""
 
     characters: tuple[int, ...]
     stake: Stake
@@ -45,15 +45,20 @@ class RequestStake(GmCommand):
     reason: str = ""
 
     def decide(self, turn: Turn[Campaign]) -> None:
-        sheets = [turn.state.sheet(character) for character in self.characters]
-        terms = []
-        for key in dict.fromkeys(self.traits):
-            trait = next(filter(None, (sheet.find(key) for sheet in sheets)), None)
-            if trait is None or trait.kind.gives_rerolls:
-                raise NoSuchTrait(self.characters[0])
-            terms.append(Term(trait.kind.value, 0, trait.name))
+        terms = [self._term(turn, key) for key in dict.fromkeys(self.traits)]
         terms += [Term(BY_GM, value) for value in self.modifiers]
         request_rolls(turn, self.characters, _terms(self.stake, terms, self.reason))
+
+    def _term(self, turn: Turn[Campaign], key: str) -> Term:
+        """Its value is left to each sheet if they differ, or if the card must not show it."""
+        owners = {who: t for who in self.characters if (t := turn.state.sheet(who).find(key))}
+        trait = next(iter(owners.values()), None)
+        if trait is None or trait.kind.gives_rerolls:
+            raise NoSuchTrait(self.characters[0])
+        shown = all(
+            t.value == trait.value and not turn.character(who).hidden for who, t in owners.items()
+        )
+        return term_of(trait if shown else replace(trait, value=0))
 
 
 class AnswerRequest(Command):
@@ -65,7 +70,7 @@ class AnswerRequest(Command):
         request = awaiting(turn, self.request, self.character)
         locked = requested_terms(request.roll, turn.state.sheet(self.character))
         own = _invoked(turn, self.character, self.traits)
-        terms = locked + tuple(term for term in own if term not in locked)
+        terms = locked + tuple(term for term in own if not is_counted(term, locked))
         turn.scene = request.scene
         asked = replace(request.roll, character=self.character, terms=terms)
         roll = _open(turn, asked, requested=True)
@@ -76,6 +81,10 @@ def term_of(trait: Trait) -> Term:
     return Term(trait.kind.value, trait.value, trait.name)
 
 
+def is_counted(term: Term, terms: Iterable[Term]) -> bool:
+    return any((each.kind, each.name) == (term.kind, term.name) for each in terms)
+
+
 def requested_terms(requested: Roll, sheet: Sheet) -> tuple[Term, ...]:
     """What a request adds to the dice of the character with this sheet."""
     terms = []
@@ -83,7 +92,7 @@ def requested_terms(requested: Roll, sheet: Sheet) -> tuple[Term, ...]:
         if term.kind == BY_GM:
             terms.append(term)
         elif trait := sheet.find(Trait(Kind(term.kind), term.name).key):
-            terms.append(term_of(trait))
+            terms.append(replace(term, value=term.value or trait.value))
     return tuple(terms)
 
 
@@ -119,6 +128,6 @@ def _open(turn: Turn[Campaign], terms: Roll, *, requested: bool = False) -> Roll
         requested=requested,
         confidant=turn.confidant if turn.secret else None,
     )
-    lapse(turn, lambda old: supersedes(conflict, old))
-    turn.emit(ConflictOpened(conflict.character, settled(turn, conflict)))
+    closed = lapses(turn.state, lambda old: supersedes(conflict, old))
+    turn.emit(ConflictOpened(conflict.character, settled(turn, conflict)), *closed)
     return roll

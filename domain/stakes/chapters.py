@@ -8,7 +8,7 @@ from domain.game.events import Event
 from domain.game.refusals import Refusal
 from domain.game.state import World
 from domain.game.turn import GmCommand, Turn, require_length
-from domain.stakes.conflicts import lapse
+from domain.stakes.conflicts import lapses
 from domain.stakes.state import Campaign
 
 
@@ -48,8 +48,7 @@ class StartChapter(GmCommand):
     def decide(self, turn: Turn[Campaign]) -> None:
         require_length("name", self.title, limits.NAME)
         number = next_chapter(turn.world, self.title)
-        lapse(turn, lambda conflict: True)
-        turn.emit(ChapterStarted(number, self.title))
+        turn.emit(ChapterStarted(number, self.title), *lapses(turn.state, lambda conflict: True))
 
 
 def next_chapter(world: World[Campaign], title: str) -> int:

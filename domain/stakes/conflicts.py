@@ -143,6 +143,8 @@ def emit_step(turn: Turn[Campaign], step: type[ConflictStep], conflict: Conflict
     turn.emit(step(conflict.character, replace(conflict, step=turn.number), conflict.step))
 
 
-def lapse(turn: Turn[Campaign], which: Callable[[Conflict], bool]) -> None:
-    for conflict in filter(which, turn.state.open_conflicts()):
-        turn.emit(ConflictLapsed(conflict.character, replace(conflict, ending=Ending.LAPSED)))
+def lapses(campaign: Campaign, which: Callable[[Conflict], bool]) -> list[ConflictLapsed]:
+    return [
+        ConflictLapsed(conflict.character, replace(conflict, ending=Ending.LAPSED))
+        for conflict in filter(which, campaign.open_conflicts())
+    ]

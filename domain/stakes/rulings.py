@@ -7,9 +7,10 @@ from domain.game.refusals import NoSuchAction, Refusal
 from domain.game.roll import Term
 from domain.game.rolls import RollAdjusted, judged
 from domain.game.turn import Turn
+from domain.stakes.betting import is_counted, term_of
 from domain.stakes.conflicts import ConflictCommand, ConflictStep, emit_step, join, settled
 from domain.stakes.odds import judge
-from domain.stakes.rerolls import RerollRefunded
+from domain.stakes.rerolls import ConflictRerolled, RerollRefunded
 from domain.stakes.state import Attempt, Campaign, Conflict, Ending, Kind
 
 
@@ -25,7 +26,6 @@ class NothingToVeto(Refusal): ...
 class WhichReroll(Refusal):
     """Not a no: several rerolls stand, and the GM is asked from which on they are void."""
 
-    conflict: int
     rerolls: tuple[tuple[int, int], ...]  # Each one's action number and face.
 
 
@@ -33,11 +33,9 @@ class AlreadyCounted(Refusal): ...
 
 
 class Veto(ConflictCommand):
-    """`conflict` may be the number of any of the conflict's steps."""
+    """`conflict` is the number of the reroll meant, or else of any step of its conflict."""
 
     gm_only = True
-
-    reroll: int | None = None  # The number of its action.
 
     @property
     def looks_back_to(self) -> int:
@@ -51,11 +49,12 @@ class Veto(ConflictCommand):
         if conflict is None:
             raise NothingToVeto
         rerolls = [each for each in conflict.attempts if each.source and not each.void]
-        meant = [each for each in rerolls if self.reroll in (None, each.number)]
+        named = action.first(ConflictRerolled)
+        meant = [each for each in rerolls if not named or each.number == action.number]
         if not meant:
             raise NothingToVeto
         if len(meant) > 1:
-            raise WhichReroll(conflict.id, tuple((each.number, each.roll.face) for each in meant))
+            raise WhichReroll(tuple((each.number, each.roll.face) for each in meant))
         join(turn, conflict)
         place = conflict.attempts.index(meant[0])
         attempts = list(conflict.attempts)
@@ -69,7 +68,7 @@ def add_term(turn: Turn[Campaign], action: Action, term: Term) -> bool:
     if conflict is None:
         return False
     term = _as_on_sheet(turn, conflict, term)
-    if term.kind in (Kind.PERK, Kind.MALUS) and term in conflict.last.roll.terms:
+    if term.kind in (Kind.PERK, Kind.MALUS) and is_counted(term, conflict.last.roll.terms):
         raise AlreadyCounted
     join(turn, conflict)
     attempts = [
@@ -91,7 +90,7 @@ def _as_on_sheet(turn: Turn[Campaign], conflict: Conflict, term: Term) -> Term:
     """«+10 Меткий», typed by hand, is that perk: it cannot be counted a second time."""
     for trait in turn.state.sheet(conflict.character).of_kind(Kind.PERK, Kind.MALUS):
         if (trait.value, trait.key) == (term.value, replace(trait, name=term.name).key):
-            return Term(trait.kind.value, trait.value, trait.name)
+            return term_of(trait)
     return term
 
 

@@ -54,7 +54,7 @@ class Stakes(System[Campaign]):
         return (f"chapter:{world.system.chapter}",)
 
     def on_death(self, turn: Turn[Campaign], character: int) -> None:
-        conflicts.lapse(turn, lambda conflict: conflict.character == character)
+        turn.emit(*conflicts.lapses(turn.state, lambda each: each.character == character))
 
 
 STAKES = Stakes()

@@ -49,7 +49,7 @@ class Party(Story):
 
     def step(self, command, **how):
         """The conflict as the command leaves it."""
-        return list(self.do(command, **how).all(ConflictEvent))[-1].conflict
+        return self.do(command, **how).first(ConflictEvent).conflict
 
     def offers(self, conflict):
         return rerolls_left(self.state, conflict)

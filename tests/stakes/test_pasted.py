@@ -77,7 +77,9 @@ def test_a_line_that_is_not_understood_is_named_and_changes_nothing(line):
     assert read_sheet(f"Рик\n{line}") == Pasted("Рик", Draft(), [line])
 
 
-@pytest.mark.parametrize("line", ["класс: плут 99", "навыки: взлом 0", "жс 12/10", "перк Бог +5000"])
+@pytest.mark.parametrize(
+    "line", ["класс: плут 99", "навыки: взлом 0", "жс 12/10", "перк Бог +5000"]
+)
 def test_a_number_out_of_range_is_refused_with_its_line(line):
     with pytest.raises(Invalid, match=line.replace("+", r"\+")):
         read_sheet(f"Рик\n{line}")

@@ -46,7 +46,7 @@ def any_move(party, pick):
         Reroll(conflict, source): 16,
         AcceptFailure(conflict): 1,
         CloseConflict(conflict): 0.5,
-        Veto(conflict, pick.choice([None, number])): 3,
+        Veto(pick.choice([conflict, number])): 3,
         Adjust(number, Term(BY_GM, pick.choice([-30, 20]))): 2,
         ChangeLevel((who,), pick.randrange(4)): 1,
         ShiftTrack((who,), Gauge.SANITY, pick.randint(-6, 6)): 0.5,

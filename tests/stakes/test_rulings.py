@@ -49,10 +49,8 @@ def test_a_veto_voids_and_refunds_every_reroll_after_it_too():
     party = Party()
     first = party.reroll(party.bet(30), PICKPOCKET, 31)
     second = party.reroll(first, CLASS, 99)
-    assert party.refused(Veto(first.id)) == WhichReroll(
-        first.id, ((first.step, 31), (second.step, 99))
-    )
-    vetoed = party.step(Veto(first.id, first.step))
+    assert party.refused(Veto(first.id)) == WhichReroll(((first.step, 31), (second.step, 99)))
+    vetoed = party.step(Veto(first.step))
     assert (vetoed.last.roll.face, party.pool) == (30, 3)
     assert CLASS in party.offers(vetoed)
 
@@ -63,8 +61,8 @@ def test_only_a_gm_vetoes_and_only_a_reroll_that_stands():
     assert party.refused(Veto(conflict.id)) == NothingToVeto()
     reroll = party.reroll(conflict, CLASS).step
     assert party.refused(Veto(conflict.id), by=RICKS_PLAYER) == GmOnly()
-    party.do(Veto(conflict.id, reroll))
-    assert party.refused(Veto(conflict.id, reroll)) == NothingToVeto()
+    party.do(Veto(reroll))
+    assert party.refused(Veto(reroll)) == NothingToVeto()
 
 
 @pytest.mark.parametrize("later", [MakeStake(RICK, Stake.SMALL), Kill(RICK)])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.game.roll import Term
-from domain.stakes.betting import term_of
+from domain.stakes.betting import is_counted, term_of
 from domain.stakes.conflicts import (
     ConflictClosed,
     ConflictLapsed,
@@ -40,7 +40,7 @@ _WINS = {
 _LOSSES = {
     Stake.SMALL: "малый проигрыш",
     Stake.BIG: "большой проигрыш",
-    Stake.ALL_IN: "скорее всего, непоправимое: решает мастер",
+    Stake.ALL_IN: "скорее всего, непоправимое (решает мастер)",
 }
 _ENDINGS = {
     Ending.EXHAUSTED: "Перебросов не осталось",
@@ -138,7 +138,7 @@ def _reroll_buttons(stage: Stage[Campaign], conflict: Conflict) -> Keyboard:
 
 def _gm_buttons(stage: Stage[Campaign], conflict: Conflict) -> Iterator[Button]:
     if conflict.used:
-        yield Button("Вето", f"veto {conflict.id}")
+        yield Button("Вето", f"veto {action_number(conflict.id)}")
     if forgotten_terms(stage, conflict.character, conflict.last.roll.terms):
         yield Button("Поправка", f"adjust {action_number(conflict.id)}")
     if conflict.ending is None:
@@ -147,7 +147,11 @@ def _gm_buttons(stage: Stage[Campaign], conflict: Conflict) -> Iterator[Button]:
 
 def forgotten_terms(stage: Stage[Campaign], who: int, counted: tuple[Term, ...]) -> list[Term]:
     traits = stage.state.sheet(who).of_kind(Kind.PERK, Kind.MALUS)
-    return [term_of(trait) for trait in traits if trait.value and term_of(trait) not in counted]
+    return [
+        term_of(trait)
+        for trait in traits
+        if trait.value and not is_counted(term_of(trait), counted)
+    ]
 
 
 def news(report: Report[Campaign]) -> Card | None:
@@ -168,7 +172,7 @@ def news(report: Report[Campaign]) -> Card | None:
     if conflict.requested and conflict.ending not in (None, Ending.CLOSED_BY_GM):
         head = f"📣 {stage.title(conflict.character)}: итог ставки {which}, {stage.mention_gms()}"
         return Card(lines(head, verdict))
-    if report.pressed:
+    if report.pressed or not isinstance(step, ConflictRerolled):
         return None
     head = dotted(stage.title(conflict.character), f"переброс в {which}")
     return Card(lines(numbered(head, action.number), dice_line(stage, conflict.last.roll), verdict))

@@ -42,7 +42,6 @@ def _numbers(call: AnyCall, count: int) -> list[int]:
     help="То же, что кнопка под проваленной ставкой. Назовите класс, навык или умение, "
     "которое подходит к делу.",
     examples=("/reroll карманник", "/переброс класс"),
-    everyday=True,
 )
 def reroll(call: Call[Campaign]) -> Result:
     words = call.words()
@@ -122,14 +121,11 @@ def close(call: Call[Campaign]) -> Result:
     summary="Отменить переброс",
     help="Если класс, навык или умение не подходит к делу, этот переброс и все следующие "
     "не в счёт, потраченное возвращается, а в силе остаётся бросок перед ним. "
-    "Назовите номер ставки или ответьте на её карточку.",
+    "Назовите номер переброса или ставки либо ответьте на её карточку.",
     examples=("/veto",),
     gm=True,
 )
 def veto(call: Call[Campaign]) -> Result:
-    if call.pressed and call.args:
-        id, number = _numbers(call, 2)
-        return Veto(id, number or None)
     words = call.words()
     named = words.take_reference() or next(iter(call.reply.numbers), None)
     who = words.take_name(call.cast())
@@ -141,7 +137,10 @@ def veto(call: Call[Campaign]) -> Result:
     if not rerolled:
         raise NothingToVeto
     options = (
-        Button(dotted(action_number(c.id), shortened(stage.name(c.character), 20)), f"veto {c.id}")
+        Button(
+            dotted(action_number(c.id), shortened(stage.name(c.character), 20)),
+            f"veto {action_number(c.id)}",
+        )
         for c in rerolled[-MOST_NAMES:]
     )
     return Ask("В какой ставке отменить переброс?", keyboard(options, 2))
@@ -150,12 +149,10 @@ def veto(call: Call[Campaign]) -> Result:
 @explain.register
 def _(refusal: WhichReroll, call: AnyCall) -> Ask:
     options = (
-        Button(
-            f"{place}-й: 🎲 {face} · {action_number(number)}", f"veto {refusal.conflict} {number}"
-        )
+        Button(f"{place}-й: 🎲 {face} · {action_number(number)}", f"veto {action_number(number)}")
         for place, (number, face) in enumerate(refusal.rerolls, start=1)
     )
-    return Ask("Какой переброс отменить? Следующие за ним тоже сгорят.", keyboard(options, 1))
+    return Ask("Какой переброс отменить? Следующие за ним отменятся тоже.", keyboard(options, 1))
 
 
 @explain.register

@@ -69,7 +69,7 @@ def edit(call: Call[Campaign]) -> Result:
 
 
 def prompt_for(call: Call[Campaign], character: int, kind: Kind) -> Prompt:
-    text = dotted(call.stage.title(character), _PROMPTS[kind])
+    text = lines(call.stage.title(character), _PROMPTS[kind])
     return Prompt(text, f"write #{character} {KINDS.title(kind)}:")
 
 

@@ -1,6 +1,6 @@
 """What the shared commands know of how «Ставки» speaks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import MappingProxyType
 
@@ -14,15 +14,15 @@ from domain.stakes.odds import chance
 from domain.stakes.rerolls import REROLL, ConflictRerolled
 from domain.stakes.rulings import RerollVetoed
 from domain.stakes.sheets import ClassChosen, LevelChanged, TraitChanged
-from domain.stakes.state import Campaign, Gauge, Stake
+from domain.stakes.state import Campaign, Conflict, Gauge, Stake
 from domain.stakes.system import STAKES
 from domain.stakes.tracks import TrackChanged
 from tgbot.game.cards import Button, Card, Keyboard, keyboard
 from tgbot.game.newcomers import new_character
 from tgbot.game.presenter import HistoryFilter, Presenter, Track
+from tgbot.game.reports import ordinary_cards
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
-from tgbot.game.telling import action_card
 from tgbot.stakes import betting, chapters, characters, conflicts, editor, growth, slips, tracks
 from tgbot.stakes.conflict_cards import conflict_card, conflict_popup, forgotten_terms, news
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
@@ -121,11 +121,10 @@ class StakesPresenter(Presenter[Campaign]):
         action, stage = report.action, report.after
         if action.first(CharacterCreated):
             return [creation_card(action, stage)]
-        lapsed = [conflict_card(stage, event.conflict) for event in action.all(ConflictLapsed)]
-        edits = [replace(card, refresh=True) for card in lapsed]
+        edits = [replace(conflict_card(stage, each), refresh=True) for each in _closed(report)]
         if step := action.first(ConflictStep):
             return [conflict_card(stage, step.conflict), *filter(None, [news(report)]), *edits]
-        return [action_card(action, stage), *edits] if edits else None
+        return ordinary_cards(report) + edits
 
     def open_cards(self, stage: Stage[Campaign]) -> Iterable[Card]:
         return (conflict_card(stage, conflict) for conflict in stage.state.open_conflicts())
@@ -133,6 +132,15 @@ class StakesPresenter(Presenter[Campaign]):
     def popup(self, report: Report[Campaign]) -> str | None:
         step = report.action.first(ConflictStep)
         return conflict_popup(report.after, step.conflict) if step else None
+
+
+def _closed(report: Report[Campaign]) -> Iterator[Conflict]:
+    """Those that the action closed in passing, or that an undo left closed in another way."""
+    yield from (event.conflict for event in report.action.all(ConflictLapsed))
+    if report.corrected:
+        before = report.before.state.conflicts
+        after = report.after.state.conflicts.values()
+        yield from (each for each in after if each.ending and each != before.get(each.id))
 
 
 STAKES_PRESENTER = StakesPresenter()

@@ -6,7 +6,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from domain.game.turn import Command
 from domain.game.value import Value
-from domain.stakes.betting import AnswerRequest, MakeStake, RequestStake, requested_terms, term_of
+from domain.stakes.betting import (
+    AnswerRequest,
+    MakeStake,
+    RequestStake,
+    is_counted,
+    requested_terms,
+    term_of,
+)
 from domain.stakes.odds import chance
 from domain.stakes.state import Campaign, Kind, Stake, Trait
 from tgbot.game.call import Call
@@ -119,7 +126,8 @@ def _optional(stage: Stage[Campaign], slip: Slip, *kinds: Kind) -> list[Trait]:
         trait.key: trait
         for sheet in map(stage.state.sheet, slip.characters)
         for trait in sheet.of_kind(*kinds)
-        if trait.value and not (request and term_of(trait) in requested_terms(request.roll, sheet))
+        if trait.value
+        and not (request and is_counted(term_of(trait), requested_terms(request.roll, sheet)))
     }
     return list(found.values())[:MOST_TOGGLES]
 
@@ -135,8 +143,8 @@ def _odds(stage: Stage[Campaign], slip: Slip, stake: Stake) -> str:
     if len(slip.characters) > 1 or stage.veiled(slip.characters[0]):
         return ""
     sheet = stage.state.sheet(slip.characters[0])
-    terms = {term_of(trait) for key in slip.traits if (trait := sheet.find(key))}
+    terms = (term_of(trait) for key in slip.traits if (trait := sheet.find(key)))
     request = stage.world.requests.get(slip.request or 0)
     locked = requested_terms(request.roll, sheet) if request else ()
-    bonus = sum(term.value for term in (*locked, *terms.difference(locked))) + sum(slip.modifiers)
+    bonus = sum(term.value for term in (*locked, *terms)) + sum(slip.modifiers)
     return f"{percent(chance(stake, bonus))}%"

@@ -1,11 +1,15 @@
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 
+from tests.sandbox.phone import Phone
+from tests.support.story import DiceCup
 from tgbot.sandbox.clock import ManualClock
+from tgbot.sandbox.practice import practice_table
 from tgbot.sandbox.telegram import Telegram
 
 
@@ -38,3 +42,18 @@ def anya(telegram):
 @pytest.fixture
 def chat(telegram, anya):
     return telegram.group("Камера", owner=anya)
+
+
+@pytest.fixture
+async def practice(tmp_path, no_errors_logged):
+    cup = DiceCup()
+    async with practice_table(0, tmp_path, cup) as (url, room):
+        yield SimpleNamespace(url=url, room=room, cup=cup)
+
+
+@pytest.fixture
+def phone(practice, page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield Phone(page, practice.url)
+    assert not errors

@@ -1,0 +1,110 @@
+"""The practice table's server, with no browser."""
+
+import asyncio
+import base64
+import errno
+import re
+
+import aiohttp
+import pytest
+from yarl import URL
+
+from tests.sandbox.waiting import until
+from tgbot.sandbox.practice import serve
+from tgbot.sandbox.scenes import GM, SCENES
+
+SEAT = {"chat": "private", "person": GM}
+
+
+@pytest.fixture
+async def client(practice):
+    async with aiohttp.ClientSession(practice.url) as client:
+        page = await (await client.get("/")).text()
+        client.headers["X-Token"] = re.search(r'name="token" content="(.+?)"', page)[1]
+        yield client
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"X-Token": ""},
+        {"X-Token": "чужой"},
+        {"Origin": "http://other.invalid"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Host": "other.invalid", "Origin": "http://other.invalid"},
+    ],
+    ids=str,
+)
+async def test_a_call_from_anywhere_but_the_page_is_refused(practice, client, headers):
+    response = await client.post("/api/say", json=SEAT | {"text": "/start"}, headers=headers)
+    assert response.status == 403
+    assert not practice.room.telegram.private(practice.room.people[GM]).messages
+
+
+async def test_the_token_is_not_given_to_another_host_name_or_a_frame(client):
+    assert (await client.get("/", headers={"Host": "other.invalid"})).status == 403
+    assert "frame-ancestors 'none'" in (await client.get("/")).headers["Content-Security-Policy"]
+
+
+async def test_bad_calls_are_refused_with_their_cause(client):
+    file = {"name": "a", "content": base64.b64encode(b"a").decode()}
+    calls = [
+        ("say", {"text": "я" * 4097}, "4096"),
+        ("say", {"text": "я" * 1025, "file": file}, "1024"),
+        ("say", {"text": " \n"}, "Пустое"),
+        ("say", {"text": "\ud83c"}, "Не удалось прочитать"),
+        ("say", {"text": "я", "person": "Никто"}, "Такого человека"),
+        ("say", {"text": "я", "chat": "nowhere"}, "Такого чата"),
+        ("tap", {"message": 99, "data": "a"}, "сообщения уже нет"),
+        ("stage", {}, "Такой сцены"),
+        ("skip", {"minutes": -1}, "Не удалось прочитать"),
+    ]
+    for name, fields, cause in calls:
+        response = await client.post(f"/api/{name}", json=SEAT | fields)
+        assert response.status in (400, 404)
+        assert cause in await response.text()
+
+
+@pytest.mark.parametrize("key", SCENES)
+async def test_the_bot_understands_a_scenes_lines_and_tips(practice, key):
+    room, scene = practice.room, SCENES[key]
+    await room.stage(key)
+    chat = room.groups[key]
+    for speaker, text in scene.tips:
+        room.telegram.say(chat, room.people[speaker], text)
+        await room.settle()
+    for message, answer in zip(chat.messages, [*chat.messages[1:], None], strict=True):
+        if not message.from_bot and message.text.startswith("/"):
+            assert answer and answer.from_bot, message
+            assert "Например" not in answer.text, message
+    assert not room.telegram.errors
+
+
+async def test_a_skip_is_lived_through_rather_than_taken_for_an_outage(practice):
+    room = practice.room
+    await room.stage("prison")
+    chat = room.groups["prison"]
+    room.telegram.say(chat, room.people[GM], "/wound Лом 3")
+    await room.skip(60)
+    warning, death = chat.messages[-2:]
+    assert "через 5 мин" in warning.text
+    assert "Успели" in [button.label for row in death.buttons for button in row]
+
+
+async def test_the_operators_settings_and_data_are_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path / 'real.db'}")
+    monkeypatch.setenv("BOT_TOKEN", "1:real")
+    urls = []
+    serving = asyncio.create_task(serve(0, tmp_path / "data", urls.append))
+    await until(lambda: urls or serving.done())
+    assert URL(urls[0]).host == "127.0.0.1"
+    serving.cancel()
+    await asyncio.wait([serving])
+    assert list(tmp_path.rglob("*")) == [tmp_path / "data"]
+
+
+async def test_a_busy_port_is_an_error_that_the_command_line_can_word(practice, tmp_path):
+    with pytest.raises(OSError) as busy:
+        await serve(URL(practice.url).port, tmp_path, print)
+    assert busy.value.errno == errno.EADDRINUSE

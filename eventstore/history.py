@@ -1,5 +1,6 @@
 """Finding actions in a game's history without reading its log."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,6 +9,8 @@ from sqlalchemy import ColumnElement, and_, exists, or_, select
 from domain.game.events import Action, Viewer
 from eventstore.log import GameLog
 from eventstore.schema import events, history, posts
+
+_PAGE = 100
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,17 @@ async def by_number(log: GameLog[Any], viewer: Viewer, number: int) -> Found | N
     return next(iter(await find(log, Search(viewer, number=number), 1)), None)
 
 
+async def pages(log: GameLog[Any], search: Search) -> AsyncIterator[list[Found]]:
+    """Every match, oldest first. Other chats are served between any two pages."""
+    after = 0
+    while page := await find(log, search, _PAGE, after=after):
+        yield page
+        after = page[-1].seq
+
+
 def _conditions(search: Search) -> list[ColumnElement[bool]]:
     row = history.c
+    post = exists().where(posts.c.game_id == row.game_id, posts.c.id == row.post_id)
     exact = ((row.number, search.number), (row.session, search.session), (row.scene, search.scene))
     conditions = [column == value for column, value in exact if value is not None]
     # `+ 0` keeps the planner off the index by number, which would read the whole game.
@@ -81,15 +93,16 @@ def _conditions(search: Search) -> list[ColumnElement[bool]]:
         conditions.append(row.number < 0)
     if search.numbered:
         conditions.append(row.number != 0)
+    else:
+        # Nothing is left of a recorded post once its text has been erased.
+        conditions.append(or_(row.number + 0 != 0, post))
     if search.undoable:
         conditions.append(and_(row.undoable, ~row.undone))
     for group in search.labels:
         conditions.append(or_(*(row.terms.contains(f"[{one}]", autoescape=True) for one in group)))
     for word in search.words:
-        in_post = exists().where(
-            posts.c.game_id == row.game_id,
-            posts.c.id == row.post_id,
-            posts.c.folded.contains(word, autoescape=True),
+        in_post = and_(
+            row.post_id.is_not(None), post.where(posts.c.folded.contains(word, autoescape=True))
         )
         escaped = word.replace("/", "//").replace("%", "/%").replace("_", "/_")
         conditions.append(or_(row.terms.like(f"%] %{escaped}%", escape="/"), in_post))

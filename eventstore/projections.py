@@ -12,6 +12,7 @@ from domain.game.deadlines import next_alarm
 from domain.game.events import PUBLIC, Action
 from domain.game.fold import HistoryCorrected
 from domain.game.posts import PostEvent
+from domain.game.rolls import rolls_of
 from domain.game.state import Game, S, name_key
 from domain.game.system import System
 from eventstore.codec import codec_for
@@ -24,7 +25,7 @@ SNAPSHOT_VERSION = 1
 SNAPSHOT_EVERY = 50
 
 # The fields that hold what people typed. The rest are keys and hashes, not worth searching.
-_SEARCHED = frozenset({"name", "reason", "title", "note", "before", "after"})
+_SEARCHED = frozenset({"name", "reason", "title", "note", "weapon", "before", "after"})
 
 _HISTORY = upsert(history, *(c.name for c in history.columns if not c.primary_key))
 _SNAPSHOT = upsert(snapshots, *(c.name for c in snapshots.columns if not c.primary_key))
@@ -116,6 +117,7 @@ def _terms(system: System[S], action: Action, after: Game[S]) -> str:
         events = tuple(seen for event in events if (seen := event.seen_by(PUBLIC, after)))
     labels = [getattr(event, "instead_of", type(event).__name__) for event in events]
     labels += (f"char:{who}" for event in events for who in event.involves())
+    labels += (roll.verdict for roll in rolls_of(action) if roll.verdict)
     labels += system.tags(after.world)
     words = " ".join(dict.fromkeys(word for event in events for word in _words(event)))
     tags = "".join(f"[{label}]" for label in dict.fromkeys(labels))

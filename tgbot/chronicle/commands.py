@@ -1,5 +1,11 @@
 """The commands that read a game back."""
 
+from tgbot.chronicle import history, replay, session, stats
 from tgbot.game.verbs import Verb
 
-VERBS: tuple[Verb, ...] = ()
+VERBS: tuple[Verb, ...] = (
+    *history.VERBS,
+    *replay.VERBS,
+    *session.VERBS,
+    *stats.VERBS,
+)

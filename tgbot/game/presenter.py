@@ -60,6 +60,8 @@ class Presenter(ABC, Generic[S]):
     rule_pages: ClassVar[tuple[RulePage, ...]] = ()
     house_rules: ClassVar[Mapping[str, HouseRuleText]] = {}
     history_filters: ClassVar[tuple[HistoryFilter, ...]] = ()
+    # Its events that a game session's recap should recall.
+    milestones: ClassVar[tuple[type[Event], ...]] = ()
     # What to say in place of a hidden character's event, by the event's name: «рана».
     veiled_events: ClassVar[Mapping[str, str]] = {}
     # For its own `TooMany.what`, in the genitive plural: «бойцов в бою».

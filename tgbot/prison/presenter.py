@@ -78,6 +78,7 @@ class PrisonPresenter(Presenter[Prison]):
         HistoryFilter(("Касты", "зашквар"), (CasteChanged, CollaborationMarked, ZashkvarApplied)),
         HistoryFilter(("Карцер",), (SentToCell, ReleasedFromCell)),
     )
+    milestones = (ZashkvarApplied, SentToCell, CasteChanged, FightStarted)
     veiled_events = MappingProxyType(
         {
             HealthLost.__name__: "🩸 рана",
@@ -140,9 +141,13 @@ class PrisonPresenter(Presenter[Prison]):
         return "ход в бою" if owed.kind == PICK else f"ответ на вызов {action_number(owed.id)}"
 
     def owed_buttons(self, stage: Stage[Prison], owed: Owed) -> Iterable[Button]:
-        if owed.kind == PICK:
-            return (Button("Показать бой", f"showfight {owed.id}", debounced=True),)
-        return (Button("Бросить", f"oppose {owed.id}", about=owed.character),)
+        who = owed.character
+        if owed.kind != PICK:
+            return (Button("Бросить", f"oppose {owed.id}", about=who),)
+        at = f"{owed.id} {stage.state.fights[owed.id].round}"
+        return Button("Ход", f"moves {at} #{who}", about=who), Button(
+            "Пропустить", f"skippicks {at}"
+        )
 
     def cards(self, report: Report[Prison]) -> list[Card] | None:
         return reports.cards(report)

@@ -9,6 +9,7 @@ from domain.game.roll import Roll, Term
 from domain.game.state import Request
 from domain.game.system import Owed
 from domain.stakes.betting import requested_terms
+from domain.stakes.chapters import ChapterStarted, PlotStarted
 from domain.stakes.conflicts import ConflictLapsed, ConflictOpened, ConflictStep
 from domain.stakes.odds import chance
 from domain.stakes.rerolls import REROLL, ConflictRerolled
@@ -53,6 +54,7 @@ class StakesPresenter(Presenter[Campaign]):
         HistoryFilter(("Раны", "урон", "стресс", "жс", "пс"), (TrackChanged,)),
         HistoryFilter(("Черты", "навыки", "уровни"), (ClassChosen, LevelChanged, TraitChanged)),
     )
+    milestones = (ChapterStarted, PlotStarted, LevelChanged)
     limit_names = MappingProxyType({"traits": "черт у персонажа"})
     veiled_events = MappingProxyType({TrackChanged.__name__: "состояние изменилось"})
 

@@ -1,0 +1,32 @@
+"""`sotka replay`: a game read back in the terminal."""
+
+from typing import Annotated
+
+import typer
+
+from tgbot.cli.common import find_game, job, log_of, open_store
+
+commands = typer.Typer()
+
+
+@commands.command("replay")
+@job
+async def replay(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="Код или название игры.")],
+    what: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ЧТО]", help="Как в чате: 40, сессия 2, Лом раны."),
+    ] = None,
+    public: Annotated[bool, typer.Option("--public", help="Без тайн, как видит группа.")] = False,
+) -> None:
+    """Пересказать игру по действиям и показать стол.
+
+    С номером действия: только оно и стол сразу после него.
+    """
+    # The wording of every system is slow to import, and no other command here needs it.
+    from tgbot.chronicle.transcript import transcript
+
+    async with open_store() as db:
+        log = log_of(db, await find_game(db, game))
+        async for text in transcript(log, " ".join(what or ()), public=public):
+            typer.echo(text + "\n")

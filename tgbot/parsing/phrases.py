@@ -154,13 +154,19 @@ class PhraseBook(Generic[T]):
         if len(second[0]) < _SHORTEST_FRAGMENT:
             found = {word: tier for word, tier in found.items() if tier is Tier.EXACT}
         elif not found and self._shortest_typo and self._may_be_mistyped_halves(first[0], joined):
-            found = self._speller.mistyped(joined, self._shortest_typo)
+            # «Лом пронырливость» is a name and a word, not one word with three stray letters.
+            close = self._speller.mistyped(joined, self._shortest_typo)
+            found = {word: tier for word, tier in close.items() if _starts_alike(word, joined)}
         return [(word, tier, second.end()) for word, tier in found.items()]
 
     def _may_be_mistyped_halves(self, first: str, joined: str) -> bool:
         whole = self._speller.as_written(first).values()
         long_enough = len(first) >= _SHORTEST_FRAGMENT and len(joined) >= 10
         return long_enough and min(whole, default=Tier.TYPO) > Tier.ENDING
+
+
+def _starts_alike(known: str, typed: str) -> bool:
+    return known[0] == typed[0] and len(typed) - len(known) < _SHORTEST_FRAGMENT
 
 
 def _after_gap(folded: str, end: int) -> int:

@@ -68,6 +68,9 @@ class TargetNeeded(Refusal):
     character: int
 
 
+class NobodyIsArmed(Refusal): ...
+
+
 class GrappleBanned(Refusal):
     character: int
 
@@ -92,10 +95,7 @@ def _lawful(turn: Turn[Prison], fight: Fight, who: int, pick: Pick) -> Pick:
         return Pick(pick.move, weapon=on_floor(turn.state, fight.scene, pick.weapon).name)
     if not pick.move.is_aimed:
         return Pick(pick.move)
-    targets = fight.rivals(who) if pick.target is None else (pick.target,)
-    if len(targets) > 1:
-        raise TargetNeeded(who)
-    (target,) = targets
+    target = pick.target or _only_target(turn.state, fight, who, pick.move)
     if target == who:
         raise AimedAtSelf
     if target not in fight.fighters:
@@ -103,6 +103,15 @@ def _lawful(turn: Turn[Prison], fight: Fight, who: int, pick: Pick) -> Pick:
     if pick.move is Move.DISARM and not turn.state.in_hand(target):
         raise Unarmed(target)
     return Pick(pick.move, target)
+
+
+def _only_target(state: Prison, fight: Fight, who: int, move: Move) -> int:
+    target, *others = fight.rivals(who)
+    if others and move is Move.DISARM and not any(map(state.in_hand, fight.rivals(who))):
+        raise NobodyIsArmed
+    if others:
+        raise TargetNeeded(who)
+    return target
 
 
 def _made(state: Prison, fight: Fight) -> dict[int, Pick]:
@@ -178,13 +187,10 @@ class SkipPicks(RoundCommand):
 
     gm_only = True
 
-    character: int | None = None  # None: all of them.
-
     def decide(self, turn: Turn[Prison]) -> None:
         fight = self.find(turn)
         for who in turn.state.yet_to_pick(fight):
-            if self.character in (None, who):
-                turn.emit(MovePicked(fight.id, fight.round, who, Pick(Move.WAIT)))
+            turn.emit(MovePicked(fight.id, fight.round, who, Pick(Move.WAIT)))
         _play_if_ready(turn, fight.id)
 
 

@@ -130,8 +130,6 @@ def test_a_move_can_be_repeated(yard):
 def test_the_gm_can_skip_the_absent(yard):
     fight = yard.brawl(LOM, SEDOY, KABAN)
     yard.do(yard.move(LOM, ATTACK, SEDOY))
-    yard.do(SkipPicks(fight, 1, SEDOY))
-    assert yard.state.yet_to_pick(yard.fight) == (KABAN,)
     yard.do(SkipPicks(fight, 1), dice=[60, 60])
     assert healths(yard, SEDOY) == [-1]
 

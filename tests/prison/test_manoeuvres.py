@@ -5,11 +5,11 @@ import pytest
 from domain.game.refusals import NotYours
 from domain.game.rolls import rolls_of
 from domain.prison.attacks import AttackMade
-from domain.prison.fights import Ending, FightEnded
+from domain.prison.fights import Ending, FightEnded, JoinFight
 from domain.prison.health import Wound
 from domain.prison.holds import InHold, LetGo
 from domain.prison.house_rules import Rule
-from domain.prison.picks import GrappleBanned, TooHurtToFlee
+from domain.prison.picks import GrappleBanned, NobodyIsArmed, TooHurtToFlee
 from domain.prison.rolling import Purpose
 from domain.prison.rounds import MoveDropped
 from domain.prison.state import Move, Stat
@@ -119,6 +119,8 @@ def test_a_holder_who_falls_lets_go(yard):
 def test_only_the_armed_can_be_disarmed(yard):
     yard.brawl(LOM, KABAN)
     assert yard.refused(yard.move(LOM, DISARM)) == Unarmed(KABAN)
+    yard.do(JoinFight(yard.fight.id, (SEDOY,)))
+    assert yard.refused(yard.move(LOM, DISARM)) == NobodyIsArmed()
 
 
 def test_a_won_disarm_of_agility_drops_the_weapon_and_its_owner_strikes_bare_handed(yard):

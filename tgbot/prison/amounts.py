@@ -11,8 +11,9 @@ from tgbot.game.russian import dotted, listed, number
 from tgbot.game.stage import Stage
 from tgbot.parsing.numbers import Number, bounded
 from tgbot.parsing.words import Words
-from tgbot.prison.attempts import references, with_reason
+from tgbot.prison.attempts import doubt_trailing_term, references, with_reason
 
+_AMOUNT_AT_THE_END = re.compile(r"(?<=\s)(?:[-+=] ?[0-9]{1,3}|[1-3])(?=[.!)]*$)")
 _EQUALS_NEGATIVE = re.compile(r"= *- *([0-9]+)(?!\w)")
 
 
@@ -43,14 +44,18 @@ def take_amount(words: Words, low: int, high: int) -> Number | None:
 class OrderForm:
     """Reads the names, with the amount before or after them. Keywords may be taken meanwhile."""
 
-    def __init__(self, call: Call[Prison], question: str, low: int, high: int) -> None:
-        self.words = call.words()
+    def __init__(
+        self, call: Call[Prison], question: str, low: int, high: int, words: Words | None = None
+    ) -> None:
+        self.words = call.words() if words is None else words
         self._stage, self._bounds = call.stage, (low, high)
         self._amount = take_amount(self.words, low, high)
         self.characters = tuple(call.targets(self.words, question))
 
     def order(self) -> Order:
         amount = self._amount or take_amount(self.words, *self._bounds)
+        if amount is None:
+            doubt_trailing_term(self.words, _AMOUNT_AT_THE_END, "Величина")
         return Order(self._stage, self.characters, amount, self.words.rest())
 
 

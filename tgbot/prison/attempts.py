@@ -95,17 +95,22 @@ def _dash_follows(words: Words) -> bool:
     return bool(_DASH_AHEAD.match(fold_in_place(words.text), words.last.end))
 
 
-def doubt_trailing_term(words: Words) -> None:
+def doubt_trailing_term(
+    words: Words, term: re.Pattern[str] = _TERM_AT_THE_END, meaning: str = "Условие броска"
+) -> None:
     """In «сила ломаю дверь 60» the number is probably not meant as part of the reason."""
     head, tail = words.text[: words.last.end], words.text[words.last.end :]
-    found = _TERM_AT_THE_END.search(fold_in_place(tail))
+    found = term.search(fold_in_place(tail))
     if not words or not found or _dash_follows(words):
         return
-    term, reason = tail[found.start() : found.end()], tail[: found.start()].strip(" ,(")
+    typed, reason = tail[found.start() : found.end()], tail[: found.start()].strip(" ,(")
     if reason:
         raise Ambiguous(
-            f"{quote(term)} в конце — условие броска или часть пояснения?",
-            [("Условие броска", f"{head} {term} {reason}"), ("Пояснение", f"{head} — {tail}")],
+            f"{quote(typed)} в конце — {meaning.lower()} или часть пояснения?",
+            [
+                (meaning, f"{head} {typed} {reason}"),
+                ("Пояснение", with_reason(head, tail.strip(" ,:"))),
+            ],
         )
 
 

@@ -1,5 +1,6 @@
 """/cold, /warm and /shelter."""
 
+import re
 from collections.abc import Iterable
 
 from domain.prison.cold import (
@@ -30,6 +31,7 @@ COLD = {
     -3: "КАРАЧУН, без сознания",
 }
 _LEVELS = Vocabulary({SEVERE: ("ЗаДуБоВиЧ",), WORST: ("КАРАЧУН",)}, prefixes=False)
+_UP_TO = re.compile(r"(?:до|ровно)(?= *-?[0-3])")
 _MORE = "ещё"
 
 
@@ -45,11 +47,14 @@ _MORE = "ещё"
     gm=True,
 )
 def cold(call: Call[Prison]) -> Result:
-    form = OrderForm(call, "Кто мёрзнет?", 0, -WORST)
-    level, more = form.words.take(_LEVELS), form.words.take_keyword(_MORE)
+    words = call.words()
+    level = words.take(_LEVELS)
+    form = OrderForm(call, "Кто мёрзнет?", 0, -WORST, words)
+    level = level or words.take(_LEVELS)
+    exactly, more = words.take_pattern(_UP_TO), words.take_keyword(_MORE)
     order = form.order()
     amount = order.amount
-    if amount and amount.sign == "=":
+    if amount and (exactly or amount.sign == "=" or not amount.value):
         level = -abs(amount.value)
     if level is not None:
         return SetCold(order.characters, level, order.reason)

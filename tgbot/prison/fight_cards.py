@@ -8,6 +8,7 @@ from domain.prison.state import Fight, Move, Pick, Prison
 from tgbot.game.cards import LABEL_WIDTH, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
+from tgbot.game.telling import numbered
 from tgbot.markup import bold
 from tgbot.prison.fight_text import let_go_button
 from tgbot.prison.sheet import condition
@@ -28,8 +29,7 @@ def floor_names(stage: Stage[Prison], fight: Fight) -> list[str]:
 
 
 def run_by_gm(stage: Stage[Prison], fighters: Iterable[int]) -> list[int]:
-    playerless = (None, *stage.ledger.gms)
-    return [who for who in fighters if stage.game.character(who).owner in playerless]
+    return [who for who in fighters if stage.game.character(who).owner is None]
 
 
 def round_card(stage: Stage[Prison], fight: Fight) -> Card:
@@ -60,6 +60,8 @@ def round_card(stage: Stage[Prison], fight: Fight) -> Card:
         *keyboard(let_go_button(stage, *pair) for pair in holds),
         *keyboard((Button("Вступить в бой", f"joinfight {fight.id}"), *for_gms), 2),
     )
+    # The first round's card is also the card of the action that started the fight.
+    text = numbered(text, fight.id if fight.round == 1 else 0)
     return Card(text, buttons, round_key(fight.id, fight.round), fight.scene)
 
 
@@ -78,7 +80,7 @@ def _gm_line(stage: Stage[Prison], fight: Fight) -> str:
     if not awaited:
         return f"Ходы выбраны. {gm}, нажмите «Пропустить», чтобы разыграть раунд."
     if npcs := run_by_gm(stage, awaited):
-        return f"{gm} теми же кнопками выбирает ход: {stage.name(npcs[0])}"
+        return f"{gm} сейчас выбирает ход за: {stage.name(npcs[0])}"
     return ""
 
 

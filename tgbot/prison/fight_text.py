@@ -58,6 +58,11 @@ def retell(stage: Stage[Prison], events: Iterable[Event]) -> Iterator[str]:
         yield _contest_text(stage, working)
 
 
+def without_dice(stage: Stage[Prison], events: Iterable[Event]) -> str:
+    """The deeds alone, which is about what a pop-up holds."""
+    return lines(*(tell(event, stage) for event in events if isinstance(event, _DEEDS)))
+
+
 def _is_part(event: RollEvent) -> bool:
     """Whether the roll is one of several that decide something together."""
     roll = event.roll
@@ -134,9 +139,9 @@ def _(event: RoundPlayed, stage: Stage[Prison]) -> str:
 
 @tell.register
 def _(event: AttackMade, stage: Stage[Prison]) -> str:
-    deed = "удар вдогонку" if event.extra else "удар"
+    deed = "атака вдогонку" if event.extra else "атака"
     weapon = f" ({event.weapon})" if event.weapon else ""
-    mark, outcome = ("💥", "ранит") if event.landed else ("👊", "не ранит")
+    mark, outcome = ("💥", "— есть рана") if event.landed else ("👊", "— без раны")
     pair = _pair(stage, event.character, event.target)
     return dotted(f"{mark} {pair}: {deed}{weapon} {outcome}", event.reason)
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from domain.game.refusals import GmOnly
 from domain.prison.attacks import Attack
 from domain.prison.fights import (
     AlreadyFighting,
@@ -19,6 +20,7 @@ from domain.prison.picks import (
     AlreadyPicked,
     FightUntilWound,
     GrappleBanned,
+    NobodyIsArmed,
     NothingToRepeat,
     PickMove,
     RoundIsOver,
@@ -44,6 +46,7 @@ from tgbot.prison.fight_cards import (
     run_by_gm,
     weapon_tag,
 )
+from tgbot.prison.rolls import own_actor
 from tgbot.prison.vocabulary import MOVES
 from tgbot.prison.whom import everyone, take_everyone, target_or_asked, who_acts
 
@@ -71,7 +74,7 @@ def fight(call: Call[Prison]) -> Result:
     while more := words.take_names(call.cast()):
         named += more
     if words:
-        raise words.unknown_name()
+        raise Invalid(f"{words.unknown_name().reason} Здесь пишут только имена бойцов.")
     if not named and call.replied_character:
         named = [call.replied_character.id]
     if not named:
@@ -127,11 +130,6 @@ def _line_up(call: Call[Prison], chosen: list[int]) -> Ask:
     return Ask(text, (*keyboard(add), *start))
 
 
-@button_verb("showfight")
-def show_fight(call: Call[Prison]) -> Result:
-    return _shown_again(call, _open_fight(call, call.words()))
-
-
 @button_verb("lineup")
 def line_up(call: Call[Prison]) -> Result:
     return _line_up(call, call.words().take_names(call.cast()))
@@ -160,9 +158,9 @@ def _open_round(call: Call[Prison], words: Words) -> Fight:
 
 
 def _picker(call: Call[Prison], fight: Fight, target: int | None) -> int:
-    """A GM picks for the first of their fighters who has not picked yet."""
+    """A GM with no fighter of their own picks for the first NPC that has not picked yet."""
     state = call.stage.state
-    if not call.is_gm:
+    if not call.is_gm or (call.own and call.own.id in fight.fighters):
         return call.actor()
     theirs = run_by_gm(call.stage, state.free_to_act(fight))
     if awaited := [who for who in theirs if who not in fight.picks]:
@@ -196,17 +194,21 @@ def _move_in(args: str) -> str:
     raise RoundIsOver
 
 
-@button_verb("moves", gm=True)
+@button_verb("moves")
 def moves(call: Call[Prison]) -> Result:
+    """One fighter's moves as a menu."""
     words, stage = call.words(), call.stage
     fight = _open_round(call, words)
-    if (who := words.take_name(call.cast())) is None:
-        raise call.which_character(
-            "За кого выбрать ход?", map(stage.game.character, fight.fighters), call.args + " {}"
-        )
-    remove = Button("Вывести из боя", f"leavefight {fight.id} #{who}")
-    text = f"{stage.name(who)}, раунд {fight.round}: какой ход? Игроки его не увидят."
-    return Ask(text, (*move_buttons(stage, fight, who), (remove,)))
+    if (named := words.take_name(call.cast())) is None:
+        if not call.is_gm:
+            raise GmOnly
+        fighters = map(stage.game.character, fight.fighters)
+        raise call.which_character("За кого выбрать ход?", fighters, call.args + " {}")
+    who = own_actor(call, named)
+    buttons = move_buttons(stage, fight, who)
+    if call.is_gm:
+        buttons += ((Button("Вывести из боя", f"leavefight {fight.id} #{who}"),),)
+    return Ask(f"{stage.name(who)}, раунд {fight.round}: какой ход? Его никто не увидит.", buttons)
 
 
 @button_verb("skippicks", gm=True)
@@ -274,6 +276,7 @@ explain_with(
         NotFighting: "{name} в этом бою не участвует.",
         InHold: "{name} в захвате или держит другого и потому действовать не может.",
         HoldsNobody: "{name} никого не держит.",
+        NobodyIsArmed: "Обезоруживать некого: у противников нет оружия.",
         TargetNeeded: "{name}: противников несколько, сначала нужно выбрать цель.",
         GrappleBanned: "{name}: после неудачного захвата новый можно только через раунд.",
         TooHurtToFlee: "{name} еле идёт: при таких ранах побег может выбрать только мастер.",
@@ -283,6 +286,6 @@ explain_with(
 )
 
 VERBS = (
-    *(fight, attack, show_fight, line_up, pick, moves, skip_picks, until_wound),
+    *(fight, attack, line_up, pick, moves, skip_picks, until_wound),
     *(stop_fight, join_fight, leave_fight, let_go),
 )

@@ -1,5 +1,6 @@
 """/influence: swaying a character or a caste, against a difficulty or a roll."""
 
+import re
 from dataclasses import replace
 
 from domain.prison.challenges import (
@@ -14,7 +15,7 @@ from tgbot.game.russian import dotted
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.slots import Slot
+from tgbot.parsing.slots import Slot, fill_one
 from tgbot.parsing.text import fold
 from tgbot.prison.attempts import (
     AttemptForm,
@@ -27,10 +28,11 @@ from tgbot.prison.attempts import (
 from tgbot.prison.rolls import own_actor
 from tgbot.prison.versus import versus_chance
 from tgbot.prison.vocabulary import CASTES, STATS
-from tgbot.prison.whom import listener_options, who_acts
+from tgbot.prison.whom import listener_options, most_names, who_acts
 
 AGAINST = "против"
 OPPOSED = "встречный"
+_BARE_AGAINST = re.compile(f"{AGAINST}$")
 
 
 @verb(
@@ -44,26 +46,27 @@ OPPOSED = "встречный"
 )
 def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())
-    names, caste = Slot(call.cast(), most=2), Slot(CASTES)
+    most = most_names(call)
+    names, caste = Slot(call.cast(), most=most), Slot(CASTES)
     resisted = Slot(lambda words: words.take_keyword(OPPOSED))
-    form.read(names, caste, resisted)
+    while not caste.value and len(names.values) < most:
+        if not fill_one(form.words, *form.slots, names, caste, resisted):
+            break
+    form.read(resisted)
     if form.stat.value and AGAINST not in fold(form.words.text[: form.stat.span.start]):
         title = STATS.title(form.stat.value)
         options = [("Обычное влияние", ""), (f"Против: {title}", f"{AGAINST} {title}")]
         question = "Свою характеристику называть не нужно. Или ею сопротивляется собеседник?"
         raise form.words.ask(question, options, at=form.stat.span)
-    if not (names.values or caste.value or call.replied_character or form.words.last.end):
-        form.words.finish()
-    if caste.value and len(names.values) == 2:
-        raise Invalid("Влиять можно либо на персонажа, либо на касту.")
+    if form.words and not (form.words.last.end or call.replied_character):
+        raise form.words.unknown_name()
+    against = form.words.take_pattern(_BARE_AGAINST)
     attempt = replace(form.attempt(), stat=None)
     named = [*names.values]
     replied = call.replied_character.id if call.replied_character else None
     listener = caste.value or (named.pop() if named else replied)
     resistance = f"{AGAINST} {STATS.title(form.stat.value)}" if form.stat.value else ""
-    rest = resistance or (OPPOSED if resisted.value or _ends_with_against(attempt) else "")
-    if _ends_with_against(attempt):
-        attempt = replace(attempt, reason="")
+    rest = resistance or (OPPOSED if resisted.value or against else "")
     if listener is None:
         raise _which_listener(call, attempt, rest)
     character = listener if isinstance(listener, int) else None
@@ -76,10 +79,6 @@ def influence(call: Call[Prison]) -> Result:
     if not rest:
         return Check(who, attempt)
     return _resisted_influence(call.stage, who, attempt, form.stat.value)
-
-
-def _ends_with_against(attempt: Attempt) -> bool:
-    return fold(attempt.reason) == AGAINST
 
 
 def _which_listener(call: Call[Prison], attempt: Attempt, resistance: str) -> Ambiguous:

@@ -7,9 +7,9 @@ from domain.prison.sheets import STAT_LIMIT, Entries
 from domain.prison.state import Caste, Stat
 from tgbot.game.russian import signed
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
-from tgbot.parsing.sheets import Entry, parse_sheet
+from tgbot.parsing.sheets import Entry, parse_sheet, split_copies
 from tgbot.parsing.vocabulary import Vocabulary
-from tgbot.prison.vocabulary import CASTES, COLLABORATION, EXACT_CASTES, EXACT_STATS, STATS
+from tgbot.prison.vocabulary import CASTES, COLLABORATION, EXACT_CASTES, SHORTENED_STATS, STATS
 
 _NAME, _CASTE, _AUTHORITY, _TRACK = "name", "caste", "authority", "track"
 _LABELS = Vocabulary(
@@ -42,6 +42,8 @@ def read_sheet(text: str, *, by_gm: bool, needs_name: bool) -> Pasted:
             reader.read(entry, first=entry is entries[0])
     if needs_name and not reader.name and entries and entries[0].number is None:
         reader.name = "" if entries[0].label else entries[0].value  # An NPC called «Охранник».
+    if reader.name and not any(map(str.isalpha, reader.name)):
+        raise Invalid("В имени должна быть хотя бы одна буква.")
     return Pasted(reader.name, reader.entries, tuple(reader.unread))
 
 
@@ -59,6 +61,8 @@ class _Reader:
             return
         if may_be_name and (first or entry.number is None):
             self.name = self._peeled(entry)
+        elif self.name and split_copies(f" {entry.text}") == ("", entry.number):
+            self.name += f" {entry.text}"  # «Вертухай, x3»
         else:
             self.unread.append(entry.text)
 
@@ -80,7 +84,7 @@ class _Reader:
             return True
         if _NUMBERS.match(name):
             return number == 0
-        stats = (EXACT_STATS if sure and not entry.signed else STATS).match(name)
+        stats = (SHORTENED_STATS if sure and not entry.signed else STATS).match(name)
         if len(stats) > 1 and entry.text in self.text:
             options = (
                 (title, self.text.replace(entry.text, f"{title} {number:+}", 1))

@@ -25,8 +25,9 @@ from tgbot.game.telling import action_card, numbered, tell
 from tgbot.prison.characters import editor_buttons, unusual_stats_warning
 from tgbot.prison.cold import frost_button
 from tgbot.prison.fight_cards import picked_popup, round_card, round_key
+from tgbot.prison.fight_text import without_dice
 from tgbot.prison.sheet import stat_lines
-from tgbot.prison.versus import challenge_card
+from tgbot.prison.versus import challenge_card, closed_challenge_card
 
 
 def cards(report: Report[Prison]) -> list[Card] | None:
@@ -40,14 +41,14 @@ def cards(report: Report[Prison]) -> list[Card] | None:
             return [Card(picked_popup(stage, picked))]
         return [replace(round_card(stage, stage.state.fights[picked.fight]), refresh=True)]
     if started := action.first(FightStarted):
-        card = round_card(stage, stage.state.fights[started.fight])
-        return [replace(card, text=numbered(card.text, action.number))]
+        return [round_card(stage, stage.state.fights[started.fight])]
     if made := action.first(ChallengeMade):
         return [challenge_card(stage, made.challenge)]
     if accepted := action.first(ChallengeAccepted):
         card = action_card(action, stage)
-        challenger = stage.mention(accepted.challenge.challenger)
-        return [replace(card, text=lines(card.text, f"{challenger}, вызов принят"))]
+        called = f"🔔 {stage.mention(accepted.challenge.challenger)}"
+        closed = closed_challenge_card(stage, accepted.challenge, action.number)
+        return [replace(card, text=lines(card.text, called)), closed]
     return _sheet_cards(action, stage)
 
 
@@ -109,5 +110,8 @@ def _with_editor(card: Card, action: Action, stage: Stage[Prison]) -> Card:
 
 
 def popup(report: Report[Prison]) -> str | None:
-    picked = report.action.first(MovePicked)
-    return picked_popup(report.after, picked) if picked and not report.action.number else None
+    action, stage = report.action, report.after
+    if rounds := list(action.all(RoundPlayed)):
+        return without_dice(stage, action.events[action.events.index(rounds[-1]) :])
+    picked = action.first(MovePicked)
+    return picked_popup(stage, picked) if picked else None

@@ -20,7 +20,6 @@ DISPUTES = Vocabulary(
 )
 
 _PURPOSES: dict[str, str] = {
-    Purpose.COLD: "против холода",
     Purpose.HIT: "попадание",
     Purpose.DODGE: "уворот",
     Purpose.DAMAGE: "урон",
@@ -57,6 +56,8 @@ def roll_title(stage: Stage[Prison], roll: Roll) -> str:
     match roll.purpose:
         case Purpose.INFLUENCE:
             return f"Влияние → {listener_name(stage, roll.target)}"
+        case Purpose.COLD:
+            return f"Холод ({stat})"
         case Purpose.WRIGGLE:
             return f"Косяк: {OFFENCES.title(Offence(roll.target)).lower()} ({stat})"
         case Purpose.DISPUTE:

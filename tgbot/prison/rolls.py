@@ -17,6 +17,7 @@ from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill_one
+from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
     AttemptForm,
@@ -102,9 +103,11 @@ def check(call: Call[Prison]) -> Result:
     cold = Slot(lambda words: words.take_keyword(COLD, "мороз", "морозко"))
     sway = Slot(lambda words: words.take_keyword(INFLUENCE))
     while not sway.value and fill_one(form.words, *form.slots, named, all_, cold, sway):
-        if form.stat.value and (named.values or all_.value):
+        if (named.values or all_.value) and form.stat.spans == [form.words.last]:
             form.read()  # What follows «Лом сила» is terms and the reason.
             break
+    if named.spans[-1:] == [form.words.last] and not form.stat.value:
+        _refuse_stranger(form.words)
     listener, caste = Slot(call.cast()), Slot(CASTES)
     if sway.value:
         form.read(listener, caste)
@@ -123,6 +126,14 @@ def check(call: Call[Prison]) -> Result:
     if attempt.stat or form.no_stat.value or sway.value or cold.value:
         return RequestCheck(who, attempt)
     raise _which_check(call.stage, who, attempt)
+
+
+def _refuse_stranger(words: Words) -> None:
+    """In «Лом Вася сила» the second word is meant as a name, not as the reason."""
+    if words.next_word.istitle() and not words.text[words.last.end :].lstrip().startswith(
+        tuple(DASHES)
+    ):
+        raise words.unknown_name()
 
 
 def _replied_or_asked(call: Call[Prison], words: Words) -> int:

@@ -141,7 +141,17 @@ def challenge_card(stage: Stage[Prison], challenge: Challenge) -> Card:
         Button(dotted("Бросить", _odds(stage, second, first)), f"oppose {challenge.id}", "primary"),
         Button("Отказаться", f"backoff {challenge.id}"),
     )
-    return Card(text, (buttons,), f"challenge.{challenge.id}", challenge.scene)
+    return Card(text, (buttons,), _key(challenge), challenge.scene)
+
+
+def closed_challenge_card(stage: Stage[Prison], challenge: Challenge, answer: int) -> Card:
+    head = numbered(_challenge_text(stage, challenge), challenge.id)
+    text = lines(head, f"Принят, итог: {action_number(answer)}")
+    return Card(text, key=_key(challenge), refresh=True)
+
+
+def _key(challenge: Challenge) -> str:
+    return f"challenge.{challenge.id}"
 
 
 @tell.register

@@ -4,7 +4,7 @@ from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
 from tgbot.parsing.vocabulary import Vocabulary
 
 _STATS = {
-    Stat.STRENGTH: ("Силище", "сила", "мощь", "str", "strength"),
+    Stat.STRENGTH: ("Силище", "сила", "сил", "мощь", "str", "strength"),
     Stat.AGILITY: ("Пронырливость", "прон", "ловкость", "проворство", "dex", "agility"),
     Stat.TOUGHNESS: ("Крепкотелость", "креп", "крепость", "выносливость", "телосложение"),
     Stat.CUNNING: ("Хитрожопость", "хитр", "хитрость"),
@@ -14,6 +14,7 @@ _STATS = {
 STATS = Vocabulary(_STATS)
 # For where the word may as well be part of a name or a reason.
 EXACT_STATS = Vocabulary(_STATS, prefixes=False, typos=False)
+SHORTENED_STATS = Vocabulary(_STATS, typos=False)
 
 NO_STAT = "Без характеристики"
 
@@ -46,6 +47,7 @@ COLLABORATION = Vocabulary(
         False: ("не сотрудничает", "не стукач"),
     },
     prefixes=False,
+    typos=False,
 )
 
 OFFENCES = Vocabulary(
@@ -73,7 +75,7 @@ WEAPON_KINDS = Vocabulary(
     {
         WeaponKind.CONTACT: ("контактное", "ближнее", "ближний бой", "холодное"),
         WeaponKind.FIREARM: ("огнестрел", "огнестрельное", "дальнобойное"),
-        WeaponKind.THROWN: ("метательное",),
+        WeaponKind.THROWN: ("метательное", "метательный"),
     },
     prefixes=False,
 )

@@ -1,7 +1,6 @@
 """/weapon: giving, taking and moving weapons."""
 
 import re
-from dataclasses import replace
 
 from domain.game import limits
 from domain.prison.state import WORST, Prison, Weapon, WeaponKind
@@ -54,6 +53,7 @@ _GUNS = Vocabulary(
 )
 _READY_MADE = ("заточка", "дубинка", "кирпич метательное", "пистолет")
 
+_SIGN = re.compile(r"\+|-(?! )")
 _NOTE = re.compile(r"\s+[-–—]+\s+(?![0-9])|\s*\(")
 _WORD = re.compile(r"[^\s,;]+")
 _AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>[0-9]+)(?!\w)"
@@ -87,10 +87,9 @@ _LOOSE_NUMBER = re.compile(r"[-+] ?[0-9]+(?!\w)|[1-3](?![^\s,;])")
 def weapon(call: Call[Prison]) -> Result:
     words = call.words()
     deed = words.take(_DEEDS)
-    who = call.target(words, "Чьё оружие?")
+    who = _owner_named_last(call, words) or call.target(words, "Чьё оружие?")
     deed = deed or words.take(_DEEDS)
-    start = words.last.end
-    if deed is None and words.take_sign() == "-" and not words.text[start:].lstrip()[1:2].isspace():
+    if deed is None and (sign := words.take_pattern(_SIGN)) and sign[0] == "-":
         deed = _TAKE
     if deed is None:
         if not words:
@@ -102,6 +101,14 @@ def weapon(call: Call[Prison]) -> Result:
         return _hand_over(call, words, who)
     name = _known_name(call, who, words.rest(limits.NAME))
     return {_TAKE: TakeWeapon, _DROP: DropWeapon, _PICK_UP: PickUpWeapon}[deed](who, name)
+
+
+def _owner_named_last(call: Call[Prison], words: Words) -> int | None:
+    """«заточка Кабану». Only the capital tells Лом from a лом."""
+    cast = call.cast(guesses=False)
+    if words and not words.peek(cast) and words.text.split()[-1][0].isupper():
+        return words.take_name(cast, anywhere=True)
+    return None
 
 
 def _hand_over(call: Call[Prison], words: Words, who: int) -> HandOver:
@@ -156,10 +163,17 @@ def _read_weapon(typed: Words, owner: str) -> Weapon:
             raise Ambiguous(doubt.question, options) from None
     if not name:
         raise Invalid("Не вижу названия оружия.")
-    if kind is None:
-        kind = WeaponKind.FIREARM if any(map(_GUNS.match, name)) else WeaponKind.CONTACT
-    plain = Weapon(" ".join(name), kind, usual_damage(kind), note=note.removesuffix(")"))
-    return replace(plain, **numbers)  # type: ignore[arg-type]
+    kind = kind or _kind_by_name(name)
+    damage = numbers.get("damage", usual_damage(kind))
+    to_hit, to_damage = numbers.get("to_hit", 0), numbers.get("to_damage", 0)
+    return Weapon(" ".join(name), kind, damage, to_hit, to_damage, note.removesuffix(")"))
+
+
+def _kind_by_name(name: list[str]) -> WeaponKind:
+    """«Пистолет» and «метательный нож» say what they are."""
+    if any(map(_GUNS.match, name)):
+        return WeaponKind.FIREARM
+    return next(iter(WEAPON_KINDS.match(name[0])), WeaponKind.CONTACT)
 
 
 def _take_number(words: Words, numbers: dict[str, int]) -> bool:

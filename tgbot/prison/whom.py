@@ -22,6 +22,12 @@ def everyone(call: Call[Prison]) -> list[int]:
     return call.targets(Words("все"), "")
 
 
+def most_names(call: Call[Prison]) -> int:
+    """A GM may name who acts before the target. A player does so only with their own name."""
+    first = call.words().peek(call.cast())
+    return 2 if call.is_gm or (first and call.own and call.own.id in first.values) else 1
+
+
 def others(call: Call[Prison], but: Container[int | None]) -> list[Character]:
     return [each for each in call.stage.world.living() if each.id not in but]
 

@@ -1,0 +1,82 @@
+"""Games written straight into a database, by the real rules, for the benchmark to open."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+from domain.game.characters import Claim
+from domain.game.deadlines import Tick
+from domain.game.decider import decide
+from domain.game.lifecycle import StartGame
+from domain.game.sessions import StartSession
+from domain.game.turn import Actor
+from domain.game.undo import Undo
+from domain.prison.authority import ChangeAuthority
+from domain.prison.checks import Check
+from domain.prison.health import Heal, Wound
+from domain.prison.rolling import Attempt
+from domain.prison.sheets import WriteSheet
+from domain.prison.state import Stat
+from domain.prison.system import PRISON
+from eventstore import games, people
+from eventstore.log import GameLog, Head
+from eventstore.people import Person
+from eventstore.writes import Write, commit
+from tgbot.app import fair_dice
+
+NAMES = ("Лом", "Седой", "Щегол", "Кабан", "Серый", "Шнырь")
+GM = 1
+
+
+class Campaign:
+    """The chat's owner is its GM, and plays Лом."""
+
+    def __init__(self, db, chat, now=None):
+        self.now = now or datetime.now(UTC)
+        record = games.new_record(PRISON.key, "", chat.id, self.now)
+        self.id, self.log = record.id, GameLog(db, record.id, PRISON)
+        self.head, self.dice, self.write = Head(0, PRISON.new_game()), fair_dice({}), Write()
+        games.create(self.write, record)
+        games.bind(self.write, chat.id, record.id)
+        people.enrol(self.write, record.id, Person(GM, chat.owner.id, chat.owner.name))
+        self.do(StartGame(GM))
+        for name in NAMES:
+            self.do(WriteSheet((name,)))
+        self.do(Claim(1))
+
+    def do(self, command, by=GM, past=None):
+        decision = decide(PRISON, self.head.game, command, Actor(by), self.dice, self.now, past)
+        self.head = self.log.append(self.write, self.head, decision.action, decision.game)
+        return decision.action.number
+
+    async def save(self):
+        games.keep_seeds(self.write, self.id, self.dice.seeds)
+        await commit(self.log.db, [self.write])
+        self.write = Write()
+
+    async def play_until(self, events):
+        """Mostly rolls, with wounds and authority; an undo and a new session every 500 events."""
+        chance = random.Random(events)
+        while self.head.seq < events:
+            evening_ends = min(self.head.seq + 500, events)
+            while self.head.seq < evening_ends:
+                who = chance.randint(1, len(NAMES))
+                if (kind := chance.random()) < 0.8:
+                    last = self.do(Check(who, Attempt(chance.choice(list(Stat)), reason="дверь")))
+                elif kind < 0.9:
+                    last = self.do(ChangeAuthority((who,), chance.choice((-1, 1))))
+                else:
+                    hurt = self.head.game.world.system.sheet(who).health
+                    last = self.do((Heal if hurt else Wound)((who,)))
+            await self.save()
+            self.do(Undo(last), past=await self.log.past(last))
+            self.do(StartSession())
+        await self.save()
+
+    @classmethod
+    async def with_a_death_at(cls, db, chat, due):
+        campaign = cls(db, chat, due - timedelta(minutes=30))
+        campaign.do(Wound((2,), 3))
+        await campaign.save()
+        campaign.now = due - timedelta(minutes=5)
+        campaign.do(Tick(), by=None)
+        await campaign.save()

@@ -25,15 +25,24 @@ def _role(stage: AnyStage, character: Character) -> str:
     return f"играет {stage.member_name(character.owner)}"
 
 
-def sheet_text(stage: AnyStage, id: int) -> str:
+def sheet_body(stage: AnyStage, id: int) -> list[str]:
+    """The lines of a sheet that do not go stale as the clock runs."""
     character = stage.world.characters[id]
     things = [thing.name + " 🤫" * thing.secret for thing in character.things]
-    deadlines = (each for each in stage.world.deadlines.values() if each.character == id)
-    return lines(
-        dotted(stage.title(id), _role(stage, character)),
+    body = (
         *stage.presenter.sheet(stage, id),
         "" if character.alive else "☠️ Смерть",
         f"Вещи: {', '.join(things)}" if things else "",
+    )
+    return list(filter(None, body))
+
+
+def sheet_text(stage: AnyStage, id: int) -> str:
+    character = stage.world.characters[id]
+    deadlines = (each for each in stage.world.deadlines.values() if each.character == id)
+    return lines(
+        dotted(stage.title(id), _role(stage, character)),
+        *sheet_body(stage, id),
         *(deadline_line(stage, deadline, named=False) for deadline in deadlines),
     )
 

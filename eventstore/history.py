@@ -80,6 +80,13 @@ async def pages(log: GameLog[Any], search: Search) -> AsyncIterator[list[Found]]
         after = page[-1].seq
 
 
+async def undone_numbers(log: GameLog[Any], until: int) -> set[int]:
+    """Those of the actions up to this seq that are undone now."""
+    row = history.c
+    query = select(row.number).where(row.game_id == log.game_id, row.seq <= until, row.undone)
+    return {found.number for found in await log.db.rows(query)}
+
+
 def _conditions(search: Search) -> list[ColumnElement[bool]]:
     row = history.c
     post = exists().where(posts.c.game_id == row.game_id, posts.c.id == row.post_id)

@@ -1,6 +1,7 @@
 """The commands that read a game back."""
 
 from tgbot.chronicle import history, replay, session, stats
+from tgbot.chronicle.export_command import export
 from tgbot.game.verbs import Verb
 
 VERBS: tuple[Verb, ...] = (
@@ -8,4 +9,5 @@ VERBS: tuple[Verb, ...] = (
     *replay.VERBS,
     *session.VERBS,
     *stats.VERBS,
+    export,
 )

@@ -1,0 +1,25 @@
+"""The formats in which a game can be exported."""
+
+from enum import StrEnum
+from typing import BinaryIO
+
+from tgbot.chronicle.bbcode import write_bbcode
+from tgbot.chronicle.export_json import write_json
+from tgbot.chronicle.export_source import Source
+from tgbot.chronicle.html_page import write_html
+from tgbot.chronicle.logfile import Header
+
+
+class Format(StrEnum):
+    JSON = "json"
+    HTML = "html"
+    BBCODE = "bbcode"
+
+
+EXTENSIONS = {Format.JSON: "jsonl", Format.HTML: "html", Format.BBCODE: "txt"}
+_WRITERS = {Format.JSON: write_json, Format.HTML: write_html, Format.BBCODE: write_bbcode}
+
+
+async def write_export(source: Source, format: Format, out: BinaryIO) -> Header | None:
+    """In constant memory. A JSON log gives its header."""
+    return await _WRITERS[format](source, out)

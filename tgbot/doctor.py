@@ -1,7 +1,6 @@
 """Finds out why the bot will not work, and says what to mend."""
 
 import asyncio
-import socket
 from collections.abc import AsyncIterator
 from enum import Enum
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from eventstore import games
 from eventstore.backup import revision_of
 from eventstore.database import Database
 from eventstore.errors import BadDatabaseUrl, NewerDatabase, StorageError
+from tgbot.cli.common import is_free
 from tgbot.cli.failures import explain
 from tgbot.settings import NO_TOKEN, TELEGRAM_API, Settings
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, connect
@@ -73,15 +73,8 @@ async def _database(settings: Settings) -> Finding:
 
 
 async def _port(host: str, port: int) -> Finding:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        socket.create_server((host, port), family=family).close()
-    except OSError:
-        return await _running_bot(host, port)
-    return Finding(Verdict.FINE, f"Порт {port} свободен: бот сейчас не запущен.")
-
-
-async def _running_bot(host: str, port: int) -> Finding:
+    if is_free(host, port):
+        return Finding(Verdict.FINE, f"Порт {port} свободен: бот сейчас не запущен.")
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = URL.build(scheme="http", host=host, port=port, path="/healthz")
     try:

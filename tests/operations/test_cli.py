@@ -71,6 +71,7 @@ async def test_a_refused_token_is_one_line_that_does_not_show_it(host):
 
 async def test_a_busy_port_is_one_line(host, busy_port):
     assert "SOTKA_HTTP" in refusal(await host.run("run", SOTKA_HTTP=f"127.0.0.1:{busy_port}"))
+    assert f"Порт {busy_port} занят" in refusal(await host.run("demo", "--port", str(busy_port)))
 
 
 async def test_an_unreachable_database_is_one_line_with_no_password(host):

@@ -10,6 +10,7 @@ async def count(game: str) -> None:
 import asyncio
 import errno
 import signal
+import socket
 import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -84,6 +85,15 @@ def on_stop_signals(stop: Callable[[], object]) -> None:
     with suppress(NotImplementedError):
         for number in signals:
             loop.add_signal_handler(number, handle)
+
+
+def is_free(host: str, port: int) -> bool:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError:
+        return False
+    return True
 
 
 def configured() -> Settings:

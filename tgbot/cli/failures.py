@@ -43,7 +43,6 @@ _FILE_CAUSES = {
     errno.EACCES: "не хватает прав",
     errno.EROFS: "диск доступен только для чтения",
     errno.ENOSPC: "кончилось место на диске",
-    errno.EADDRINUSE: "порт занят другой программой",
 }
 
 

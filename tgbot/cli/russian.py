@@ -1,12 +1,15 @@
 """Typer's own phrases in Russian. It has no translations, and no hook for them."""
 
 import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from typer import TyperException
 from typer.core import TyperCommand, TyperGroup
 
-_HELP = {
+_Phrases = Mapping[str, str | Callable[[re.Match[str]], str]]
+
+_HELP: _Phrases = {
     r"^Usage:": "Вызов:",
     r"^Options:": "Параметры:",
     r"^Arguments:": "Аргументы:",
@@ -15,7 +18,9 @@ _HELP = {
     r"COMMAND(\]?) \[ARGS\]": r"КОМАНДА\1 [АРГУМЕНТЫ]",
     r"Show\s+this\s+message\s+and\s+exit\.": "Показать эту справку.",
     r"\[default:": "[по умолчанию:",
-    r"\{([А-Я]+)\}| <(?:path|str)>": r"\1",
+    r"\{(\w+)\}|\[(\[\w+\])\]": r"\1\2",
+    # Blanked rather than cut, so that the columns stay in line.
+    r"<(path|str|int|list\[str\])>": lambda kind: " " * len(kind[0]),
     r"\[required\]": "[обязательно]",
 }
 _MISTAKES = {
@@ -46,7 +51,7 @@ def explain_usage(mistake: TyperException) -> str:
     return f"{line} Справка: {context.command_path if context else 'sotka'} --help"
 
 
-def _translated(text: str, phrases: dict[str, str]) -> str:
+def _translated(text: str, phrases: _Phrases) -> str:
     for english, russian in phrases.items():
         text = re.sub(english, russian, text, flags=re.MULTILINE)
     return text

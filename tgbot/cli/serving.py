@@ -1,13 +1,12 @@
 """Commands that start the bot, or find out why it will not work."""
 
 import asyncio
-import socket
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from tgbot.cli.common import configured, job, on_stop_signals, one_line_failures
+from tgbot.cli.common import configured, is_free, job, on_stop_signals, one_line_failures
 from tgbot.settings import NO_TOKEN, SetupError, load_settings
 
 commands = typer.Typer()
@@ -64,21 +63,17 @@ async def demo(
     Ему не нужны ни Telegram, ни токен, и база у него своя.
     """
     settings = configured()
+    if port is None:
+        port = _DEMO_PORT if is_free("127.0.0.1", _DEMO_PORT) else 0
+    elif not is_free("127.0.0.1", port):
+        raise SetupError(f"Порт {port} занят или недоступен: выберите другой или уберите --port.")
     from tgbot.sandbox.practice import serve
 
     def announce(url: str) -> None:
         typer.echo(f"Учебный стол: {url}\nОткройте этот адрес в браузере. Остановить: Ctrl-C.")
 
     with suppress(asyncio.CancelledError):
-        await serve(_usual_or_any_port() if port is None else port, settings.data_dir, announce)
-
-
-def _usual_or_any_port() -> int:
-    try:
-        socket.create_server(("127.0.0.1", _DEMO_PORT)).close()
-    except OSError:
-        return 0
-    return _DEMO_PORT
+        await serve(port, settings.data_dir, announce)
 
 
 @commands.command()

@@ -1,11 +1,6 @@
 """/char and /npc, and filling in a sheet by buttons."""
 
-from collections.abc import Iterator
-from itertools import chain, count, islice
-
-from domain.game import limits
-from domain.game.characters import Role, SheetLocked
-from domain.game.refusals import TooMany
+from domain.game.characters import SheetLocked
 from domain.game.turn import Command
 from domain.prison.sheets import (
     STAT_LIMIT,
@@ -16,7 +11,7 @@ from domain.prison.sheets import (
     WriteSheet,
 )
 from domain.prison.state import Caste, Prison, Stat
-from tgbot.game.call import MOST_NAMES, Call
+from tgbot.game.call import Call
 from tgbot.game.cards import (
     Ask,
     Button,
@@ -26,22 +21,19 @@ from tgbot.game.cards import (
     Prompt,
     Result,
     keyboard,
-    shortened,
 )
+from tgbot.game.newcomers import first_step, npc_names, npc_role
 from tgbot.game.russian import dotted, lines, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
-from tgbot.parsing.sheets import split_copies
 from tgbot.prison.pasted import Pasted, read_sheet
 from tgbot.prison.rolls import own_actor
 from tgbot.prison.vocabulary import CASTES, EXACT_STATS, STATS
 
-_LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
 _USUAL_VALUES = (-20, -10, -5, 0, 5, 10, 15, 20, 25, 30, 40, 50)
 _MOST_UNREAD = 10
-_NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
 
 
 @verb(
@@ -63,23 +55,10 @@ def char(call: Call[Prison]) -> Result:
     if pasted.name:
         return _noting_unread(WriteSheet((pasted.name,), pasted.entries), pasted)
     if not call.args:
-        return _first_step(call)
+        return _editor(call, call.own.id) if call.own and not call.is_gm else first_step(call)
     if own := (call.is_gm and call.replied_character) or call.own:
         return _noting_unread(EditSheet(own.id, pasted.entries), pasted)
     raise Invalid("Не вижу имени персонажа: напишите его первым.")
-
-
-def _first_step(call: Call[Prison]) -> Result:
-    if call.own and not call.is_gm:
-        return _editor(call, call.own.id)
-    ready = [each for each in call.stage.world.living() if each.claimable][:MOST_NAMES]
-    if call.is_gm or not ready:
-        return _NAME_PROMPT
-    claims = (Button(shortened(each.name, 30), f"claim #{each.id}") for each in ready)
-    return Ask(
-        "Возьмите готового персонажа или создайте своего.",
-        keyboard((*claims, Button("Создать своего", "newchar"))),
-    )
 
 
 @verb(
@@ -97,21 +76,8 @@ def npc(call: Call[Prison]) -> Result:
     if not call.args:
         return Prompt("Как зовут персонажа? Нескольких сразу: «Вертухай x3, охранник».", "npc")
     pasted = read_sheet(call.args, by_gm=True, needs_name=True)
-    name, copies = split_copies(pasted.name)
-    if not name:
-        raise Invalid("Не вижу имени персонажа: напишите его первым.")
-    if copies == 0:
-        raise Invalid("Персонажей должно быть не меньше одного.")
-    if (copies or 0) > limits.CHARACTERS:
-        raise TooMany("characters", limits.CHARACTERS)
-    names = (name,) if copies is None else tuple(islice(_free_names(call, name), copies))
-    role = Role.HIDDEN_NPC if call.private else Role.NPC
-    return _noting_unread(WriteSheet(names, pasted.entries, role), pasted)
-
-
-def _free_names(call: Call[Prison], name: str) -> Iterator[str]:
-    names = (f"{name}-{mark}" for mark in chain(_LETTERS, count(len(_LETTERS) + 1)))
-    return (each for each in names if not call.stage.world.named(each))
+    command = WriteSheet(npc_names(call, pasted.name), pasted.entries, npc_role(call))
+    return _noting_unread(command, pasted)
 
 
 def _noting_unread(command: Command, pasted: Pasted) -> Result:
@@ -126,11 +92,6 @@ def _noting_unread(command: Command, pasted: Pasted) -> Result:
     if not pasted.name and pasted.entries == Entries():
         raise Invalid(text)
     return Performance(command, (Card(text),))
-
-
-@button_verb("newchar")
-def new_character(call: Call[Prison]) -> Result:
-    return _NAME_PROMPT
 
 
 @button_verb("edit")
@@ -204,4 +165,4 @@ def _(event: StatsChanged, stage: Stage[Prison]) -> str:
     return lines(text, unusual_stats_warning(event.after))
 
 
-VERBS = (char, npc, new_character, edit)
+VERBS = (char, npc, edit)

@@ -1,6 +1,6 @@
 """The shared commands, in the order in which the help lists them."""
 
-from tgbot.game import request_cards
+from tgbot.game import newcomers, request_cards
 from tgbot.game.commands import (
     characters,
     clocks,
@@ -24,4 +24,5 @@ _SET_UP = (settings, masters, games, rules, help)
 VERBS = (
     *(verb for feature in _FEATURES + _SET_UP for verb in feature.VERBS),
     request_cards.skip_answer,
+    newcomers.new_character,
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from domain.game.events import PUBLIC, Action, Viewer
+from domain.game.events import GM, PUBLIC, Action, Viewer
 from domain.game.fold import corrected_by
 from domain.game.state import Game
 from domain.game.visibility import view_action
@@ -36,10 +36,19 @@ class News:
             for card in self._cards_for(self.action.by):
                 if not card.refresh:
                     out.card(replace(card, key=""), record)
+        if any(self.table.head.game.character(who).hidden for who in self.action.characters):
+            self._whisper(out)
 
     def popup(self) -> str:
         own = self._report(self._viewer(self.action.by))
         return popup_of(own) if own else "Готово"
+
+    def _whisper(self, out: Outgoing) -> None:
+        table, report = self.table, self._report(GM)
+        if text := report and table.presenter.whisper(report):
+            for gm in filter(None, map(table.people.get, table.head.game.ledger.gms)):
+                if gm.user_id and gm.user_id != out.chat:
+                    out.card(Card(text), table.record, gm.user_id)
 
     def _confide(self, out: Outgoing) -> None:
         table, action = self.table, self.action

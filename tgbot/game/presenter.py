@@ -155,6 +155,10 @@ class Presenter(ABC, Generic[S]):
         """
         return ()
 
+    def whisper(self, report: Report[S]) -> str:
+        """For the GMs' private chats: what they must know of a hidden character's action."""
+        return ""
+
     def popup(self, report: Report[S]) -> str | None:
         """For whoever tapped, in their own view. None: the action's sentences."""
         return None

@@ -162,7 +162,7 @@ def _write(turn: Turn[Campaign], character: int, draft: Draft) -> None:
     for trait in draft.traits:
         _set_trait(turn, character, trait)
     for gauge, track in draft.tracks.items():
-        set_track(turn, character, gauge, track)
+        set_track(turn, character, gauge, track, in_play=False)
     if turn.state.sheet(character) != classed:
         editable(turn, character)
 

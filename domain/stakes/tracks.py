@@ -17,6 +17,10 @@ class TrackChanged(SheetEvent):
     after: Track
     reason: str = ""
 
+    @property
+    def empties(self) -> bool:
+        return self.before.current > 0 == self.after.current
+
     def apply(self, world: World[Campaign]) -> World[Campaign]:
         sheet = world.system.sheet(self.character)
         tracks = put(sheet.tracks, self.gauge, self.after)
@@ -61,11 +65,19 @@ class SetTrack(GmCommand):
 
 
 def set_track(
-    turn: Turn[Campaign], character: int, gauge: Gauge, track: Track, reason: str = ""
+    turn: Turn[Campaign],
+    character: int,
+    gauge: Gauge,
+    track: Track,
+    reason: str = "",
+    *,
+    in_play: bool = True,
 ) -> None:
     if track.current < 0 or not 1 <= track.greatest <= LARGEST_TRACK:
         raise OutOfRange(1, LARGEST_TRACK)
     if track.current > track.greatest:
         raise AboveGreatest(character, gauge)
-    if track != (before := turn.state.sheet(character).track(gauge)):
+    before = turn.state.sheet(character).track(gauge)
+    # «Nothing changes» would tell the table that a hidden character is at zero, or unhurt.
+    if track != before or (in_play and turn.character(character).hidden):
         turn.emit(TrackChanged(character, gauge, before, track, reason))

@@ -34,7 +34,7 @@ def chapter(call: Call[Campaign]) -> Result:
         return StartChapter(title)
     campaign = call.stage.state
     text = lines(
-        f"Сейчас идёт {bold(chapter_text(campaign.chapter, campaign.chapter_title))}.",
+        f"Сейчас: {bold(chapter_text(campaign.chapter, campaign.chapter_title))}.",
         "Новая глава закроет открытые конфликты и пополнит пулы.",
     )
     start = Button(f"Начать главу {campaign.chapter + 1}", f"nextchapter {campaign.chapter}")

@@ -84,6 +84,8 @@ def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
             return AmendSheet(character, Draft(removed=(known.key,)))
         if (number := words.take_number(0, limits.MODIFIER)) and not words:
             return AmendSheet(character, Draft(traits=(_renumbered(known, number),)))
+        if number and not kind:
+            text = f"{kind_word(known.kind)}: {text}"
     pasted = read_sheet(text, named=False)
     if not KINDS.find(fold(text), 0) and not pasted.draft.tracks:
         options = ((KINDS.title(k), f"#{character} {kind_word(k)}: {text}") for k in LIST_TITLES)

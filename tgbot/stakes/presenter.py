@@ -6,11 +6,12 @@ from types import MappingProxyType
 
 from domain.game.characters import CharacterCreated
 from domain.game.roll import Roll, Term
+from domain.game.rolls import RollRevealed
 from domain.game.state import Request
 from domain.game.system import Owed
 from domain.stakes.betting import requested_terms
 from domain.stakes.chapters import ChapterStarted, PlotStarted
-from domain.stakes.conflicts import ConflictLapsed, ConflictOpened, ConflictStep
+from domain.stakes.conflicts import ConflictLapsed, ConflictOpened, ConflictRevealed, ConflictStep
 from domain.stakes.odds import chance
 from domain.stakes.rerolls import REROLL, ConflictRerolled
 from domain.stakes.rulings import RerollVetoed
@@ -19,11 +20,11 @@ from domain.stakes.state import Campaign, Conflict, Gauge, Stake
 from domain.stakes.system import STAKES
 from domain.stakes.tracks import TrackChanged
 from tgbot.game.cards import Button, Card, Keyboard, keyboard
-from tgbot.game.newcomers import new_character
 from tgbot.game.presenter import HistoryFilter, Presenter, Track
 from tgbot.game.reports import ordinary_cards
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
+from tgbot.game.telling import action_card
 from tgbot.stakes import betting, chapters, characters, conflicts, editor, growth, slips, tracks
 from tgbot.stakes.conflict_cards import conflict_card, conflict_popup, forgotten_terms, news
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
@@ -40,7 +41,7 @@ class StakesPresenter(Presenter[Campaign]):
         *(betting.stake, betting.roll, conflicts.reroll, characters.char, betting.check),
         *(tracks.vitality, tracks.sanity, chapters.chapter, chapters.plot, characters.npc),
         *(growth.level, growth.trait, conflicts.veto),
-        *(slips.slip_verb, betting.answer, characters.drop_skills, new_character),
+        *(slips.slip_verb, betting.answer, characters.drop_skills),
         *(conflicts.again, conflicts.accept, conflicts.close),
         *(editor.edit, editor.write, editor.set_trait),
         *(chapters.next_chapter, chapters.name_chapter),
@@ -123,6 +124,9 @@ class StakesPresenter(Presenter[Campaign]):
         action, stage = report.action, report.after
         if action.first(CharacterCreated):
             return [creation_card(action, stage)]
+        if action.first(ConflictRevealed):  # It shows the revealed roll among its other dice.
+            events = tuple(event for event in action.events if not isinstance(event, RollRevealed))
+            return [action_card(replace(action, events=events), stage)]
         edits = [replace(conflict_card(stage, each), refresh=True) for each in _closed(report)]
         if step := action.first(ConflictStep):
             return [conflict_card(stage, step.conflict), *filter(None, [news(report)]), *edits]
@@ -130,6 +134,9 @@ class StakesPresenter(Presenter[Campaign]):
 
     def open_cards(self, stage: Stage[Campaign]) -> Iterable[Card]:
         return (conflict_card(stage, conflict) for conflict in stage.state.open_conflicts())
+
+    def whisper(self, report: Report[Campaign]) -> str:
+        return tracks.emptied_in_hiding(report.action, report.after)
 
     def popup(self, report: Report[Campaign]) -> str | None:
         step = report.action.first(ConflictStep)

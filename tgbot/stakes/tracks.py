@@ -1,5 +1,6 @@
 """`/vitality` and `/sanity`."""
 
+from domain.game.events import Action
 from domain.stakes.state import LARGEST_TRACK, Campaign, Gauge
 from domain.stakes.tracks import AboveGreatest, SetTrack, ShiftTrack, TrackChanged
 from tgbot.game.call import Call
@@ -81,11 +82,16 @@ def _menu(call: Call[Campaign], gauge: Gauge, characters: tuple[int, ...], reaso
 @tell.register
 def _(event: TrackChanged, stage: Stage[Campaign]) -> str:
     change = f"{GAUGES.title(event.gauge)}: {track_text(event.before)} → {track_text(event.after)}"
-    emptied = event.before.current and not event.after.current
     return lines(
         dotted(stage.title(event.character), change, event.reason),
-        f"⚠️ На нуле. Что дальше, решает мастер: {stage.mention_gms()}" if emptied else "",
+        f"⚠️ На нуле. Что дальше, решает мастер: {stage.mention_gms()}" * event.empties,
     )
+
+
+def emptied_in_hiding(action: Action, stage: Stage[Campaign]) -> str:
+    """The group is not told that a hidden character is at zero, so its GMs have to be."""
+    emptied = (event for event in action.all(TrackChanged) if event.empties)
+    return lines(*(tell(e, stage) for e in emptied if stage.game.character(e.character).hidden))
 
 
 explain_with(

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from domain.game.state import name_key
 from domain.stakes.state import Gauge, Kind, Stake, Trait
+from tgbot.parsing.declension import cases
+from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Vocabulary
 
 STAKES = Vocabulary(
@@ -51,6 +53,10 @@ GAUGES = Vocabulary(
 )
 
 
+class _Names(Vocabulary[str]):
+    confirms_typos = True  # A wrong guess would cast a die.
+
+
 @lru_cache(maxsize=256)
 def trait_names(traits: tuple[Trait, ...], guesses: bool = True) -> Vocabulary[str]:
     """Traits' keys by their names. «Навык бег» tells it from an ability of the same name."""
@@ -62,5 +68,6 @@ def trait_names(traits: tuple[Trait, ...], guesses: bool = True) -> Vocabulary[s
             names.reverse()
         if guesses:  # Any word of a long name may stand for it.
             names += (word for word in trait.name.split() if len(word) > 3)
-        spellings[trait.key] = names
-    return Vocabulary(spellings, prefixes=guesses, typos=guesses)
+        first, _, rest = fold(trait.name).partition(" ")
+        spellings[trait.key] = names + [f"{form} {rest}" for form in cases(first) if rest]
+    return _Names(spellings, prefixes=guesses, typos=guesses)

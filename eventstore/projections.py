@@ -15,6 +15,7 @@ from domain.game.posts import PostEvent
 from domain.game.rolls import rolls_of
 from domain.game.state import Game, S, name_key
 from domain.game.system import System
+from domain.game.visibility import view_action
 from eventstore.codec import codec_for
 from eventstore.dialects import upsert
 from eventstore.schema import alarms, history, snapshots, to_stamp
@@ -112,9 +113,8 @@ def snapshot_row(
 
 def _terms(system: System[S], action: Action, after: Game[S]) -> str:
     """`[HealthLost][char:7][chapter:2]`, then the words. Each as the action's audience sees it."""
-    events = action.events
-    if not action.secret:
-        events = tuple(seen for event in events if (seen := event.seen_by(PUBLIC, after)))
+    seen = action if action.secret else view_action(after, action, PUBLIC)
+    events = seen.events if seen else ()
     labels = [getattr(event, "instead_of", type(event).__name__) for event in events]
     labels += (f"char:{who}" for event in events for who in event.involves())
     labels += (roll.verdict for roll in rolls_of(action) if roll.verdict)

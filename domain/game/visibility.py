@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from domain.game.events import Action, Viewer
+from domain.game.characters import CharacterCreated
+from domain.game.events import Action, NumbersVeiled, Viewer
 from domain.game.rolls import roll_seen_by
 from domain.game.state import Character, Game, Request, S
 from domain.game.system import System
@@ -18,6 +19,9 @@ def view_action(game: Game[Any], action: Action, viewer: Viewer) -> Action | Non
     events = tuple(seen for event in action.events if (seen := event.seen_by(viewer, game)))
     if events == action.events:
         return action
+    # Which of a new sheet's numbers were filled in, and how many, is part of what it hides.
+    made = {event.character for event in action.all(CharacterCreated)}
+    events = tuple(e for e in events if not (isinstance(e, NumbersVeiled) and e.character in made))
     return replace(action, events=events) if events else None
 
 

@@ -11,7 +11,7 @@ from functools import singledispatch
 from domain.game.events import Action, Event, NumbersVeiled
 from domain.game.fold import HistoryCorrected
 from domain.game.refusals import Refusal
-from domain.game.sessions import SessionStarted
+from domain.game.sessions import ClocksStarted, SessionStarted
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import action_number, dotted, lines
@@ -64,7 +64,7 @@ def _(event: NumbersVeiled, stage: AnyStage) -> str:
 def sentences(action: Action, stage: AnyStage) -> str:
     """The whole action in words. Empty if it has none for this viewer."""
     events = action.events
-    if len(events) > 1 and isinstance(events[0], SessionStarted):
+    if events and isinstance(events[0], SessionStarted) and not action.first(ClocksStarted):
         # The session was opened in passing, and should not head the card.
         events = (*events[1:], events[0])
     return lines(*stage.presenter.retell(stage, events))

@@ -21,12 +21,12 @@ def verdict_text(roll: Roll) -> str:
 
 
 def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
-    if term.name and not term.value:
-        return f"({term.name})"
     if term.kind in _SHARED_TERMS:
         label = term.name or _SHARED_TERMS[term.kind]
     else:
         label = stage.presenter.term_label(roll, term)
+    if label and label == term.name and not term.value:
+        return f"({label})"
     return f"{signed(term.value) if term.value else '+0'} {label}".strip()
 
 

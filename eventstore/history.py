@@ -72,9 +72,8 @@ async def by_number(log: GameLog[Any], viewer: Viewer, number: int) -> Found | N
     return next(iter(await find(log, Search(viewer, number=number), 1)), None)
 
 
-async def pages(log: GameLog[Any], search: Search) -> AsyncIterator[list[Found]]:
+async def pages(log: GameLog[Any], search: Search, after: int = 0) -> AsyncIterator[list[Found]]:
     """Every match, oldest first. Other chats are served between any two pages."""
-    after = 0
     while page := await find(log, search, _PAGE, after=after):
         yield page
         after = page[-1].seq

@@ -44,6 +44,7 @@ _VERDICTS = {
 }
 _QUOTED = re.compile(r'[«"“„]([^«»"“”„]*)[»"”“]')
 _ANY_WORD = re.compile(r"[^\s,;]+")
+_NUMERO = re.compile("№")
 _MOST_WORDS = 8
 _LONGEST_QUERY = 200
 _MOST_PERIODS_OFFERED = 24
@@ -157,8 +158,9 @@ def _with_period(
     chosen: Selection, period: HistoryFilter, words: Words, stage: AnyStage
 ) -> Selection:
     title, last = period.names[0], latest(stage, period)
+    words.take_pattern(_NUMERO)
     counted = words.take_number(0, _LAST_PERIOD)
-    number = counted.value if counted else words.take_reference()
+    number = counted.value if counted else None
     if number is None and chosen.number:  # «2 сессия»
         number, chosen = chosen.number, replace(chosen, number=None)
     if number is None:

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field, replace
 from math import sqrt
 from statistics import NormalDist
 
+from cachetools import LRUCache
+
 from domain.game.rolls import RollMade
 from domain.game.visibility import view_action
 from eventstore import history
+from eventstore.history import Search
 from tgbot import markup
 from tgbot.chronicle.history import selection_of
 from tgbot.chronicle.selection import Selection, latest, periods_of
@@ -48,6 +51,16 @@ class Sample:
         return NormalDist((self.sides + 1) / 2, sqrt((self.sides**2 - 1) / 12 / self.size))
 
 
+@dataclass
+class _Count:
+    seq: int = 0
+    faces: dict[Caster, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+
+
+# Not even an undo takes a die back, so a count only ever goes on from where it stopped.
+_counts: LRUCache[tuple[str, Search], _Count] = LRUCache(100)
+
+
 @verb(
     "stats",
     "статистика",
@@ -81,14 +94,15 @@ async def _gather(call: AnyCall, chosen: Selection) -> dict[Caster, Sample]:
     stage = call.stage
     search = chosen.search(stage.presenter, stage.viewer)
     search = replace(search, labels=(*search.labels, (RollMade.__name__,)))
-    faces: dict[Caster, Counter[int]] = defaultdict(Counter)
-    async for page in history.pages(call.desk.log, search):
+    count = _counts.setdefault((call.desk.log.game_id, search), _Count())
+    async for page in history.pages(call.desk.log, search, count.seq):
+        count.seq = page[-1].seq
         seen = (view_action(stage.game, found.action, stage.viewer) for found in page)
         for roll in (event.roll for each in seen if each for event in each.all(RollMade)):
             if not chosen.characters or roll.character in chosen.characters:
                 for die in roll.dice:
-                    faces[roll.character, die.sides][die.face] += 1
-    return {caster: Sample(caster[1], counts) for caster, counts in faces.items()}
+                    count.faces[roll.character, die.sides][die.face] += 1
+    return {caster: Sample(caster[1], counts) for caster, counts in count.faces.items()}
 
 
 def _precedence(stage: AnyStage, caster: Caster, sample: Sample) -> tuple[bool, bool, int]:

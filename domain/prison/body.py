@@ -9,7 +9,8 @@ from domain.game.deadlines import deadline_key, running, start_deadline
 from domain.game.events import SheetEvent
 from domain.game.refusals import OutOfRange
 from domain.game.state import World
-from domain.game.turn import Turn
+from domain.game.turn import GmCommand, Turn
+from domain.prison.fights import retire_if_down
 from domain.prison.house_rules import Rule
 from domain.prison.state import WORST, Prison, able_key, sheet_changed
 
@@ -63,6 +64,19 @@ def in_peril(turn: Turn[Prison], peril: Peril, characters: Iterable[int]) -> lis
     return [each for each in characters if running(turn.world, peril, turn.living(each).id)]
 
 
-def require_steps(steps: int) -> None:
-    if not 1 <= steps <= -WORST:
-        raise OutOfRange(1, -WORST)
+class StepCommand(GmCommand):
+    """Moves each of the characters along a track."""
+
+    characters: tuple[int, ...]
+    steps: int = 1
+    reason: str = ""
+
+    def move(self, turn: Turn[Prison], character: int) -> None:
+        raise NotImplementedError
+
+    def decide(self, turn: Turn[Prison]) -> None:
+        if not 1 <= self.steps <= -WORST:
+            raise OutOfRange(1, -WORST)
+        for character in self.characters:
+            self.move(turn, turn.living(character).id)
+        retire_if_down(turn, *self.characters)

@@ -9,7 +9,7 @@ from domain.game.refusals import OutOfRange, Refusal
 from domain.game.state import World
 from domain.game.turn import GmCommand, Turn
 from domain.game.value import without
-from domain.prison.body import Peril, TrackEvent, endanger, in_peril, require_steps
+from domain.prison.body import Peril, StepCommand, TrackEvent, endanger, in_peril
 from domain.prison.fights import retire_if_down
 from domain.prison.state import SEVERE, WORST, Prison
 
@@ -66,17 +66,10 @@ def warm(turn: Turn[Prison], character: int, steps: int, reason: str = "") -> No
             stop_deadline(turn, peril, character)
 
 
-class Chill(GmCommand):
-    characters: tuple[int, ...]
-    steps: int = 1
-    reason: str = ""
-
-    def decide(self, turn: Turn[Prison]) -> None:
-        require_steps(self.steps)
-        for character in self.characters:
-            before = turn.state.sheet(turn.living(character).id).cold
-            chill(turn, character, max(before - self.steps, WORST), self.reason)
-        retire_if_down(turn, *self.characters)
+class Chill(StepCommand):
+    def move(self, turn: Turn[Prison], character: int) -> None:
+        level = max(turn.state.sheet(character).cold - self.steps, WORST)
+        chill(turn, character, level, self.reason)
 
 
 class SetCold(GmCommand):
@@ -96,15 +89,9 @@ class SetCold(GmCommand):
         retire_if_down(turn, *self.characters)
 
 
-class Warm(GmCommand):
-    characters: tuple[int, ...]
-    steps: int = 1
-    reason: str = ""
-
-    def decide(self, turn: Turn[Prison]) -> None:
-        require_steps(self.steps)
-        for character in self.characters:
-            warm(turn, turn.living(character).id, self.steps, self.reason)
+class Warm(StepCommand):
+    def move(self, turn: Turn[Prison], character: int) -> None:
+        warm(turn, character, self.steps, self.reason)
 
 
 class Shelter(GmCommand):

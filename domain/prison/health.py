@@ -4,8 +4,7 @@ from domain.game.deadlines import stop_deadline
 from domain.game.events import CharacterEvent
 from domain.game.refusals import Refusal
 from domain.game.turn import GmCommand, Turn
-from domain.prison.body import Peril, TrackEvent, endanger, in_peril, require_steps
-from domain.prison.fights import retire_if_down
+from domain.prison.body import Peril, StepCommand, TrackEvent, endanger, in_peril
 from domain.prison.state import WORST, Prison
 
 
@@ -42,27 +41,14 @@ def heal(turn: Turn[Prison], character: int, steps: int, reason: str = "") -> No
         stop_deadline(turn, Peril.BLEEDING, character)
 
 
-class Wound(GmCommand):
-    characters: tuple[int, ...]
-    steps: int = 1
-    reason: str = ""
-
-    def decide(self, turn: Turn[Prison]) -> None:
-        require_steps(self.steps)
-        for character in self.characters:
-            hurt(turn, turn.living(character).id, self.steps, self.reason)
-        retire_if_down(turn, *self.characters)
+class Wound(StepCommand):
+    def move(self, turn: Turn[Prison], character: int) -> None:
+        hurt(turn, character, self.steps, self.reason)
 
 
-class Heal(GmCommand):
-    characters: tuple[int, ...]
-    steps: int = 1
-    reason: str = ""
-
-    def decide(self, turn: Turn[Prison]) -> None:
-        require_steps(self.steps)
-        for character in self.characters:
-            heal(turn, turn.living(character).id, self.steps, self.reason)
+class Heal(StepCommand):
+    def move(self, turn: Turn[Prison], character: int) -> None:
+        heal(turn, character, self.steps, self.reason)
 
 
 class CallDoctor(GmCommand):

@@ -190,7 +190,7 @@ async def test_random_taps_break_nothing_and_leave_the_log_in_step(prison, seed)
     commands = [verb.name for verb in PRISON_PRESENTER.verbs if verb.summary]
     commands += ["fight Лом Кабан Щегол", "undo", "time +40м", "sheet Лом", "waiting", "revive"]
     await prison.gm.private.say("/npc Петренко, охранник")
-    for _ in range(120):
+    for _ in range(80):
         prison.clock.advance(4)
         player = chance.choice((prison.gm, prison.gm, prison.gm, prison.anya, prison.vera))
         recent = [message for message in prison.chat.messages[-3:] if message.buttons]

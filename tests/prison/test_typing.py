@@ -38,7 +38,7 @@ VERBS = {verb.name: verb for verb in PRISON_PRESENTER.verbs}
 def stage():
     yard = Yard()
     yard.do(Rename(SHCHEGOL, "Лёха Щегол"))
-    yard.do(WriteSheet(("Серый",), role=Role.NPC))
+    yard.do(WriteSheet(("Серый", "Петренко"), role=Role.NPC))
     yard.write(LOM, strength=20, wits=40)
     yard.arm(KABAN)
     yard.do(Chill((SHCHEGOL,)))
@@ -277,3 +277,9 @@ def test_any_words_end_in_a_result_or_an_error_after_a_few_questions(verb):
         line = " ".join([verb, *chance.choices(PIECES.split("|"), k=chance.randrange(6))])
         by = GM if VERBS[verb].gm else chance.choice((GM, ANYA, NEWCOMER))
         assert settles(line, by), line
+
+
+@pytest.mark.parametrize("example", [one for verb in VERBS.values() for one in verb.examples])
+def test_every_example_in_the_help_is_a_command(example):
+    by = GM if VERBS[example[1:].split()[0]].gm else PLAYER[SEDOY]
+    assert isinstance(parsed(example[1:], GM if example.startswith("/versus Лом") else by), Command)

@@ -28,7 +28,6 @@ from tgbot.prison.roll_text import roll_title, why_no_authority
 from tgbot.prison.vocabulary import MOVES
 
 _DEEDS = (AttackMade, HoldTaken, GrappleFailed, DisarmAttempted, FlightFailed, FightLeft)
-_STEPS: dict[str, str] = {Purpose.HIT: "Попадание", Purpose.DAMAGE: "Урон"}
 _MARGINS = {
     Margin.BAND: "критический исход важнее суммы",
     Margin.TOTAL: "",
@@ -68,12 +67,12 @@ def _is_part(event: RollEvent) -> bool:
     roll = event.roll
     if roll.character is None or isinstance(event, RollAdjusted):
         return False
-    return roll.threshold is None or roll.purpose in _STEPS
+    return roll.threshold is None or roll.purpose in (Purpose.HIT, Purpose.DAMAGE)
 
 
 def _roll_line(stage: Stage[Prison], roll: Roll) -> str:
     assert roll.character is not None
-    label = stage.name(roll.character) if roll.threshold is None else _STEPS[roll.purpose]
+    label = stage.name(roll.character) if roll.threshold is None else roll_title(stage, roll)
     return dotted(f"{label}: {dice_line(stage, roll)}", verdict_text(roll))
 
 

@@ -63,7 +63,7 @@ def roll_title(stage: Stage[Prison], roll: Roll) -> str:
         case Purpose.DISPUTE:
             return f"Спор об авторитете: {DISPUTES.title(Dispute(roll.target)).lower()}"
         case purpose if purpose in _PURPOSES:
-            return f"{stat} ({_PURPOSES[purpose]})"
+            return _PURPOSES[purpose].capitalize()
     return stat or "к100"
 
 

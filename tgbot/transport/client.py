@@ -24,6 +24,7 @@ CALL_FAILURES = (
     ProxyTimeoutError,
     EOFError,
     OSError,
+    UnicodeDecodeError,
 )
 TOKEN_REFUSED = "Telegram не принял токен: проверьте BOT_TOKEN или возьмите новый у @BotFather."
 

@@ -1,11 +1,12 @@
 """Turning one letter into Bot API calls."""
 
+from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from aiogram import Bot
-from aiogram.exceptions import TelegramBadRequest
+from aiogram.exceptions import ClientDecodeError, TelegramBadRequest
 from aiogram.types import (
     BotCommand,
     BotCommandScopeChat,
@@ -13,6 +14,7 @@ from aiogram.types import (
     FSInputFile,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
+    Message,
     ReplyParameters,
 )
 
@@ -61,14 +63,15 @@ class Courier:
         return message
 
     async def _edit(self, post: Post, message: int) -> bool:
+        edit = self._bot.edit_message_text(
+            text=markup.telegram_html(post.text),
+            chat_id=post.chat,
+            message_id=message,
+            parse_mode="HTML",
+            reply_markup=_keyboard(post),
+        )
         try:
-            await self._bot.edit_message_text(
-                text=markup.telegram_html(post.text),
-                chat_id=post.chat,
-                message_id=message,
-                parse_mode="HTML",
-                reply_markup=_keyboard(post),
-            )
+            await _message_id(edit)
         except TelegramBadRequest as error:
             return "message is not modified" in error.message
         return True
@@ -92,7 +95,7 @@ class Courier:
             common["reply_parameters"] = reply
         if post.file and _exists(post.file[1]):
             name, path = post.file
-            sent = await self._bot.send_document(
+            sending = self._bot.send_document(
                 post.chat,
                 FSInputFile(path, name),
                 caption=markup.telegram_html(markup.clip(post.text, _CAPTION_LENGTH)),
@@ -101,12 +104,24 @@ class Courier:
             )
         else:
             text = _FILE_LOST if post.file else markup.telegram_html(post.text)
-            sent = await self._bot.send_message(post.chat, text, **common)
-        return sent.message_id
+            sending = self._bot.send_message(post.chat, text, **common)
+        return await _message_id(sending)
 
     async def _remove(self, chat: int, message: int) -> None:
         with suppress(TelegramBadRequest):
             await self._bot.delete_message(chat, message)
+
+
+async def _message_id(call: Awaitable[Message | bool]) -> int:
+    """Telegram runs ahead of aiogram. A message that aiogram cannot read is sent all the same."""
+    try:
+        sent = await call
+    except ClientDecodeError as error:
+        match error.data:
+            case {"ok": True, "result": {"message_id": int(message)}}:
+                return message
+        raise
+    return sent.message_id if isinstance(sent, Message) else 0
 
 
 def _exists(path: str) -> bool:

@@ -159,6 +159,10 @@ class Delivery:
             route.failures += 1
             asked = error.retry_after if isinstance(error, TelegramRetryAfter) else 0
             return asked or retry_delay(route.failures)
+        except Exception:
+            # Left in the outbox, it would end the bot at every start.
+            self.metrics.letters.labels("dropped").inc()
+            log.exception("Dropped a message that could not be sent")
         route.failures = 0
         await self._cross_off(parcel, card if message != address else "", message)
         return 0

@@ -18,6 +18,7 @@ from aiogram.exceptions import (
 from eventstore import mail
 from eventstore.committer import Committer
 from eventstore.database import Database
+from eventstore.schema import to_stamp
 from eventstore.writes import Write
 from tgbot.clock import Clock
 from tgbot.metrics import Metrics
@@ -66,7 +67,8 @@ class Delivery:
         await asyncio.gather(*map(self.committer.submit, self.receipts.values()))
         self.receipts.clear()
         waiting = await mail.waiting_letters(self.db)
-        self._ids = count(waiting[-1][0] + 1 if waiting else 1)
+        # From the clock, so that an old receipt cannot name a letter that another bot has posted.
+        self._ids = count(max(waiting[-1][0] + 1 if waiting else 1, to_stamp(self.clock.now())))
         self.send([(id, load_letter(letter)) for id, letter in waiting])
 
     def stage(self, write: Write, letters: Iterable[Letter]) -> Staged:

@@ -4,6 +4,7 @@ import json
 import logging
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import quote
 
 from tgbot.parsing.invocation import CommandNames, find_command
 from tgbot.transport.client import Json
@@ -26,7 +27,7 @@ def read_input(update: Json) -> Input:
     place = body.get("message") or body
     chat = place["chat"]["id"] if "chat" in place else body["from"]["id"]
     # Update ids can start again from lower down, so an id alone does not tell a repeat.
-    key = f"{update['update_id']}:{body.get('id') or body.get('message_id', 0)}"
+    key = quote(f"{update['update_id']}:{body.get('id') or body.get('message_id', 0)}", safe=":")
     payload = json.dumps(update, separators=(",", ":"))
     return Input(key, int(body.get("migrate_to_chat_id", chat)), update, payload)
 

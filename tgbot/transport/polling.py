@@ -71,7 +71,9 @@ class Poller:
 
     async def _poll(self) -> None:
         limit = 1 if self._failures else _BATCH
-        wait = 0 if self._catching_up or self._failures else _WAIT_SECONDS
+        # Whoever asks while this poll is under way may be waiting for something that it misses.
+        askers = len(self._catching_up)
+        wait = 0 if askers or self._failures else _WAIT_SECONDS
         request = GetRawUpdates(
             offset=self._offset, limit=limit, timeout=wait, allowed_updates=UPDATE_KINDS
         )
@@ -87,20 +89,21 @@ class Poller:
         if updates:
             await self._accept(updates)
             self._offset = updates[-1]["update_id"] + 1
-        if len(updates) < limit and not wait:
-            self._settle(caught_up=True)
+        # Telegram cuts its answer to one update when an offset is repeated quickly.
+        if len(updates) not in (1, limit):
+            self._settle(askers, caught_up=True)
 
     async def _back_off(self, error: Exception) -> None:
         self._failures += 1
-        self._settle(caught_up=False)
+        self._settle(len(self._catching_up), caught_up=False)
         asked = error.retry_after if isinstance(error, TelegramRetryAfter) else 0
         # Short, since a button press lasts only 150 seconds in Telegram's queue.
         delay = asked or min(retry_delay(self._failures), 5)
         log.warning("Telegram is not answering, trying again in %.0f s: %s", delay, error)
         await self._clock.sleep(delay)
 
-    def _settle(self, *, caught_up: bool) -> None:
-        waiting, self._catching_up = self._catching_up, []
+    def _settle(self, askers: int, *, caught_up: bool) -> None:
+        waiting, self._catching_up = self._catching_up[:askers], self._catching_up[askers:]
         for future in waiting:
             if not future.done():
                 future.set_result(caught_up)

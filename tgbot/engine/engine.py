@@ -186,6 +186,10 @@ class Engine:
             nonlocal due
             visit.out.chat = chat
             await visit.enter(game_id)
+            if (await self._services.tables.chat(chat)).absent:
+                # The bot's removal was among the waiting messages.
+                due = False
+                return
             refused = not visit.table or await visit.perform(Tick(), None)
             alarm = next_alarm(visit.table.head.game) if visit.table else None
             if refused:

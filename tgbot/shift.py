@@ -14,7 +14,7 @@ from datetime import datetime, timedelta
 from aiogram import Bot
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from eventstore import games, mail
+from eventstore import mail
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.writes import Write
@@ -61,7 +61,7 @@ class Fixtures:
 class Shift:
     def __init__(self, fixtures: Fixtures, tasks: asyncio.TaskGroup) -> None:
         settings, db, bot, clock = fixtures.settings, fixtures.db, fixtures.bot, fixtures.clock
-        self._db, self._clock, self._tasks = db, clock, tasks
+        self._clock, self._tasks = clock, tasks
         self._committer = Committer(db)
         self._delivery = Delivery(
             db,
@@ -154,7 +154,7 @@ class Shift:
             self._sweep = self._tasks.create_task(self._sweep_due())
 
     async def _sweep_due(self) -> None:
-        due = await games.due(self._db, self._clock.now())
+        due = await self._engine.due()
         # A cure may be waiting in Telegram's queue. While that cannot be read, nobody dies.
         if due and await self.intake.catch_up():
             for game_id, chat in due:

@@ -98,6 +98,11 @@ class Engine:
             self._stored = self._committer.submit(write)
         await asyncio.shield(self._stored)
 
+    async def due(self) -> list[tuple[str, int]]:
+        """The games, with their chats, whose alarm has come and is not being seen to."""
+        due = await games.due(self._services.db, self._services.clock.now())
+        return [(game_id, chat) for game_id, chat in due if game_id not in self._ticking]
+
     def tick(self, game_id: str, chat: int) -> None:
         """Judge a game's due deadlines, after the messages that already wait."""
         if game_id not in self._ticking:

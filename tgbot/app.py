@@ -17,7 +17,6 @@ from eventstore.migrate import migrate
 from tgbot.clock import Clock, SystemClock
 from tgbot.commands import catalogue_of
 from tgbot.engine.services import DiceMaker
-from tgbot.engine.throttle import Throttle
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.commands.help import DESCRIPTION, SHORT_DESCRIPTION
 from tgbot.metrics import Metrics
@@ -108,7 +107,6 @@ class Sotka:
                 self._catalogue,
                 self._metrics,
                 Pacer(clock.now()) if settings.pacing else None,
-                Throttle(limits_commands=settings.pacing),
             )
             while not self._stopping.is_set():
                 try:

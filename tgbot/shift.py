@@ -54,7 +54,6 @@ class Fixtures:
     catalogue: Catalogue
     metrics: Metrics
     pacer: Pacer | None
-    throttle: Throttle
     receipts: dict[int, Write] = field(default_factory=dict)
 
 
@@ -83,7 +82,7 @@ class Shift:
             fixtures.catalogue,
             Tables(db, fixtures.catalogue),
             Sieve(bot.id, fixtures.username, commands, set(settings.allowed_chats)),
-            fixtures.throttle,
+            Throttle(limits_commands=settings.pacing),
             settings.data_dir / "outgoing",
             self._delivery.overloaded,
         )

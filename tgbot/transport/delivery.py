@@ -139,8 +139,7 @@ class Delivery:
 
     async def _attempt(self, route: Route, parcel: Parcel) -> float:
         """Gives how long to wait before trying this parcel again, or 0 if it is done with."""
-        letter = parcel.letter
-        card = letter.card if isinstance(letter, Post) else ""
+        letter, card = parcel.letter, parcel.card
         edits = isinstance(letter, Post) and card and not letter.anew
         address = message = await mail.card_message(self.db, letter.chat, card) if edits else 0
         try:

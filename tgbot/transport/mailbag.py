@@ -16,6 +16,10 @@ class Parcel:
     since: datetime
 
     @property
+    def card(self) -> str:
+        return self.letter.card if isinstance(self.letter, Post) else ""
+
+    @property
     def tokens_needed(self) -> int:
         """An alarm may overdraw the budget. An edit that nobody waits for needs some to spare."""
         if not isinstance(self.letter, Post):
@@ -30,19 +34,17 @@ class Mailbag:
     def put(self, parcel: Parcel) -> None:
         """A new version of a waiting card takes the old one's place."""
         new = parcel.letter
-        if isinstance(new, Post) and new.card and not new.anew and not new.replaces:
-            for waiting in reversed(self.parcels):
-                old = waiting.letter
-                if isinstance(old, Post) and old.card == new.card:
-                    waiting.letter = replace(
-                        old,
-                        text=new.text,
-                        keys=new.keys,
-                        refresh=old.refresh and new.refresh,
-                        alarm=old.alarm or new.alarm,
-                    )
-                    waiting.ids += parcel.ids
-                    return
+        versions = self._versions(parcel)
+        if versions and isinstance(new, Post) and isinstance(old := versions[-1].letter, Post):
+            waiting = versions[-1]
+            if old.refresh:
+                self.parcels.remove(waiting)
+                parcel.ids += waiting.ids
+            elif not new.anew and not new.replaces:
+                alarm = old.alarm or new.alarm
+                waiting.letter = replace(old, text=new.text, keys=new.keys, alarm=alarm)
+                waiting.ids += parcel.ids
+                return
         self.parcels.append(parcel)
 
     def put_back(self, parcel: Parcel) -> None:
@@ -51,7 +53,12 @@ class Mailbag:
             self.put(each)
 
     def next(self) -> Parcel:
-        return min(self.parcels, key=lambda parcel: parcel.tokens_needed)
+        """The most urgent. But no version of a card overtakes an older one."""
+        urgent = min(self.parcels, key=lambda parcel: parcel.tokens_needed)
+        return next(iter(self._versions(urgent)), urgent)
+
+    def _versions(self, parcel: Parcel) -> list[Parcel]:
+        return [each for each in self.parcels if each.card == parcel.card] if parcel.card else []
 
     def merge_into(self, parcel: Parcel) -> None:
         """Move into the parcel the plain cards that wait for its topic, as many as fit."""

@@ -91,6 +91,11 @@ def fits(text: str) -> bool:
     return length(text) <= MESSAGE_LENGTH and text.count(_OPEN) <= MESSAGE_STYLES
 
 
+def share_of_message(text: str) -> float:
+    """A quick estimate of how much of one message the text takes, from 0 to 1."""
+    return min(max(len(text) / MESSAGE_LENGTH, text.count(_OPEN) / MESSAGE_STYLES), 1)
+
+
 def clip(text: str, limit: int) -> str:
     """The text, or its unstyled beginning if it is too long."""
     if length(text) <= limit:

@@ -71,7 +71,9 @@ class Mailbag:
                 continue
             if next_post.refresh:
                 continue
-            text = f"{post.text}\n\n{next_post.text}"
+            # The same notice to several people is said once.
+            repeats = next_post.reply_to and next_post.text in post.text.split("\n\n")
+            text = post.text if repeats else f"{post.text}\n\n{next_post.text}"
             if not next_post.is_plain or not markup.fits(text):
                 break
             # The text now goes at the foot of the chat, and the menus that it answers are removed.
@@ -81,9 +83,14 @@ class Mailbag:
             parcel.ids += other.ids
             self.parcels.remove(other)
 
-    def messages_waiting(self) -> float:
-        return sum(
-            len(post.text) / markup.MESSAGE_LENGTH if post.is_plain else 1
-            for parcel in self.parcels
-            if isinstance(post := parcel.letter, Post) and not post.refresh
-        )
+    def messages_waiting(self) -> int:
+        """About how many messages it will take, once plain cards are merged."""
+        messages = 0
+        room: dict[int, float] = {}  # What is left of each topic's last message.
+        for parcel in self.parcels:
+            if isinstance(post := parcel.letter, Post) and not post.refresh:
+                share = markup.share_of_message(post.text) if post.is_plain else 1
+                if share > room.get(post.topic, 0):
+                    messages, room[post.topic] = messages + 1, 1
+                room[post.topic] -= share
+        return messages

@@ -8,7 +8,8 @@ from cachetools import LRUCache
 # A burst of 7, one more for an alarm, and 12 a minute never make more than a group's 20 a minute,
 # and a waiting card is at most 5 seconds from its turn.
 GROUP_BURST, GROUP_SECONDS = 7, 5.0
-_PRIVATE_BURST, _PRIVATE_SECONDS = 5, 1.0
+# Burst included, a private chat stays under a message a second over any 20 seconds.
+_PRIVATE_BURST, _PRIVATE_SECONDS = 5, 1.4
 _OVERALL_BURST, _OVERALL_SECONDS = 5, 1 / 25
 
 

@@ -107,14 +107,19 @@ class Engine:
         """Judge a game's due deadlines, after the messages that already wait."""
         if game_id not in self._ticking:
             self._ticking.add(game_id)
-            self._lanes.run(chat, partial(self._tick, game_id, chat))
+            self._in_lane(chat, partial(self._tick, game_id, chat))
 
     def follow_upgrade(self, old: int, new: int) -> None:
-        self._lanes.run(new, partial(self._visit, partial(routes.follow_upgrade, old=old, new=new)))
+        self._in_lane(new, partial(self._visit, partial(routes.follow_upgrade, old=old, new=new)))
 
     def _take(self, input: Input) -> None:
         self._seen[input.key] = None
-        self._lanes.run(input.chat, partial(self._handle, input))
+        if input.upgrade:
+            self._delivery.upgrades.note(*input.upgrade)
+        self._in_lane(input.chat, partial(self._handle, input))
+
+    def _in_lane(self, chat: int, job: Callable[[], Awaitable[None]]) -> None:
+        self._lanes.run(self._delivery.upgrades.first_id(chat), job)
 
     async def _handle(self, input: Input) -> None:
         async def route(visit: Visit) -> None:

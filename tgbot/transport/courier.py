@@ -37,7 +37,7 @@ class Courier:
         match letter:
             case Post():
                 return await self._post(letter, address)
-            case Removal():
+            case Removal() if letter.message:
                 await self._remove(letter.chat, letter.message)
             case Menu():
                 commands = [BotCommand(command=c, description=d) for c, d in letter.commands]

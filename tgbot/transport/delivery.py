@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count
 
@@ -15,7 +15,7 @@ from aiogram.exceptions import (
     TelegramRetryAfter,
 )
 
-from eventstore import mail
+from eventstore import games, mail
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.schema import to_stamp
@@ -24,9 +24,10 @@ from tgbot.clock import Clock
 from tgbot.metrics import Metrics
 from tgbot.transport.client import CALL_FAILURES, retry_delay
 from tgbot.transport.courier import Courier, discard_file
-from tgbot.transport.letters import Letter, Post, Removal, dump_letter, load_letter
+from tgbot.transport.letters import Letter, Post, dump_letter, load_letter, readdressed
 from tgbot.transport.mailbag import Mailbag, Parcel
 from tgbot.transport.pacing import GROUP_SECONDS, Pacer
+from tgbot.transport.upgrades import Upgrades
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,7 @@ class Delivery:
     def __post_init__(self) -> None:
         self._routes: dict[int, Route] = {}
         self._ids = count(1)
+        self.upgrades = Upgrades()
 
     async def resume(self) -> None:
         await asyncio.gather(*map(self.committer.submit, self.receipts.values()))
@@ -69,7 +71,11 @@ class Delivery:
         waiting = await mail.waiting_letters(self.db)
         # From the clock, so that an old receipt cannot name a letter that another bot has posted.
         self._ids = count(max(waiting[-1][0] + 1 if waiting else 1, to_stamp(self.clock.now())))
-        self.send([(id, load_letter(letter)) for id, letter in waiting])
+        staged = [(id, load_letter(letter)) for id, letter in waiting]
+        for chat in dict.fromkeys(letter.chat for _, letter in staged):
+            if supergroup := (await games.chat(self.db, chat)).upgraded_to:
+                self.upgrades.note(chat, supergroup)
+        self.send(staged)
 
     def stage(self, write: Write, letters: Iterable[Letter]) -> Staged:
         """Put letters into a write. Pass the result to `send` once that is committed."""
@@ -83,7 +89,7 @@ class Delivery:
             self._enqueue(Parcel(letter, [id], self.clock.now()))
 
     def overloaded(self, chat: int) -> bool:
-        route = self._routes.get(chat)
+        route = self._routes.get(self.upgrades.first_id(chat))
         return bool(self.pacer and route and route.bag.messages_waiting() > _LONGEST_BACKLOG)
 
     @property
@@ -97,7 +103,7 @@ class Delivery:
         return [parcel for route in self._routes.values() for parcel in route.bag.parcels]
 
     def _enqueue(self, parcel: Parcel) -> None:
-        chat = parcel.letter.chat
+        chat = self.upgrades.first_id(parcel.letter.chat)
         if chat not in self._routes:
             self._routes[chat] = Route()
             self.tasks.create_task(self._carry(chat, self._routes[chat]))
@@ -139,6 +145,8 @@ class Delivery:
 
     async def _attempt(self, route: Route, parcel: Parcel) -> float:
         """Gives how long to wait before trying this parcel again, or 0 if it is done with."""
+        if (chat := self.upgrades.latest_id(parcel.letter.chat)) != parcel.letter.chat:
+            parcel.letter = readdressed(parcel.letter, chat)
         letter, card = parcel.letter, parcel.card
         edits = isinstance(letter, Post) and card and not letter.anew
         address = message = await mail.card_message(self.db, letter.chat, card) if edits else 0
@@ -146,11 +154,9 @@ class Delivery:
             message = await self.courier.deliver(letter, address)
             self.metrics.letters.labels("sent").inc()
         except TelegramMigrateToChat as moved:
-            self.on_upgrade(letter.chat, moved.migrate_to_chat_id)
-            if not isinstance(letter, Removal):
-                parcel.letter = _readdressed(letter, moved.migrate_to_chat_id)
-                self._enqueue(parcel)
-                return 0
+            self.upgrades.note(chat, moved.migrate_to_chat_id)
+            self.on_upgrade(chat, moved.migrate_to_chat_id)
+            return await self._attempt(route, parcel)
         except _PERMANENT as error:
             self.metrics.letters.labels("dropped").inc()
             log.warning("Dropped a message that Telegram will not take: %s", error.message)
@@ -185,10 +191,3 @@ class Delivery:
         if moved_card:
             # The next letter may edit this card.
             await recorded
-
-
-def _readdressed(letter: Letter, chat: int) -> Letter:
-    """Message ids do not carry over to the supergroup."""
-    if isinstance(letter, Post):
-        return replace(letter, chat=chat, replaces=0, reply_to=0)
-    return replace(letter, chat=chat)

@@ -1,5 +1,6 @@
 """What the outbox holds. A release must read the rows that earlier ones left."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
@@ -50,6 +51,16 @@ class Menu(Value):
 Letter = Post | Removal | Menu
 
 _JSON: TypeAdapter[Letter] = TypeAdapter(Annotated[Letter, Field(discriminator="kind")])
+
+
+def readdressed(letter: Letter, supergroup: int) -> Letter:
+    """A group's message ids mean other messages in the supergroup that it has become."""
+    match letter:
+        case Post():
+            return replace(letter, chat=supergroup, replaces=0, reply_to=0)
+        case Removal():
+            return Removal(supergroup, 0)
+    return replace(letter, chat=supergroup)
 
 
 def dump_letter(letter: Letter) -> str:

@@ -77,8 +77,8 @@ class Mailbag:
             if not next_post.is_plain or not markup.fits(text):
                 break
             # The text now goes at the foot of the chat, and the menus that it answers are removed.
-            for menu in filter(None, (post.replaces, next_post.replaces)):
-                self.parcels.append(Parcel(Removal(post.chat, menu), [], other.since))
+            menus = (Removal(each.chat, each.replaces) for each in (post, next_post))
+            self.parcels += (Parcel(menu, [], other.since) for menu in menus if menu.message)
             parcel.letter = post = replace(post, text=text, reply_to=0, replaces=0)
             parcel.ids += other.ids
             self.parcels.remove(other)

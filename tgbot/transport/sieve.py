@@ -19,6 +19,7 @@ class Input(NamedTuple):
     chat: int  # Inputs of one chat are handled in order.
     update: Json
     payload: str
+    upgrade: tuple[int, int] | None  # If it tells of one: the group's id and the supergroup's.
 
 
 def read_input(update: Json) -> Input:
@@ -29,7 +30,12 @@ def read_input(update: Json) -> Input:
     # Update ids can start again from lower down, so an id alone does not tell a repeat.
     key = quote(f"{update['update_id']}:{body.get('id') or body.get('message_id', 0)}", safe=":")
     payload = json.dumps(update, separators=(",", ":"))
-    return Input(key, int(body.get("migrate_to_chat_id", chat)), update, payload)
+    return Input(key, int(chat), update, payload, _upgrade(body, chat))
+
+
+def _upgrade(body: Json, chat: int) -> tuple[int, int] | None:
+    old, new = body.get("migrate_from_chat_id", chat), body.get("migrate_to_chat_id", chat)
+    return (int(old), int(new)) if old != new else None
 
 
 @dataclass
@@ -56,9 +62,10 @@ class Sieve:
             return False
         body = update[kind]
         chat = (body.get("message") or body).get("chat", {}).get("id", 1)
-        if old := body.get("migrate_from_chat_id", "migrate_to_chat_id" in body and chat):
+        if upgrade := _upgrade(body, chat):
+            old, new = upgrade
             if old in self.allowed_chats:
-                self.allowed_chats.add(body.get("migrate_to_chat_id", chat))
+                self.allowed_chats.add(new)
             return self.serves(old)
         if chat < 0 and not self.serves(chat):
             return False

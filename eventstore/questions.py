@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from eventstore.database import Database
 from eventstore.schema import questions, to_stamp
@@ -30,6 +30,10 @@ def ask(write: Write, question: Question, now: datetime) -> None:
 
 def consume(write: Write, question: Question) -> None:
     write.add(_CONSUME, question=question.id)
+
+
+def move(write: Write, old_chat: int, new_chat: int) -> None:
+    write.add(update(questions).where(questions.c.chat_id == old_chat).values(chat_id=new_chat))
 
 
 async def by_id(db: Database, id: str) -> Question | None:

@@ -6,11 +6,12 @@ from typing import Any
 from aiogram import Dispatcher
 from aiogram.types import Chat, ChatMemberUpdated, Message, TelegramObject
 
-from eventstore import games, people
+from eventstore import games, people, questions
 from tgbot.engine import messages, presses
 from tgbot.engine.visit import Visit
 from tgbot.game.commands.help import greeting
 from tgbot.parsing.text import clean
+from tgbot.transport.letters import readdressed
 
 Handler = Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]]
 
@@ -28,14 +29,17 @@ def dispatcher() -> Dispatcher:
     return router
 
 
-async def locate(handler: Handler, event: TelegramObject, data: dict[str, Any]) -> Any:
+async def locate(handler: Handler, event: TelegramObject, data: dict[str, Any]) -> None:
     """Answers go to the chat and topic that the update came from."""
     visit: Visit = data["visit"]
     chat: Chat | None = data.get("event_chat")
     if chat:
         visit.out.chat = chat.id if chat.id > 0 else (await visit.services.tables.chat(chat.id)).id
         visit.out.scene = data["event_context"].thread_id or 0 if chat.id < 0 else 0
-    return await handler(event, data)
+    await handler(event, data)
+    if chat and (now := visit.out.chat) != chat.id:
+        letters = visit.out.letters
+        letters[:] = (readdressed(each, now) if each.chat == now else each for each in letters)
 
 
 async def is_upgrade(message: Message) -> bool:
@@ -58,6 +62,7 @@ async def follow_upgrade(visit: Visit, old: int, new: int) -> None:
         return
     await visit.enter(record.game_id)
     games.upgrade_chat(visit.write, old, new, record.game_id)
+    questions.move(visit.write, old, new)
     visit.forget_cached()
     if visit.table:
         visit.out.chat = new

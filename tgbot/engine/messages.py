@@ -9,7 +9,7 @@ from domain.game.posts import RecordPost
 from eventstore import questions
 from eventstore.questions import Question
 from tgbot.engine.outgoing import PROMPT_SIGN, Options, new_question
-from tgbot.engine.seating import OVERLOADED, current_game, overloaded, sender_of
+from tgbot.engine.seating import OVERLOADED, current_game, is_stranger, overloaded, sender_of
 from tgbot.engine.throttle import COMMANDS_A_MINUTE, Allowance
 from tgbot.engine.visit import Visit
 from tgbot.game.call import AnyCall, Reply, Upload
@@ -20,6 +20,10 @@ from tgbot.parsing.text import clean
 
 _ACTION_NUMBER = re.compile(r" · ([№С])(\d{1,9})$", re.MULTILINE)
 _TOO_FAST = f"Больше {COMMANDS_A_MINUTE} команд в минуту я не принимаю. Подождите немного."
+_NOT_SERVED = (
+    "Этот бот играет только в группах, которые выбрал его владелец. Если вы из такой группы, "
+    "сначала напишите там любую команду в идущей игре."
+)
 
 
 async def on_message(message: Message, visit: Visit) -> None:
@@ -33,7 +37,11 @@ async def on_message(message: Message, visit: Visit) -> None:
         if line and not message.is_automatic_forward:
             await _ask_who(message, visit, line)
         return
-    if line and not _allowed(message, visit, message.from_user.id):
+    # In a private chat every message is answered, so every one counts.
+    if (line or visit.out.chat > 0) and not _allowed(message, visit, message.from_user.id):
+        return
+    if await is_stranger(visit):
+        visit.out.say(_NOT_SERVED)
         return
 
     await visit.enter(prompt.game_id if prompt else await current_game(visit))

@@ -32,6 +32,12 @@ async def current_game(visit: Visit) -> str | None:
     return picked if picked in theirs else None
 
 
+async def is_stranger(visit: Visit) -> bool:
+    """Whether this is the private chat of someone who plays in none of the allowed groups."""
+    chat = visit.out.chat
+    return chat > 0 and not visit.services.sieve.serves(chat) and not await visit.games_of(chat)
+
+
 def overloaded(visit: Visit) -> bool:
     group = visit.table and visit.table.record.chat_id
     return visit.services.overloaded(group or visit.out.chat)

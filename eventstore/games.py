@@ -108,6 +108,12 @@ async def of_user(db: Database, user_id: int) -> list[GameRecord]:
     return await _records(db, games.c.id.in_(theirs))
 
 
+async def awaiting_chat(db: Database, code: str) -> GameRecord | None:
+    """An imported game's button key is its code, until it is given a chat and another key."""
+    found = await _records(db, games.c.button_key == code, games.c.chat_id.is_(None))
+    return next(iter(found), None)
+
+
 async def event_count(db: Database, game_id: str) -> int:
     row = await db.row(select(func.max(events.c.seq)).where(events.c.game_id == game_id))
     return int(row[0] or 0) if row else 0

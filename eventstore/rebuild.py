@@ -1,13 +1,14 @@
 """Remaking a game's projections from its events, or checking that they need no remaking."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 from sqlalchemy import Table, delete, select
 
 from domain.game.deadlines import next_alarm
 from domain.game.fold import HistoryCorrected
-from eventstore.log import GameLog, Head
+from domain.game.state import Game
+from eventstore.log import Entry, GameLog, Head
 from eventstore.projections import history_row, project_action, set_alarm, snapshot_row
 from eventstore.schema import PROJECTIONS, alarms, history, snapshots, to_stamp
 from eventstore.writes import Values, Write, commit
@@ -16,9 +17,13 @@ _BATCH = 500
 
 # Called with the seq of the last event read.
 Progress = Callable[[int], None]
+# Called with each action, and the game before and after it.
+Examine = Callable[[Entry, Game[Any], Game[Any]], Awaitable[None]]
 
 
-async def rebuild(log: GameLog[Any], progress: Progress = lambda _: None) -> Head[Any]:
+async def rebuild(
+    log: GameLog[Any], progress: Progress = lambda _: None, examine: Examine | None = None
+) -> Head[Any]:
     """In short transactions. The game can be loaded at any moment of it, if more slowly."""
     write = Write()
     for table in PROJECTIONS:
@@ -28,6 +33,8 @@ async def rebuild(log: GameLog[Any], progress: Progress = lambda _: None) -> Hea
     write, head = Write(), Head(0, log.system.new_game())
     async for entry, game in log.walk():
         project_action(write, log.game_id, log.system, entry.seq, entry.action, game)
+        if examine:
+            await examine(entry, head.game, game)
         head = Head(entry.last_seq, game)
         # A correction's marks must follow the rows that they mark.
         if len(write.steps) >= _BATCH or entry.action.first(HistoryCorrected):

@@ -2,6 +2,7 @@
 
 from tgbot.chronicle import history, replay, session, stats
 from tgbot.chronicle.export_command import export
+from tgbot.chronicle.import_command import import_game
 from tgbot.game.verbs import Verb
 
 VERBS: tuple[Verb, ...] = (
@@ -10,4 +11,5 @@ VERBS: tuple[Verb, ...] = (
     *session.VERBS,
     *stats.VERBS,
     export,
+    import_game,
 )

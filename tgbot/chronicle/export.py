@@ -1,22 +1,14 @@
-"""The formats in which a game can be exported."""
+"""Writing a game out, for the chat and the command line alike."""
 
-from enum import StrEnum
 from typing import BinaryIO
 
 from tgbot.chronicle.bbcode import write_bbcode
+from tgbot.chronicle.export_formats import Format
 from tgbot.chronicle.export_json import write_json
 from tgbot.chronicle.export_source import Source
 from tgbot.chronicle.html_page import write_html
 from tgbot.chronicle.logfile import Header
 
-
-class Format(StrEnum):
-    JSON = "json"
-    HTML = "html"
-    BBCODE = "bbcode"
-
-
-EXTENSIONS = {Format.JSON: "jsonl", Format.HTML: "html", Format.BBCODE: "txt"}
 _WRITERS = {Format.JSON: write_json, Format.HTML: write_html, Format.BBCODE: write_bbcode}
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from eventstore import games
-from tgbot.chronicle.export import EXTENSIONS, Format, write_export
+from tgbot.chronicle.export import write_export
+from tgbot.chronicle.export_formats import EXTENSIONS, Format
 from tgbot.chronicle.export_source import Source
 from tgbot.chronicle.logfile import Header
 from tgbot.game.call import AnyCall

@@ -6,10 +6,12 @@ import re
 from eventstore import errors
 from eventstore.backup import NotEmpty, NothingToBackUp
 from eventstore.backup_file import Damaged, NewerBackup, NotABackup
+from tgbot.chronicle.logfile_reader import BadLog
 from tgbot.settings import EXPECTED, SetupError
 
 _SENTENCES: dict[type[Exception], str] = {
     SetupError: "{}",
+    BadLog: "Журнал не принят. {}",
     errors.BadDatabaseUrl: f"Ошибка в настройке DATABASE_URL: {EXPECTED['DATABASE_URL']}.",
     errors.NewerDatabase: "База создана более новой версией Сотки и оставлена как есть. "
     "Обновите бота.",

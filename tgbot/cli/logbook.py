@@ -1,18 +1,36 @@
-"""Commands that read and move a game's log."""
+"""Commands that move a game's log, and check one.
 
+The wording of the game is slow to import, so it is loaded only by the commands that speak it.
+"""
+
+import secrets
+import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from domain.game.dice import KeyedDice
 from domain.game.events import GM
-from tgbot.chronicle.export import Format, write_export
-from tgbot.chronicle.export_source import Source
-from tgbot.cli.common import find_game, job, log_of, open_store, progress
-from tgbot.game.catalogue import Catalogue
+from domain.systems import SYSTEMS
+from tgbot.chronicle.export_formats import Format
+from tgbot.chronicle.logfile_reader import LogFile
+from tgbot.chronicle.verify import DiceAudit
+from tgbot.cli.common import find_game, job, log_of, one_line_failures, open_store, progress
+
+if TYPE_CHECKING:
+    from tgbot.game.catalogue import Catalogue
 
 commands = typer.Typer()
+
+LogPath = Annotated[
+    Path, typer.Argument(metavar="ФАЙЛ", help="Журнал от /export json или sotka export.")
+]
 
 
 @commands.command("export")
@@ -24,10 +42,13 @@ async def export(
     ] = Format.JSON,
 ) -> None:
     """Выгрузить игру в стандартный вывод, со всеми тайнами."""
+    from tgbot.chronicle.export import write_export
+    from tgbot.chronicle.export_source import Source
+
     async with open_store() as db:
         record = await find_game(db, game)
         log = log_of(db, record)
-        head, presenter = await log.head(), _catalogue().presenters[record.system]
+        presenter, head = _catalogue().presenters[record.system], await log.head()
         with progress("Выгружаю", head.seq) as advance:
             now = datetime.now(UTC)
             source = Source(log, presenter, head, GM, now, record.chat_id, progress=advance)
@@ -35,8 +56,56 @@ async def export(
     sys.stdout.buffer.flush()
 
 
-def _catalogue() -> Catalogue:
-    """Loading the commands also registers the wording of every event."""
+@commands.command("import")
+@job
+async def import_game(file: LogPath) -> None:
+    """Создать из журнала новую игру, на паузе и пока без чата."""
+    from tgbot.chronicle.importing import Importer
+
+    dice = KeyedDice({}, secrets.token_hex)
+    async with open_store() as db:
+        with _rereadable(file) as path, progress("Загружаю") as advance:
+            record = await Importer(db, _catalogue(), path, advance).run(dice, datetime.now(UTC))
+    typer.echo(f"{record.id}  игра создана: {record.title or 'без названия'}")
+    typer.echo(
+        "Отправьте эту строку в группу с ботом. Она сработает один раз и даст права мастера:"
+    )
+    typer.echo(f"/import {record.button_key}")
+
+
+@commands.command("verify")
+def verify(file: LogPath) -> None:
+    """Проверить цепочку хешей и кубики журнала. База не нужна."""
+    audit = DiceAudit()
+    with one_line_failures(), _rereadable(file) as path:
+        log = LogFile(path, SYSTEMS)
+        with progress("Проверяю", log.header.count) as advance:
+            for read in log.actions():
+                audit.take(read)
+                advance(read.entry.last_seq)
+    typer.echo(
+        f"Журнал цел. Событий: {log.header.count}{', без тайн' * (log.header.view == 'public')}.\n"
+        f"Последний хеш: {log.header.last_hash}\n"
+        "Сверьте его с тем, что бот написал под файлом.\n"
+        f"Кубиков проверено: {audit.checked}\n"
+        f"Ждут раскрытия секрета: {audit.pending}\n"
+        f"Проверить нельзя, секрет не раскрыли до переноса игры: {audit.uncheckable}"
+    )
+
+
+@contextmanager
+def _rereadable(file: Path) -> Iterator[Path]:
+    """A log is read more than once, and a pipe such as /dev/stdin can be read only once."""
+    if not file.is_fifo():
+        yield file
+        return
+    with file.open("rb") as pipe, NamedTemporaryFile() as copy:
+        shutil.copyfileobj(pipe, copy)
+        copy.flush()
+        yield Path(copy.name)
+
+
+def _catalogue() -> "Catalogue":
     from tgbot.commands import catalogue_of
     from tgbot.systems import PRESENTERS
 

@@ -23,7 +23,7 @@ from tgbot.game.call import AnyCall, Call, Reply, Sender, Upload
 from tgbot.game.cards import Ask, Card, Notice, Performance, Prompt, Result
 from tgbot.game.catalogue import AnyPresenter, Catalogue
 from tgbot.game.interpreter import interpret, worded
-from tgbot.game.stage import stage_for
+from tgbot.game.stage import AnyStage, stage_for
 from tgbot.parsing.errors import Invalid
 from tgbot.transport.client import CALL_FAILURES
 from tgbot.transport.letters import Menu
@@ -223,6 +223,22 @@ class Visit(AsyncExitStack):
         self.table = Table(record, presenter, log, Head(0, system.new_game()), {}, {})
         self.announce_menu(presenter)
         return self.enrol(self.call.sender)
+
+    async def adopt_game(self, game_id: str) -> AnyStage | None:
+        assert self.call is not None
+        await self.enter(game_id)
+        table, chat, sender = self.seated, self.out.chat, self.call.sender
+        if table.record.chat_id is not None:
+            return None
+        record = replace(table.record, chat_id=chat, button_key=games.random_key())
+        games.change(self.write, game_id, chat_id=chat, button_key=record.button_key)
+        games.bind(self.write, chat, game_id)
+        self.chat_changed = self.recordings_changed = True
+        gm = Person(table.head.game.ledger.gms[0], sender.user_id, sender.name, sender.username)
+        people.enrol(self.write, game_id, gm)
+        self.table = replace(table, record=record, people={gm.member: gm})
+        self.announce_menu(table.presenter)
+        return self.call_by(sender, self.call.message).stage
 
     def announce_menu(self, presenter: AnyPresenter | None) -> None:
         commands = tuple((verb.name, verb.summary) for verb in self.catalogue.menu(presenter))

@@ -87,6 +87,9 @@ class Desk(Protocol):
     def open_game(self, presenter: "Presenter[Any]", title: str) -> int:
         """Give this chat a new, empty game. Returns the sender's member id in it."""
 
+    async def adopt_game(self, game_id: str) -> Stage[Any] | None:
+        """Give this chat an imported game, with the sender as its GM. None if it has a chat."""
+
     def announce_menu(self, presenter: "Presenter[Any] | None") -> None:
         """Set this chat's command menu to the system's."""
 

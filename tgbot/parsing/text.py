@@ -34,6 +34,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _UNSAFE.sub("", text))
 
 
+def has_unsafe(text: str) -> bool:
+    """Whether it holds anything that `clean` drops."""
+    return _UNSAFE.search(text) is not None
+
+
 def fold(text: str) -> str:
     """What is compared: no case, ё, stress marks, odd dashes or Latin look-alikes."""
     return fold_in_place(_UNSEEN.sub("", clean(text)))

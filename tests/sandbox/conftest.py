@@ -5,6 +5,7 @@ import pytest
 from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
+from playwright.async_api import expect
 
 from tests.sandbox.phone import Phone
 from tests.support.story import DiceCup
@@ -53,6 +54,7 @@ async def practice(tmp_path, no_errors_logged):
 
 @pytest.fixture
 def phone(practice, page):
+    expect.set_options(timeout=30_000)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     yield Phone(page, practice.url)

@@ -41,6 +41,7 @@ class UpdateQueue:
         self._pending: deque[Pending] = deque()
         self._confirmed: list[Pending] = []
         self._next_id = FIRST_ID
+        self._next_purge = clock.now()
         self._restart_due = False
         self._waiter: asyncio.Future[ApiError | None] | None = None
         self._last_poll: tuple[int, datetime] | None = None
@@ -52,8 +53,10 @@ class UpdateQueue:
 
     def pending(self) -> deque[Pending]:
         now = self._clock.now()
-        if any(entry.expires <= now for entry in self._pending):
+        # Once a clock second at most, so that a long backlog is not walked at every poll.
+        if now >= self._next_purge:
             self._pending = deque(entry for entry in self._pending if entry.expires > now)
+            self._next_purge = now + timedelta(seconds=1)
         return self._pending
 
     def put(self, body: Json, lane: str = "") -> None:

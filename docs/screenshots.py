@@ -1,0 +1,72 @@
+"""Makes the README's pictures by playing the practice table: `python -m docs.screenshots`."""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.sandbox.phone import Phone
+from tests.support.browser import phone_page
+from tests.support.story import DiceCup
+from tgbot.sandbox.practice import practice_table
+from tgbot.sandbox.scenes import ANYA, GM, VIKA
+
+IMAGES = Path(__file__).with_name("images")
+
+
+async def shoot(page, name):
+    await page.mouse.move(0, 0)
+    await page.locator("#toast").wait_for(state="hidden")
+    await page.screenshot(path=IMAGES / f"{name}.png")
+
+
+async def prison(phone, cup):
+    await phone.open("prison")
+    await phone.become(VIKA)
+    await phone.tap("Бросить")
+    await phone.become(GM)
+    await phone.say("/fight Лом Кабан")
+    cup.faces = [74, 58, 31]
+    await phone.tap("Удар")
+    await phone.become(ANYA)
+    await phone.tap("Удар")
+    await shoot(phone.page, "prison")
+
+
+async def stakes(phone, cup):
+    await phone.open("stakes")
+    await phone.become(ANYA)
+    cup.faces = [34, 61]
+    await phone.tap("Бросить")
+    await phone.tap("Класс")
+    await shoot(phone.page, "stakes")
+
+
+async def chronicle(phone, folder):
+    await phone.open("prison")
+    await phone.say("/export html")
+    async with phone.page.expect_download() as downloading:
+        await phone.click(".html")
+    await (await downloading.value).save_as(folder / "chronicle.html")
+    await phone.page.goto((folder / "chronicle.html").as_uri())
+    post = phone.page.get_by_text("Печка остыла")
+    await post.evaluate("post => scrollBy(0, post.getBoundingClientRect().top - 60)")
+    await shoot(phone.page, "chronicle")
+
+
+async def main(folder):
+    cup = DiceCup()
+    async with (
+        practice_table(0, folder, cup) as (url, _),
+        phone_page(viewport={"width": 390, "height": 844}, device_scale_factor=2) as page,
+    ):
+        phone = Phone(page, url)
+        await prison(phone, cup)
+        await page.emulate_media(color_scheme="dark")
+        await stakes(phone, cup)
+        await page.emulate_media(color_scheme="light")
+        await chronicle(phone, folder)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch)))

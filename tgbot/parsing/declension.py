@@ -53,7 +53,8 @@ def cases(word: str) -> frozenset[str]:
     """The word in every case, in its own gender and number: how a name may be typed."""
     if not _RUSSIAN.fullmatch(word):
         return frozenset({word})
-    nominative = next(ending for ending in _PARADIGMS if word.endswith(ending))
+    # A stem has two letters at least: «бой» ends in -й, not in -ой.
+    nominative = next(ending for ending in _PARADIGMS if word[2:].endswith(ending))
     stems = {word.removesuffix(nominative), *_stems_without_fleeting_vowel(word)}
     forms = {stem + ending for stem in stems if len(stem) > 1 for ending in _PARADIGMS[nominative]}
     return frozenset({word, *forms})

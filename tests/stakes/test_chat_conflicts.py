@@ -2,7 +2,6 @@ import pytest
 
 from tests.support.table import labels
 
-
 SPELLINGS = [
     ("/ставка мал", "Малая ставка"),
     ("/Ставка МАЛУЮ.", "Малая ставка"),
@@ -82,6 +81,12 @@ async def test_the_dice_line_up_on_one_card_that_outlives_days_and_a_restart(gam
     assert card.text.count("🎲") == 4
     assert "❌ Провал · большой проигрыш" in card.text
     assert "Перебрасывать нечего" in await game.borya.say("/reroll класс")
+
+
+async def test_a_reroll_by_kind_asks_which_when_the_sheet_has_several(game):
+    await game.anya.say("/stake большая +Меткий", dice=[11])
+    assert "Взлом · 51%" in (await game.anya.say("/reroll навыком")).labels
+    assert "↻ Плавание: 🎲 12" in await game.anya.say("/reroll умение", dice=[12])
 
 
 async def test_a_double_tap_rerolls_once(game):

@@ -16,6 +16,7 @@ async def test_a_pasted_sheet_is_echoed_and_an_unknown_line_is_named(game):
         "Умения: бег 1",
     ]
     assert "«любит мёд»" in answer
+    assert "«не любит пчёл»" in await game.vera.say("/char Ива <b>Лесная\nне любит пчёл")
 
 
 async def test_several_npcs_are_made_at_once_and_a_prepared_sheet_is_claimed(game):

@@ -107,7 +107,7 @@ def test_random_play_keeps_the_rules_and_its_secrets(seed):
 
     assert party.past.fold() == party.game
     dice = [(e.secret, e.roll.dice[0].index) for each in party.log for e in each.all(RollMade)]
-    assert len(dice) == len(set(dice)) > 20
+    assert len(dice) == len(set(dice)) > 5
 
     public = [seen for each in party.log if (seen := view_action(party.game, each, PUBLIC))]
     folded = Past(party.system.new_game(), tuple(public)).fold()

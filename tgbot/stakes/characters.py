@@ -35,6 +35,8 @@ def char(call: Call[Campaign]) -> Result:
     if not call.args:
         return editor(call, call.own.id) if call.own and not call.is_gm else first_step(call)
     pasted = read_sheet(call.args)
+    if call.own and call.stage.world.named(pasted.name) is call.own:
+        return with_unread(EditSheet(call.own.id, pasted.draft), replace(pasted, name=""))
     known = (call.is_gm and call.replied_character) or call.own
     if known and not pasted.name:
         return with_unread(EditSheet(known.id, pasted.draft), pasted)

@@ -45,13 +45,15 @@ def _numbers(call: AnyCall, count: int) -> list[int]:
 )
 def reroll(call: Call[Campaign]) -> Result:
     words = call.words()
+    if call.secret and not call.private:
+        raise Invalid("Тайную ставку перебрасывают в личном чате со мной: её карточка там.")
     conflict = _open_conflict(call, words)
-    if not words:
+    key = _source(call, conflict, words) if words else None
+    words.finish()
+    if key is None:
         question = dotted(call.stage.title(conflict.character), "чем перебросить?")
         accept = Button("Принять", f"accept {conflict.id}")
         return Ask(question, keyboard([*offers(call.stage, conflict), accept], 1))
-    key = _source(call, conflict, words)
-    words.finish()
     return Reroll(conflict.id, key)
 
 
@@ -71,7 +73,8 @@ def _open_conflict(call: Call[Campaign], words: Words) -> Conflict:
     return conflict
 
 
-def _source(call: Call[Campaign], conflict: Conflict, words: Words) -> str:
+def _source(call: Call[Campaign], conflict: Conflict, words: Words) -> str | None:
+    """None if only a kind is named, and the sheet has several of it."""
     learned = conflict.sources[1:]
     named, kind = Slot(trait_names(learned)), Slot(KINDS)
     fill(words, named, kind)
@@ -84,12 +87,8 @@ def _source(call: Call[Campaign], conflict: Conflict, words: Words) -> str:
         if call.stage.veiled(conflict.character):
             raise WhichSource
         raise Invalid(f"На листе нет навыка или умения {quote(call.args)}.")
-    alike = [source for source in learned if source.kind is kind.value]
-    if len(alike) > 1:
-        names = trait_names(learned)
-        options = ((names.title(each.key), names.exact(each.key)) for each in alike)
-        raise words.ask("Чем именно перебросить?", options, at=kind.span)
-    return Trait(kind.value).key
+    alike = sum(source.kind is kind.value for source in learned)
+    return None if alike > 1 else Trait(kind.value).key
 
 
 @button_verb("again")

@@ -5,8 +5,6 @@ from functools import lru_cache
 
 from domain.game.state import name_key
 from domain.stakes.state import Gauge, Kind, Stake, Trait
-from tgbot.parsing.declension import cases
-from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Vocabulary
 
 STAKES = Vocabulary(
@@ -68,6 +66,5 @@ def trait_names(traits: tuple[Trait, ...], guesses: bool = True) -> Vocabulary[s
             names.reverse()
         if guesses:  # Any word of a long name may stand for it.
             names += (word for word in trait.name.split() if len(word) > 3)
-        first, _, rest = fold(trait.name).partition(" ")
-        spellings[trait.key] = names + [f"{form} {rest}" for form in cases(first) if rest]
+        spellings[trait.key] = names
     return _Names(spellings, prefixes=guesses, typos=guesses)

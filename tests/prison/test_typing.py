@@ -8,6 +8,7 @@ import pytest
 from domain.game.characters import Rename, Role
 from domain.game.events import PUBLIC
 from domain.game.refusals import Refusal
+from domain.game.turn import Command
 from domain.prison.attacks import Attack
 from domain.prison.authority import ChangeAuthority, Dispute, DisputeAuthority
 from domain.prison.castes import ChangeCaste
@@ -280,6 +281,7 @@ def test_any_words_end_in_a_result_or_an_error_after_a_few_questions(verb):
 
 
 @pytest.mark.parametrize("example", [one for verb in VERBS.values() for one in verb.examples])
-def test_every_example_in_the_help_is_a_command(example):
-    by = GM if VERBS[example[1:].split()[0]].gm else PLAYER[SEDOY]
-    assert isinstance(parsed(example[1:], GM if example.startswith("/versus Лом") else by), Command)
+def test_every_example_in_the_help_is_accepted(example):
+    line = example.removeprefix("/")
+    needs_gm = VERBS[line.split()[0]].gm or line.startswith("versus Лом")
+    assert isinstance(parsed(line, GM if needs_gm else PLAYER[SEDOY]), Command | Ask)

@@ -56,7 +56,7 @@ class Sotka:
         self._metrics = Metrics()
         self._stopping = asyncio.Event()
         self._shift: Shift | None = None
-        self._has_worked = False
+        self._database_is_sound = False
 
     @property
     def shift(self) -> Shift | None:
@@ -112,7 +112,7 @@ class Sotka:
                 try:
                     await self._work_a_shift(fixtures)
                 except StorageError as error:
-                    if not self._has_worked:
+                    if not self._database_is_sound:
                         raise
                     self._metrics.outages.inc()
                     log.warning("The database failed, and will be tried again: %s", error)
@@ -121,9 +121,9 @@ class Sotka:
 
     async def _work_a_shift(self, fixtures: Fixtures) -> None:
         db = fixtures.db
-        async with db.sole_bot(lambda: log.info("Waiting for another bot to stop")) as watch_lock:
+        async with db.sole_bot(self._stand_by) as watch_lock:
             await migrate(db)
-            self._has_worked = True
+            self._database_is_sound = True
             log.info("Playing as @%s", fixtures.username)
             try:
                 async with asyncio.TaskGroup() as tasks:
@@ -136,6 +136,10 @@ class Sotka:
                     raise first from first.__cause__
             finally:
                 self._shift = None
+
+    def _stand_by(self) -> None:
+        self._database_is_sound = True  # Another bot is working with it.
+        log.info("Waiting for another bot to stop")
 
     async def _introduce(self, bot: Bot) -> str:
         """Learn the bot's username, and set its menu and descriptions."""

@@ -4,6 +4,9 @@ import asyncio
 import signal
 import sys
 
+from sqlalchemy import text
+
+from eventstore.database import Database
 from tests.operations.host import stored, until
 from tests.support.postgres import Cluster
 
@@ -18,6 +21,10 @@ shift = datetime.fromisoformat(os.environ["MOMENT"]) - now()
 clock.SystemClock.now = lambda _: now() + shift
 cli.main()
 """
+DROP_THE_WAITING_CONNECTION = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND query LIKE 'SELECT pg_try_advisory_lock%'
+""")
 
 
 def signal_at_roll(number, group, process, sent):
@@ -92,11 +99,17 @@ async def test_play_goes_on_through_a_restart_of_postgres(host, group):
     assert "Traceback" not in bot.log
 
 
-async def test_on_postgres_a_second_bot_waits_and_then_takes_over(host, group, postgres_url):
+async def test_on_postgres_a_second_bot_waits_even_through_an_outage_and_takes_over(
+    host, group, postgres_url
+):
     first = await host.start("run", DATABASE_URL=postgres_url)
     await group.begin()
     second = await host.start("run", DATABASE_URL=postgres_url)
     await second.says("Waiting for another bot")
+    async with Database(postgres_url) as db:
+        assert await db.rows(DROP_THE_WAITING_CONNECTION) == [(True,)]
+    await second.says("The database failed")
+
     signal_at_roll(5, group, first, signal.SIGKILL)
     group.roll(100)
     await group.shows_rolls(100)

@@ -115,8 +115,11 @@ def split(text: str) -> Iterator[str]:
             part = ""
         while not fits(line):
             line = plain(line)
-            yield (head := _head(line, MESSAGE_LENGTH))
-            line = line[len(head) :]
+            head = _head(line, MESSAGE_LENGTH)
+            if head != line:
+                head = head.rpartition(" ")[0].rstrip() or head
+            yield head
+            line = line[len(head) :].lstrip()
         part = f"{part}\n{line}" if part.strip() else line
     if part.strip():
         yield part

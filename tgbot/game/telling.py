@@ -67,7 +67,12 @@ def sentences(action: Action, stage: AnyStage) -> str:
     if events and isinstance(events[0], SessionStarted) and not action.first(ClocksStarted):
         # The session was opened in passing, and should not head the card.
         events = (*events[1:], events[0])
-    return lines(*stage.presenter.retell(stage, events))
+    text = lines(*stage.presenter.retell(stage, events))
+    if not text and action.first(NumbersVeiled):
+        # It has taken a number, and the group should see where that went.
+        names = (stage.title(who) for who in sorted(action.characters))
+        return dotted(", ".join(names), "лист изменён")
+    return text
 
 
 def numbered(text: str, number: int) -> str:

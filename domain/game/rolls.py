@@ -27,7 +27,8 @@ class RollEvent(Event):
 
     def apply(self, world: World[Any]) -> World[Any]:
         character = world.characters.get(self.roll.character or 0)
-        if character is None or character.has_rolled:
+        # A sheet that locked itself would tell the table of a secret roll.
+        if character is None or character.has_rolled or self.roll.number < 0:
             return world
         return world.with_character(replace(character, has_rolled=True))
 
@@ -36,7 +37,7 @@ class RollEvent(Event):
         return self if seen is self.roll else replace(self, roll=seen)
 
     def revealed(self) -> Event:
-        return RollRevealed(replace(self.roll, number=0))
+        return RollRevealed(self.roll.unnumbered())
 
 
 class RollMade(RollEvent):
@@ -49,10 +50,6 @@ class RollMade(RollEvent):
         if self.secret:
             return replace(ledger, secret_dice=series)
         return replace(ledger, public_dice=series)
-
-    def apply(self, world: World[Any]) -> World[Any]:
-        # A sheet that locked itself would tell the table of a secret roll.
-        return world if self.secret else super().apply(world)
 
 
 class RollRepeated(RollEvent):

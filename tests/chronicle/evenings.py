@@ -19,7 +19,7 @@ _STEP = re.compile(r"(\w+)( aside)?: (.+?)(?: 🎲 ([\d ]+))?")
 
 
 async def play(table, *scripts):
-    """Lines of `who: text`, `who aside: text` in private, or `who: [Button]`. Gives the last answer.
+    """The last answer to lines of `who: text`, `who aside: text` in private, or `who: [Button]`.
 
     `🎲 47 12` at the end loads the dice, and ` ¶ ` breaks a message into lines.
     """

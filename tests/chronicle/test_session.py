@@ -48,6 +48,11 @@ async def test_a_recap_counts_from_the_start_of_its_own_session(table):
     assert "↳ Жизненная сила: 6 → 5" in recap
 
 
+async def test_a_recap_takes_an_adjusted_roll_as_it_ended(table):
+    await play(table, PRISON, "anya: /roll сила 🎲 25", "gm: /adjust 5 +10")
+    assert "1 бросок · успехов: 1 из 1" in await table.gm.say("/session итоги")
+
+
 async def test_starting_the_next_session_sums_up_the_open_one(table):
     opening, recap = (await play(table, PRISON, "gm: /сессия начать Побег")).messages
     assert "Сессия 2 открыта · Побег" in opening.text

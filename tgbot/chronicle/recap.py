@@ -10,7 +10,7 @@ from domain.game.characters import CharacterCreated, CharacterDied, CharacterRev
 from domain.game.events import PUBLIC, Event
 from domain.game.posts import ConsequenceNoted, NoteAdded
 from domain.game.roll import Verdict
-from domain.game.rolls import RollEvent, RollMade, RollRepeated
+from domain.game.rolls import RollAdjusted, RollEvent, RollMade, RollRepeated
 from domain.game.sessions import SessionStarted
 from domain.game.state import Character
 from domain.game.visibility import view_action
@@ -66,6 +66,9 @@ class _Evening:
         for event in action.events:
             if isinstance(event, RollMade | RollRepeated):
                 self._count(found, event)
+            elif isinstance(event, RollAdjusted):
+                if event.was and event.roll.verdict and event.number >= self.first.action.number:
+                    self.won += event.roll.verdict.succeeded - event.was.succeeded
             elif weight := _weight(event, stage):
                 self.moments.append(_Moment(weight, found, event))
 

@@ -1,0 +1,47 @@
+"""What the database took and what people saw, as it happened."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tests.support.table import labels
+from tgbot.transport.letters import Post, load_letter
+
+
+class Commit(NamedTuple):
+    """One write that landed."""
+
+    claimed: list[int]  # The ids of the updates that it handled.
+    events: list[dict]
+    posts: list[Post]
+
+
+class Sight(NamedTuple):
+    chat: int
+    seconds: float
+    text: str
+
+
+@dataclass
+class Journal:
+    commits: list[Commit] = field(default_factory=list)
+    updates: list[tuple[dict, object]] = field(default_factory=list)  # With when they were sent.
+    sights: list[Sight] = field(default_factory=list)
+    forbidden: list[str] = field(default_factory=list)  # Texts sent while the bot was kicked.
+
+    def landed(self, write):
+        rows = [values for _, values in write.steps]
+        letters = [load_letter(row["letter"]) for row in rows if "letter" in row]
+        self.commits.append(
+            Commit(
+                [int(key.partition(":")[0]) for key in write.claimed],
+                [row for row in rows if "actor" in row],
+                [letter for letter in letters if isinstance(letter, Post)],
+            )
+        )
+
+    def saw(self, message, seconds):
+        text = "\n".join([message.text, *labels(message)])
+        self.sights.append(Sight(message.chat.id, seconds, text))
+
+    def first_seen(self, text):
+        return next((sight.seconds for sight in self.sights if text in sight.text), None)

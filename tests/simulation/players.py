@@ -1,0 +1,124 @@
+"""People who type at random and tap whatever they see."""
+
+from dataclasses import dataclass, field
+
+from tests.support.table import Player
+
+HIDDEN_BONUS = 37
+
+_SHARED = {
+    "player": (
+        "/roll", "/pad", "/sheet", "/sheet {anyone}", "/party", "/history", "/history {anyone}",
+        "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
+    ),
+    "gm": (
+        "/undo", "/undo {number}", "/adjust {number} +10", "/timers 1м обход", "/time +3м",
+        "/sheet {anyone}", "/party", "/check", "/pause", "/resume", "/resume", "/revive", "/fair",
+    ),
+}  # fmt: skip
+_SYSTEMS = {
+    "тюрячка": {
+        "sheets": ("/char Лом, работяга, сил 20", "/char Седой, работяга, башка 10"),
+        "hidden": f"/npc Тень, работяга, сил {HIDDEN_BONUS}",
+        "player": (
+            "/roll сила 60", "/roll башка", "/versus {anyone} сила", "/influence {anyone}",
+            "/fight {own} {anyone}",
+        ),
+        "gm": (
+            "/wound {anyone}", "/wound {anyone} 3", "/heal {anyone} 2", "/cold {anyone} 3",
+            "/warm {anyone}", "/check все сила", "/fight Лом Седой Тень", "/roll Тень сила",
+            "/offence {anyone} режим", "/weapon {anyone} заточка", "/attack Тень {anyone}",
+        ),
+    },
+    "ставки": {
+        "sheets": ("/char Лом\nкласс: плут 2\nнавыки: взлом 2", "/char Седой, солдат 1"),
+        "hidden": f"/npc Тень\nкласс: плут 1\nперки: Меткий +{HIDDEN_BONUS}",
+        "player": ("/stake малая", "/stake большая", "/stake олл-ин", "/stake", "/reroll класс"),
+        "gm": (
+            "/check все большая", "/vitality {anyone} -2", "/sanity все -1", "/chapter", "/veto",
+            "/level {anyone} +1", "/stake Тень малая +Меткий",
+        ),
+    },
+}  # fmt: skip
+_NAMES = ("Лом", "Седой")
+_SECRETS = ("/secret note {}", "/secret roll к100 {}", "/secret item {own} +{}")
+
+
+@dataclass
+class Company:
+    """One group, with a GM and two players who play nowhere else."""
+
+    rig: object
+    random: object
+    system: str
+    kind: str
+    marked_rolls: dict = field(default_factory=dict)  # The update's id, by the roll's reason.
+    secrets: dict = field(default_factory=dict)  # Its owner, by the secret's marker.
+    absences: list = field(default_factory=list)  # When the bot was kicked, and added again.
+    presses: list = field(default_factory=list)  # With who pressed.
+
+    def __post_init__(self):
+        telegram = self.rig.telegram
+        self.gm, *self.players = map(telegram.user, ("Мастер", "Аня", "Боря"))
+        self.chat = telegram.group(self.system, self.kind, owner=self.gm)
+        self.chat_ids = {self.chat.id}
+        self.topics = [None]
+        if self.kind == "forum":
+            self.topics += (telegram.open_topic(self.chat, name) for name in ("Барак", "Двор"))
+
+    @property
+    def people(self):
+        return [self.gm, *self.players]
+
+    async def sit_down(self):
+        words = _SYSTEMS[self.system]
+        self.say(self.gm, f"/newgame {self.system}")
+        for player, sheet in zip(self.players, words["sheets"], strict=True):
+            self.say(player, sheet)
+        await self.rig.settle()
+        self.say(self.gm, words["hidden"], private=True)
+
+    def say(self, user, text, *, private=False):
+        chat = self.rig.telegram.private(user) if private else self.chat
+        topic = None if private else self.random.choice(self.topics)
+        return Player(self.rig, user, chat, topic).post(text)
+
+    def command(self):
+        user = self.random.choice(self.people)
+        role = "gm" if user is self.gm else "player"
+        line = self.random.choice(self.random.choice((_SHARED, _SYSTEMS[self.system]))[role])
+        self.say(user, line.format(**self._names(user)), private=self.random.random() < 0.15)
+
+    def marked_roll(self):
+        private = self.random.random() < 0.2
+        if private or self.chat.bot_status != "kicked":
+            reason = f"метка{len(self.rig.journal.updates)}я"
+            self.say(self.random.choice(self.people), f"/roll к100 {reason}", private=private)
+            self.marked_rolls[reason] = self.rig.journal.updates[-1][0]["update_id"]
+
+    def secret(self):
+        user, marker = self.random.choice(self.players), f"клад{len(self.rig.journal.updates)}я"
+        self.secrets[marker] = user
+        line = self.random.choice(_SECRETS).format(marker, **self._names(user))
+        self.say(user, line, private=True)
+
+    def tap(self):
+        """Mostly on the latest cards, and now and then twice. Nobody reveals a secret."""
+        user, random = self.random.choice(self.people), self.random
+        chat = self.rig.telegram.private(user) if random.random() < 0.15 else self.chat
+        cards = [m for m in chat.messages if m.buttons or m.force_reply]
+        if not cards or chat.bot_status == "kicked":
+            return
+        card = random.choice(cards if random.random() < 0.2 else cards[-2:])
+        if card.force_reply:
+            Player(self.rig, user, chat).post("нож", reply_to=card)
+            return
+        button = random.choice(random.choice(card.buttons))
+        if not any(word in button.label for word in ("Раскрыть", "Открыть")):
+            for _ in range(random.choice((1, 1, 2))):
+                self.presses.append((user, self.rig.telegram.press(card, user, button)))
+
+    def _names(self, user):
+        own = _NAMES[self.players.index(user)] if user in self.players else _NAMES[0]
+        anyone = self.random.choice((*_NAMES, *_NAMES, "Тень"))
+        return {"own": own, "anyone": anyone, "number": self.random.randint(4, 15)}

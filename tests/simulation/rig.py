@@ -1,0 +1,246 @@
+"""A table whose bot takes its I/O a step at a time, and can be struck at any step."""
+
+import asyncio
+import random
+import ssl
+from contextlib import ExitStack
+from datetime import timedelta
+from enum import Enum, auto
+from functools import cache, partial
+from unittest.mock import patch
+
+from aiogram.exceptions import TelegramForbiddenError
+
+from eventstore.database import Database
+from eventstore.errors import StorageError
+from eventstore.writes import commit
+from tests.simulation.journal import Journal
+from tests.simulation.turnstile import Turnstile, standstill
+from tests.support.story import START, DiceCup
+from tests.support.table import PATIENCE_SECONDS, Table
+from tgbot.engine.tables import Tables
+from tgbot.sandbox.faults import DELAY_SECONDS
+from tgbot.transport.client import connect
+from tgbot.transport.polling import GetRawUpdates
+
+_TLS_CONTEXT = cache(ssl.create_default_context)
+
+
+class Blow(Enum):
+    """Before a step takes effect, or after it has and before the bot hears so."""
+
+    CRASH_BEFORE = auto()
+    CRASH_AFTER = auto()
+    DISCONNECT_BEFORE = auto()
+    DISCONNECT_AFTER = auto()
+
+    @property
+    def crashes(self):
+        return self.name.startswith("CRASH")
+
+    @property
+    def comes_after(self):
+        return self.name.endswith("AFTER")
+
+
+class HandScheduler:
+    """APScheduler keeps real time, so here its jobs run when the manual clock is moved."""
+
+    def __init__(self, clock, **_):
+        self._clock, self._jobs = clock, {}
+
+    def add_job(self, job, _trigger, seconds=0, hours=0, **_):
+        self._jobs[job] = timedelta(seconds=seconds, hours=hours), self._clock.now()
+
+    def start(self):
+        self.running = True
+
+    def shutdown(self, wait):
+        self.running = False
+
+    async def run_due(self):
+        now = self._clock.now()
+        for job, (interval, last) in self._jobs.items():
+            if self.running and now - last >= interval:
+                self._jobs[job] = interval, now
+                await job()
+
+
+class Rig(Table):
+    """With pacing on, Telegram's flood limits are enforced too."""
+
+    def __init__(self, database_url, data_dir, kind="supergroup", seed=0, **settings):
+        super().__init__(database_url, data_dir, kind, **settings)
+        self.telegram.flood = self.settings["pacing"]
+        self.cup = DiceCup(seed)
+        self.journal = Journal()
+        self.steps = []  # The names of those taken.
+        self.held = set()  # Steps of these names wait.
+        self.database_down = False
+        self.slow_sends = 0
+        self.blow = None
+        self.tables = self._scheduler = None
+        self._seed = seed
+        self._turnstile = Turnstile(random.Random(seed))
+        self._patches = ExitStack()
+
+    @property
+    def seconds(self):
+        return (self.clock.now() - START).total_seconds()
+
+    @property
+    def alive(self):
+        return not self._running.done()
+
+    def strike(self, blow, in_steps=0):
+        """A lost connection counts only the steps that use the database."""
+        self.blow, self._steps_to_blow = blow, in_steps
+
+    async def __aenter__(self):
+        updates = self.telegram.updates
+        updates.put = partial(self._put, updates.put)
+        # A repeated poll is held for real seconds, and nothing here may depend on those.
+        updates.poll = lambda *args, throttled, poll=updates.poll: poll(*args, throttled=False)
+        replacements = {
+            "tgbot.app.connect": self._connect,
+            "tgbot.app.Database": self._open_database,
+            "tgbot.shift.AsyncIOScheduler": self._new_scheduler,
+            "tgbot.shift.Tables": self._new_tables,
+            "eventstore.committer.commit": self._commit,
+            "eventstore.committer._LINGER_SECONDS": 0,
+            "eventstore.games.secrets": random.Random(self._seed),
+            "ssl.create_default_context": _TLS_CONTEXT,
+        }
+        for target, replacement in replacements.items():
+            self._patches.enter_context(patch(target, replacement))
+        return await super().__aenter__()
+
+    async def __aexit__(self, *_):
+        with self._patches:
+            await self.crash()
+            await self.telegram.stop()
+
+    async def stop(self):
+        self.bot.stop()
+        await self.settle()
+        await self._running
+
+    async def settle(self, most_steps=None):
+        """Until the bot can do no more without the clock moving, or has crashed."""
+        until = None if most_steps is None else len(self.steps) + most_steps
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while len(self.steps) != until and self.alive:
+                if step := await self._turnstile.next(self.held):
+                    await self._take(step)
+                elif self.bot.shift or self.clock.next_wake or self.held:
+                    return
+                else:
+                    await asyncio.sleep(0.001)  # It is opening or closing its database.
+        if not self.alive and not self._running.cancelled():
+            await self._running
+
+    async def pass_time(self, seconds, hops=None):
+        """In hops of a quarter of a second, or in so many equal ones."""
+        hops = hops or round(seconds * 4)
+        for _ in range(hops):
+            await self.advance(seconds / hops)
+            await self.settle()
+
+    async def advance(self, seconds):
+        await standstill()
+        self.clock.advance(seconds)
+        await standstill()
+        await self._scheduler.run_due()
+
+    async def _take(self, step):
+        self.steps.append(step.name)
+        blow = self._blow_at(step)
+        seen = len(self.telegram.changes)
+        tell_bot = partial(step.outcome.set_exception, StorageError("the connection is lost"))
+        cut_off = step.uses_database and self.database_down
+        if not cut_off and (blow is None or blow.comes_after):
+            try:
+                heard = partial(step.outcome.set_result, await step.work())
+            except Exception as error:
+                heard = partial(step.outcome.set_exception, error)
+            tell_bot = tell_bot if blow else heard
+        for message in self.telegram.changes[seen:]:
+            self.journal.saw(message, self.seconds)
+        if blow and blow.crashes:
+            await self.crash()
+        else:
+            tell_bot()
+
+    def _blow_at(self, step):
+        if not self.blow or not self.bot.shift or not (self.blow.crashes or step.uses_database):
+            return None
+        self._steps_to_blow -= 1
+        if self._steps_to_blow >= 0:
+            return None
+        blow, self.blow = self.blow, None
+        return blow
+
+    def _put(self, put, *update):
+        put(*update)
+        self.journal.updates.append((self.telegram.updates.pending()[-1].update, self.clock.now()))
+
+    # What the bot is wired with
+
+    def _new_scheduler(self, **options):
+        self._scheduler = HandScheduler(self.clock, **options)
+        return self._scheduler
+
+    def _new_tables(self, *arguments):
+        self.tables = Tables(*arguments)
+        return self.tables
+
+    def _open_database(self, url):
+        db = Database(url)
+        rows = db.rows
+        db.rows = lambda *query: self._turnstile.through("read", partial(rows, *query))
+        return db
+
+    async def _commit(self, db, writes):
+        writes = list(writes)
+
+        async def work():
+            await commit(db, writes)
+            for write in writes:
+                self.journal.landed(write)
+
+        await self._turnstile.through("commit", work)
+
+    def _connect(self, settings):
+        bot = connect(settings)
+        bot.session.middleware(self._call)
+        bot.session.close = partial(_close_at_once, bot.session)
+        return bot
+
+    async def _call(self, request, bot, method):
+        name = method.__api_method__
+        if isinstance(method, GetRawUpdates):
+            return await self._poll(partial(request, bot), method)
+        if name == "sendMessage" and self.slow_sends:
+            self.slow_sends -= 1
+            await self.clock.sleep(DELAY_SECONDS)
+        try:
+            return await self._turnstile.through(name, partial(request, bot, method))
+        except TelegramForbiddenError:
+            self.journal.forbidden.append(getattr(method, "text", ""))
+            raise
+
+    async def _poll(self, request, method):
+        """A long poll waits here and not on the server, or no other step could be taken."""
+        ask = partial(request, method.model_copy(update={"timeout": 0}))
+        updates = await self._turnstile.through("getUpdates", ask)
+        if updates or not method.timeout:
+            return updates
+        return await self._turnstile.through(
+            "getUpdates", ask, ready=lambda: bool(self.telegram.unconfirmed)
+        )
+
+
+async def _close_at_once(session):
+    """aiogram would wait a quarter of a second for TLS, which loopback does not use."""
+    if session._session:
+        await session._session.close()

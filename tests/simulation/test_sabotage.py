@@ -1,0 +1,75 @@
+"""Each invariant can fail: break what it guards, and some seed finds it out."""
+
+from dataclasses import replace
+
+import pytest
+from aiogram.exceptions import TelegramAPIError
+
+from domain.game.deadlines import DeadlineNeared, DeadlinePassed
+from domain.game.events import GM
+from domain.game.turn import Turn
+from tests.simulation.run import simulate
+from tgbot.engine.tables import Tables
+
+
+def lose_the_inbox_at_a_restart(patch):
+    async def nothing_waits(_):
+        return []
+
+    patch("eventstore.mail.waiting_inputs", nothing_waits)
+
+
+def give_up_on_a_send_at_its_first_failure(patch):
+    patch("tgbot.transport.delivery._PERMANENT", TelegramAPIError)
+
+
+def let_the_cache_drift(patch):
+    keep = Tables.keep
+
+    def keep_retitled(tables, table, generation):
+        game = table.head.game
+        game = replace(game, ledger=replace(game.ledger, title="не из журнала"))
+        keep(tables, replace(table, head=table.head._replace(game=game)), generation)
+
+    patch("tgbot.engine.tables.Tables.keep", keep_retitled)
+
+
+def sound_each_alarm_twice(patch):
+    emit = Turn.emit
+
+    def emit_twice(turn, *events):
+        alarms = [event for event in events if isinstance(event, DeadlineNeared | DeadlinePassed)]
+        emit(turn, *events, *alarms)
+
+    patch("domain.game.turn.Turn.emit", emit_twice)
+
+
+def judge_deadlines_without_reading_the_queue(patch):
+    async def always(_):
+        return True
+
+    patch("tgbot.transport.polling.Poller.catch_up", always)
+
+
+def show_the_group_what_the_gm_sees(patch):
+    patch("tgbot.engine.news.PUBLIC", GM)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "invariant", "moves"),
+    [
+        (lose_the_inbox_at_a_restart, "every_input_took_effect_once", 20),
+        (give_up_on_a_send_at_its_first_failure, "every_public_action_was_shown", 20),
+        (let_the_cache_drift, "replay_equals_live_state", 1),
+        (sound_each_alarm_twice, "each_deadline_fired_at_most_once", 1),
+        (judge_deadlines_without_reading_the_queue, "no_outage_killed_anyone", 1),
+        (show_the_group_what_the_gm_sees, "no_secret_leaked", 1),
+    ],
+)
+async def test_a_broken_guarantee_is_caught(sabotage, invariant, moves, tmp_path, monkeypatch):
+    sabotage(monkeypatch.setattr)
+    for seed in range(60):
+        outcome = await simulate(seed, f"sqlite:///{tmp_path}/{seed}.db", tmp_path, moves)
+        if any(breach.startswith(invariant) for breach in outcome.breaches):
+            return
+    pytest.fail(f"no seed breaks {invariant}")

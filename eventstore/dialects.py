@@ -17,6 +17,11 @@ from eventstore.errors import AlreadyRunning, BadDatabaseUrl
 _BOT_LOCK = 0x536F746B61
 _MIGRATION_LOCK = _BOT_LOCK + 1
 _LOCK_CHECK_SECONDS = 1.0
+# By default the server keeps the locks of a client that has gone silent for over two hours.
+_POSTGRES_KEEPALIVE = (
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;"
+    "SET tcp_user_timeout = '30s'"
+)
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
 # Runs for as long as the lock is held, and raises when it is lost.
@@ -39,7 +44,7 @@ def _postgres(url: URL) -> AsyncEngine:
     # Hosts give libpq's spelling (`sslmode`), which asyncpg reads only in a whole address.
     dsn = url.set(drivername="postgresql").difference_update_query(["channel_binding"])
     dsn = dsn.set(query={"sslmode" if k == "ssl" else k: v for k, v in dsn.query.items()})
-    return create_async_engine(
+    engine = create_async_engine(
         "postgresql+asyncpg://",
         connect_args={
             "dsn": dsn.render_as_string(hide_password=False),
@@ -48,6 +53,12 @@ def _postgres(url: URL) -> AsyncEngine:
         },
         hide_parameters=True,
     )
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.run_async(lambda driver: driver.execute(_POSTGRES_KEEPALIVE))
+
+    return engine
 
 
 def _sqlite(url: URL) -> AsyncEngine:

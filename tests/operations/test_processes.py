@@ -116,3 +116,14 @@ async def test_on_postgres_a_second_bot_waits_even_through_an_outage_and_takes_o
     assert (await first.ended()).code == -signal.SIGKILL
     assert await stored(postgres_url, "RollMade") == 100
     assert [error for error in group.telegram.errors if error[1] == 409] == []
+
+
+async def test_postgres_is_asked_to_give_up_on_a_silent_bot_within_a_minute(postgres_url):
+    """Or a bot whose machine lost power would hold the lock for hours."""
+    async with Database(postgres_url) as db:
+        await db.ping()
+        values = dict(await db.rows(text("SELECT name, setting FROM pg_settings")))
+    idle, interval, count = (
+        int(values[f"tcp_keepalives_{name}"]) for name in ("idle", "interval", "count")
+    )
+    assert 0 < idle + interval * count <= 60

@@ -137,22 +137,20 @@ class GameLog(Generic[S]):
 
     async def _stretch(self, until: int, reach: Sequence[int]) -> tuple[int, Past[S]]:
         """From the latest snapshot that precedes all that is reached for or corrected after it."""
-        actions: list[Action] = []
-        last = None
+        entries: list[Entry] = []
+        numbers, unread, latest = list(reach), until, until
         while True:
+            seq, base = await self._snapshot(latest, numbers)
+            entries[:0] = self.decode(await self._rows(seq, unread, END))
+            actions = tuple(entry.action for entry in entries)
             numbers = [*reach, *corrected_by(actions)]
-            public = min((number for number in numbers if number > 0), default=END)
-            secret = min((-number for number in numbers if number < 0), default=END)
-            seq, base = await self._snapshot(until, public, secret)
-            entries = list(self.decode(await self._rows(seq, until, END))) if seq < until else []
-            if last is None:
-                last = entries[-1].last_seq if entries else seq
-            actions[:0] = (entry.action for entry in entries)
-            if seq == 0 or all(_follows(base, number) for number in corrected_by(actions)):
-                return last, Past(base, tuple(actions))
-            until = seq
+            if seq == 0 or all(_follows(base, number) for number in numbers):
+                return entries[-1].last_seq if entries else seq, Past(base, actions)
+            unread, latest = seq, seq - 1
 
-    async def _snapshot(self, until: int, public: int, secret: int) -> Head[S]:
+    async def _snapshot(self, until: int, before: Sequence[int]) -> Head[S]:
+        public = min((number for number in before if number > 0), default=END)
+        secret = min((-number for number in before if number < 0), default=END)
         bounds = {"game": self.game_id, "until": until, "public": public, "secret": secret}
         row = await self.db.row(_SNAPSHOT, bounds)
         if row is None:

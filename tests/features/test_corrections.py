@@ -1,0 +1,116 @@
+"""Undo, adjustments, notes and secrets, as a GM meets them."""
+
+
+async def test_a_bare_undo_names_this_topics_last_action_and_asks(forum):
+    await forum.gm.say("/newgame тюрячка")
+    await forum.anya.say("/char Лом")
+    yard = forum.gm.at(topic=forum.telegram.open_topic(forum.chat, "Двор"))
+    await yard.say("/wound Лом")
+    await forum.gm.say("/authority Лом +1")
+    assert "№3" in await yard.say("/undo")
+    await yard.tap("Да, отменить")
+    assert "Здоровье: 0" in await yard.say("/sheet Лом")
+    assert "только мастер" in (await forum.anya.tap("Вернуть")).popup
+    await yard.tap("Вернуть")
+    assert "Здоровье: −1" in await yard.say("/sheet Лом")
+
+
+async def test_an_undo_in_reply_to_a_card_shows_its_dependants_first(yard):
+    first = (await yard.gm.say("/wound Лом")).card
+    await yard.gm.say("/wound Лом")
+    roll = await yard.anya.say("/roll сила")
+    assert "№6" in await yard.gm.say("/undo", reply_to=first)
+    undone = await yard.gm.tap("Да, отменить всё")
+    assert "№5, №6" in undone and "№7" in roll and "прежними числами: №7" in undone
+    assert (await yard.gm.say("/undo 5")).labels == ["Вернуть", "Отмена"]
+
+
+async def test_a_sheet_can_be_seen_as_it_stood(yard):
+    await yard.gm.say("/wound Лом 2")
+    await yard.gm.say("/undo 5")
+    assert "Здоровье: −2" in await yard.anya.say("/sheet Лом №5")
+    assert "Здоровье: 0" in await yard.anya.say("/лист 6")
+    assert "не было" in await yard.anya.say("/sheet Кабан №2")
+    assert "№99 нет" in await yard.anya.say("/sheet Лом №99")
+
+
+async def test_an_adjustment_keeps_the_die(yard):
+    card = (await yard.anya.say("/roll сила 70", dice=[45])).card
+    assert "🎲 45 +20 Силище +10 был ломик = 75" in await yard.gm.say("/adjust 5 +10 был ломик")
+    await yard.gm.say("/adjust", reply_to=card)
+    assert "= 55" in await yard.gm.tap("−20")
+    assert "Прибавить или отнять" in await yard.gm.say("/adjust 5 10")
+    assert len(await yard.events("RollMade")) == 1
+
+
+async def test_a_gms_reply_to_a_card_is_its_consequence_and_a_players_is_prose(yard):
+    card = (await yard.anya.say("/roll сила", dice=[3])).card
+    assert not await yard.borya.say("ну ты даёшь", reply_to=card)
+    assert "Последствие №5" in await yard.gm.say("Дверь заклинило намертво", reply_to=card)
+    assert "заклинило" in await yard.anya.say("/history")
+
+
+async def test_recording_keeps_posts_and_their_edits_until_it_is_switched_off(yard):
+    assert "только мастер" in await yard.anya.say("/record вкл")
+    await yard.anya.say("до записи")
+    await yard.gm.say("/record вкл")
+    await yard.restart()
+    post = yard.anya.post("Лом встаёт с нар")
+    assert "🎲" in await yard.anya.say("Лом бьёт в дверь\n/бросок сила")
+    async with yard.answering() as edit:
+        yard.telegram.edit(post, "Лом медленно встаёт")
+    await yard.gm.say("/record выкл")
+    await yard.anya.say("после записи")
+    history = await yard.anya.say("/history")
+    assert not edit and "медленно встаёт" in history and "бьёт в дверь" in history
+    assert not [text for text in ("до записи", "с нар", "после записи") if text in history]
+
+
+async def test_recording_says_how_to_be_heard(yard):
+    yard.telegram.privacy = True
+    assert "администратором" in await yard.gm.say("/record@SotkaBot вкл")
+
+
+async def test_a_note_keeps_the_post_that_it_replies_to(yard):
+    post = yard.borya.post("Седой прячет пайку")
+    await yard.anya.say("/note", reply_to=post)
+    assert "(Седой): Седой прячет пайку" in await yard.anya.say("/history пайка")
+
+
+async def test_a_secret_typed_in_the_group_opens_only_for_its_owner_and_gms(yard):
+    await yard.anya.say("/secret roll сила", dice=[37])
+    assert "37" not in yard.chat.messages[-1].text
+    for who, sees in ((yard.anya, True), (yard.gm, True), (yard.borya, False)):
+        peek = await who.tap("Подсмотреть")
+        assert not peek and ("🎲 37" in peek.popup) == sees
+    assert "№5" in await yard.anya.say("/roll сила")
+
+
+async def test_a_secret_stays_one_through_its_menus_and_a_gm_can_reveal_it(yard):
+    await yard.gm.private.say("/start")
+    anya, posted = yard.anya.private, len(yard.chat.messages)
+    await anya.say("/secret")
+    await anya.tap("Бросок")
+    await anya.tap("Силище", dice=[37])
+    await anya.say("/secret")
+    await anya.tap("Заметка")
+    await anya.answer("подкоп за баней")
+    assert len(yard.chat.messages) == posted
+    assert "подкоп за баней" in yard.gm.private.chat.messages[-1].text
+    await yard.gm.private.tap("Раскрыть всем")
+    assert "подкоп за баней" in yard.chat.messages[-1].text
+    assert "🎲 37" in await yard.gm.say("/secret раскрыть С1")
+    assert "нечего" in await yard.gm.say("/reveal С1")
+
+
+async def test_only_some_things_can_be_secret(yard):
+    assert "втайне не делается" in await yard.gm.private.say("/secret wound Лом")
+    assert await yard.events("HealthLost") == []
+
+
+async def test_fair_shows_players_the_commitment_and_reveals_for_a_gm(yard):
+    (committed,) = await yard.events("DiceCommitted")
+    assert committed.public in await yard.anya.say("/fair")
+    shown = await yard.gm.say("/fair")
+    public, secret = await yard.events("DiceRevealed")
+    assert public.seed in shown and secret.seed not in shown

@@ -1,0 +1,39 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tgbot import markup
+from tgbot.game.russian import plural
+from tgbot.parsing.text import clean
+
+
+def test_typed_text_stays_text_inside_any_style():
+    text = markup.struck(markup.bold("Шнырь <b>&_*") + "\n" + markup.mention(7, "{0}"))
+    assert markup.telegram_html(text) == (
+        '<s><b>Шнырь &lt;b&gt;&amp;_*</b></s>\n<s><a href="tg://user?id=7">{0}</a></s>'
+    )
+
+
+@given(st.text(st.sampled_from("\ufdd0\ufdd1\ufdd2bm7<а")))
+def test_nobody_can_type_a_style(typed):
+    assert markup.plain(clean(typed)) == clean(typed)
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("я🎲"), st.integers(1, 5000), st.booleans()),
+        min_size=1,
+        max_size=6,
+    )
+)
+def test_a_long_text_is_split_into_messages_that_fit_and_lose_nothing(lines):
+    text = "\n".join((markup.bold if styled else str)(char * n) for char, n, styled in lines)
+    parts = list(markup.split(text))
+    assert all(markup.fits(part) for part in parts)
+    assert markup.plain("".join(parts)).replace("\n", "") == markup.plain(text).replace("\n", "")
+
+
+def test_plurals():
+    counts = (0, 1, 2, 5, 11, 14, 21, 22, 111, -1)
+    assert [plural(count, "рана", "раны", "ран").split()[1] for count in counts] == [
+        *("ран", "рана", "раны", "ран", "ран", "ран", "рана", "раны", "ран", "рана")
+    ]

@@ -88,7 +88,6 @@ async def any_die(call: AnyCall) -> Result:
     summary="Пульт: бросок в одно касание",
     help="Закрепите его: кнопка бросает за того, кто нажал.",
     examples=("/pad",),
-    everyday=True,
 )
 def pad(call: AnyCall) -> Result:
     text = f"{bold('Пульт')}\nКнопка бросает за того, кто нажал."

@@ -17,7 +17,6 @@ from tgbot.markup import bold
     summary="Кого ждём",
     help="Напоминает тем, за кем бросок или ход. С именем — мастер просит у игрока пост.",
     examples=("/waiting", "/waiting Лом"),
-    everyday=True,
 )
 def waiting(call: AnyCall) -> Result:
     stage, words = call.stage, call.words()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
 from tgbot.chronicle.export_story import Beat
 from tgbot.chronicle.html_plots import DicePlot, TrackPlot
@@ -35,7 +36,7 @@ class Party:
         if last and last.world == world:
             return
         # Sheets are dear to draw, and an action that names characters leaves other NPCs alone.
-        named = beat.action.characters if beat.action.undoable else set()
+        named = set() if beat.action.first(HistoryCorrected) else beat.action.characters
         self._stale.update(named or self._shown)
         self._stale.update(id for id, each in world.characters.items() if not (named and each.npc))
 

@@ -4,6 +4,7 @@ Its rows are written in short transactions under an id that nothing refers to. T
 comes last, so until then there is no game, and a refusal has only to sweep the rows away.
 """
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -31,8 +32,9 @@ from tgbot.chronicle.logfile_reader import BadLog, LogFile
 from tgbot.chronicle.verify import DiceAudit
 from tgbot.game.catalogue import Catalogue
 
-CODE_LENGTH = 20
+logger = logging.getLogger(__name__)
 
+_CODE_LENGTH = 20
 _ROWS_A_COMMIT = 200
 _PASSES = 3
 
@@ -107,7 +109,7 @@ class Importer:
             raise decision
         rehearse_table(self._presenter, decision.game, moment)
         record = games.new_record(system.key, head.game.ledger.title, None, now)
-        record = replace(record, id=self._log.game_id, button_key=games.random_key(CODE_LENGTH))
+        record = replace(record, id=self._log.game_id, button_key=games.random_key(_CODE_LENGTH))
         write = Write()
         games.create(write, record)
         self._log.append(write, head, decision.action, decision.game)
@@ -132,6 +134,7 @@ class Importer:
         except (BadLog, StorageError, OSError):
             raise
         except Exception as error:
+            logger.debug("An imported log failed at event %d", self._seq, exc_info=error)
             reads = self._file.actions()
             line = next(read.lines[0] for read in reads if read.entry.last_seq >= self._seq)
             raise BadLog(line, "такого действия в этой игре быть не могло") from error

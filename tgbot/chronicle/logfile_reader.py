@@ -33,6 +33,7 @@ _LONGEST_LINE = 2**20
 _LONGEST_TEXT = 2 * limits.NOTE
 _LARGEST_ACTION = 10_000
 _MOST_BLANK_LINES = 1000
+_DEEPEST = 20
 
 _NOT_A_LOG = "это не журнал игры. Нужен файл, который даёт /export json"
 _OTHER_FILES = {
@@ -156,7 +157,7 @@ def _record(place: int, text: str, *, first: bool) -> Record:
         causes = (cause for sign, cause in _OTHER_FILES.items() if re.match(sign, text))
         raise BadLog(place, next(causes, _NOT_A_LOG))
     if len(text) == _LONGEST_LINE:
-        raise BadLog(place, "строка длиннее мегабайта")
+        raise BadLog(place, "строка длиннее миллиона знаков")
     if record is None and not text.endswith("\n"):
         raise BadLog(place, "файл обрезан посреди строки")
     if _UNDECODED.search(text):
@@ -199,17 +200,21 @@ def _action(seq: int, own: list[_Checked]) -> Action:
 
 def _require_plain_text(place: int, record: Record) -> None:
     """Typed text is cleaned before it is stored, and cards rely on that."""
-    values: list[Any] = [record]
-    texts = []
-    while values:
-        value = values.pop()
-        if isinstance(value, str):
-            texts.append(value)
-        elif isinstance(value, dict):
-            texts += value
-            values += value.values()
-        elif isinstance(value, list):
-            values += value
+    texts: list[str] = []
+    level: list[Any] = [record]
+    for _ in range(_DEEPEST):
+        deeper: list[Any] = []
+        for value in level:
+            if isinstance(value, str):
+                texts.append(value)
+            elif isinstance(value, dict):
+                texts += value
+                deeper += value.values()
+            elif isinstance(value, list):
+                deeper += value
+        level = deeper
+    if level:
+        raise BadLog(place, "слишком глубокая вложенность")
     if has_unsafe("".join(texts)):
         raise BadLog(place, "в тексте есть управляющие или служебные символы")
     if max(map(len, texts), default=0) > _LONGEST_TEXT:

@@ -72,6 +72,7 @@ function setUpSlider() {
     sheets.replaceChildren(...(cards.length ? cards : [element("p", "Персонажей ещё нет.")]));
     const touched = sheets.querySelector(".touched");
     if (touched) sheets.scrollLeft = touched.offsetLeft - sheets.firstChild.offsetLeft;
+    sheets.querySelector(".changed")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   function select(place) {

@@ -207,6 +207,7 @@ def _(event: GameStarted, stage: AnyStage) -> str:
 def _(event: GameStarted, stage: AnyStage) -> Iterable[Button]:
     yield Button("Создать персонажа", "char", "primary")
     yield other_pace_button(stage)
+    yield Button("Пульт", "pad", debounced=True)
     yield Button("Команды", "help")
     yield Button("Правила", "rules")
 

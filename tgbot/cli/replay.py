@@ -12,7 +12,7 @@ commands = typer.Typer()
 @commands.command("replay")
 @job
 async def replay(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="Код или название игры.")],
+    game: Annotated[str, typer.Argument(metavar="ИГРА", help="Код или название игры.")],
     what: Annotated[
         list[str] | None,
         typer.Argument(metavar="[ЧТО]", help="Как в чате: 40, сессия 2, Лом раны."),

@@ -66,6 +66,8 @@ def project_action(
 
 
 def set_alarm(write: Write, game_id: str, at: datetime | None) -> None:
+    # One write may hold several actions, and a commit does not keep the order of its steps.
+    write.steps[:] = (step for step in write.steps if step[0] not in (_SET_ALARM, _CLEAR_ALARM))
     if at is None:
         write.add(_CLEAR_ALARM, game=game_id)
     else:

@@ -4,6 +4,9 @@ import asyncio
 
 import pytest
 
+from eventstore import games
+from eventstore.projections import set_alarm
+from eventstore.writes import Write, commit
 from tests.simulation.rig import Blow
 from tests.transport.scenes import DYING_SECONDS, said
 
@@ -102,6 +105,16 @@ async def test_a_poll_that_telegram_cuts_down_to_one_update_is_not_taken_for_all
     await dying.settle()
     await sweep
     assert await deaths(dying) == 0
+
+
+async def test_an_alarm_cleared_and_set_in_one_write_survives_a_shared_commit(rig):
+    async with rig.logs() as (log,):
+        neighbour, write, now = Write(), Write(), rig.clock.now()
+        set_alarm(neighbour, "another game", now)
+        set_alarm(write, log.game_id, None)
+        set_alarm(write, log.game_id, now)
+        await commit(log.db, [neighbour, write])
+        assert await games.due(log.db, now) == [(log.game_id, rig.chat.id)]
 
 
 async def test_a_kick_that_the_sweep_itself_takes_in_stops_the_deadline(dying):

@@ -136,7 +136,7 @@ class Delivery:
         route.rests_until = self.clock.now() + timedelta(seconds=seconds)
         route.stirred.clear()
         alarm = asyncio.ensure_future(self.clock.sleep(seconds))
-        alarm.add_done_callback(lambda done: done.cancelled() or route.stirred.set())
+        alarm.add_done_callback(lambda done: None if done.cancelled() else route.stirred.set())
         try:
             await route.stirred.wait()
         finally:

@@ -16,6 +16,7 @@ from eventstore.schema import (
     chats,
     dice_seeds,
     events,
+    from_stamp,
     games,
     members,
     metadata,
@@ -44,6 +45,9 @@ _DUE = (
     .join(chats, chats.c.id == games.c.chat_id)
     .where(alarms.c.at <= bindparam("now"), ~chats.c.absent)
     .order_by(alarms.c.at)
+)
+_FIRST_ALARM = select(func.min(alarms.c.at)).where(
+    alarms.c.at > bindparam("after"), alarms.c.at <= bindparam("until")
 )
 
 
@@ -159,6 +163,11 @@ async def upgrades_of(db: Database, chat_ids: Collection[int]) -> set[int]:
 async def due(db: Database, now: datetime) -> list[tuple[str, int]]:
     """The games, with their chats, whose next alarm has come. None where the bot is absent."""
     return [(row.id, row.chat_id) for row in await db.rows(_DUE, {"now": to_stamp(now)})]
+
+
+async def first_alarm(db: Database, after: datetime, until: datetime) -> datetime | None:
+    row = await db.row(_FIRST_ALARM, {"after": to_stamp(after), "until": to_stamp(until)})
+    return from_stamp(row[0]) if row and row[0] else None
 
 
 def set_recording(write: Write, game_id: str, scene: int, on: bool) -> None:

@@ -9,12 +9,12 @@ import logging
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from aiogram import Bot
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from eventstore import mail
+from eventstore import games, mail
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.writes import Write
@@ -60,7 +60,7 @@ class Fixtures:
 class Shift:
     def __init__(self, fixtures: Fixtures, tasks: asyncio.TaskGroup) -> None:
         settings, db, bot, clock = fixtures.settings, fixtures.db, fixtures.bot, fixtures.clock
-        self._clock, self._tasks = clock, tasks
+        self._db, self._clock, self._tasks = db, clock, tasks
         self._committer = Committer(db)
         self._delivery = Delivery(
             db,
@@ -95,6 +95,8 @@ class Shift:
             secret = given.get_secret_value() if given else secrets.token_urlsafe()
             self.intake = Webhook(bot, self._engine.accept, clock, settings.webhook_url, secret)
         fixtures.metrics.waiting.set_function(lambda: len(self._delivery.waiting))
+        # APScheduler only keeps the beat: its job stores could not join our transactions.
+        self._scheduler = AsyncIOScheduler(job_defaults={"misfire_grace_time": None}, timezone=UTC)
         self._sweep: asyncio.Task[None] | None = None
         self._swept_at = clock.now()
         self.started = False
@@ -105,17 +107,15 @@ class Shift:
         await self._engine.resume()
         intake = self._tasks.create_task(self.intake.run())
         self.started = True
-        # APScheduler only keeps the beat: its job stores could not join our transactions.
-        scheduler = AsyncIOScheduler(job_defaults={"misfire_grace_time": None}, timezone="UTC")
+        scheduler = self._scheduler
         scheduler.add_job(self._beat, "interval", seconds=_SWEEP_SECONDS)
-        scheduler.add_job(
-            self._expire, "interval", hours=1, next_run_time=datetime.now().astimezone()
-        )
+        scheduler.add_job(self._expire, "interval", hours=1, next_run_time=datetime.now(UTC))
         scheduler.start()
         try:
             await stopping.wait()
         finally:
             self.started = False
+            scheduler.pause()  # Or a job that starts meanwhile is cancelled, and logged as failed.
             scheduler.shutdown(wait=False)
         intake.cancel()
         # What is left undone is in the inbox or the outbox, so this is only a courtesy.
@@ -158,7 +158,14 @@ class Shift:
         if due and await self.intake.catch_up():
             for game_id, chat in due:
                 self._engine.tick(game_id, chat)
-        self._swept_at = self._clock.now()
+        self._swept_at = now = self._clock.now()
+        # An alarm that falls between two beats gets one of its own.
+        soon = await games.first_alarm(self._db, now, now + timedelta(seconds=_SWEEP_SECONDS))
+        if soon and self.started:
+            at = datetime.now(UTC) + (soon - self._clock.now())
+            self._scheduler.add_job(
+                self._beat, "date", run_date=at, id="soon", replace_existing=True
+            )
 
     async def _expire(self) -> None:
         write = Write()

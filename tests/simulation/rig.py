@@ -21,7 +21,7 @@ from tests.support.table import PATIENCE_SECONDS, Table
 from tgbot.engine.tables import Tables
 from tgbot.sandbox.faults import DELAY_SECONDS
 from tgbot.transport.client import connect
-from tgbot.transport.polling import GetRawUpdates
+from tgbot.transport.methods import GetUpdates
 
 _TLS_CONTEXT = cache(ssl.create_default_context)
 
@@ -49,14 +49,18 @@ class HandScheduler:
     def __init__(self, clock, **_):
         self._clock, self._jobs = clock, {}
 
-    def add_job(self, job, _trigger, seconds=0, hours=0, **_):
-        self._jobs[job] = timedelta(seconds=seconds, hours=hours), self._clock.now()
+    def add_job(self, job, trigger, seconds=0, hours=0, **_):
+        if trigger == "interval":  # A one-off beat only sounds an alarm a little sooner.
+            self._jobs[job] = timedelta(seconds=seconds, hours=hours), self._clock.now()
 
     def start(self):
         self.running = True
 
-    def shutdown(self, wait):
+    def pause(self):
         self.running = False
+
+    def shutdown(self, wait):
+        self._jobs = {}
 
     async def run_due(self):
         now = self._clock.now()
@@ -218,7 +222,7 @@ class Rig(Table):
 
     async def _call(self, request, bot, method):
         name = method.__api_method__
-        if isinstance(method, GetRawUpdates):
+        if isinstance(method, GetUpdates):
             return await self._poll(partial(request, bot), method)
         if name == "sendMessage" and self.slow_sends:
             self.slow_sends -= 1

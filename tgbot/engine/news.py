@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from domain.game.events import GM, PUBLIC, Action, Viewer
@@ -68,14 +69,22 @@ class News:
         return cards_of(own) if own else []
 
     def _report(self, viewer: Viewer) -> Report[Any] | None:
-        table, after = self.table, self.table.head.game
+        table, before, after = self.table, self.before, self.table.head.game
         action = view_action(after, self.action, viewer)
         if action is None:
             return None
-        stage_before, stage_after = (
-            stage_for(table.presenter, game, viewer, table.people, action.at, self.posts)
-            for game in (self.before, after)
+        staged = partial(
+            stage_for,
+            table.presenter,
+            viewer=viewer,
+            people=table.people,
+            now=action.at,
+            posts=self.posts,
         )
+        stage_before = stage_after = staged(after)
+        # Most actions are rolls, which leave the table as it was.
+        if before.world is not after.world or before.ledger.clock is not after.ledger.clock:
+            stage_before = staged(before)
         numbers = set(corrected_by([action])) if self.past else set()
         seen = (view_action(after, each, viewer) for each in self.past if each.number in numbers)
         return Report(action, stage_before, stage_after, tuple(filter(None, seen)), self.pressed)

@@ -8,8 +8,6 @@ from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 from aiogram.exceptions import AiogramError
-from aiogram.methods import EditMessageText, Response
-from aiogram.types import Message
 from aiohttp import ClientError
 from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
 
@@ -29,13 +27,6 @@ CALL_FAILURES = (
     UnicodeDecodeError,
 )
 TOKEN_REFUSED = "Telegram не принял токен: проверьте BOT_TOKEN или возьмите новый у @BotFather."
-
-# aiogram spells an answer's model anew for each call, and pydantic caches it only weakly. Held
-# here, it is not built again after every garbage collection, at the cost of several calls.
-_ANSWER_MODELS = [
-    Response[result]  # type: ignore[valid-type]
-    for result in (bool, Message, EditMessageText.__returning__, list[Json])
-]
 
 _UPDATE_ID = re.compile(r'(?<!\\)"update_id":\s*(\d+)')
 

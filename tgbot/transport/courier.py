@@ -1,26 +1,21 @@
 """Turning one letter into Bot API calls."""
 
-from collections.abc import Awaitable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from aiogram import Bot
-from aiogram.exceptions import ClientDecodeError, TelegramBadRequest
+from aiogram.exceptions import TelegramBadRequest
 from aiogram.types import (
     BotCommand,
     BotCommandScopeChat,
-    ForceReply,
     FSInputFile,
-    InlineKeyboardButton,
-    InlineKeyboardMarkup,
-    Message,
-    ReplyParameters,
 )
 
 from tgbot import markup
-from tgbot.transport.client import CALL_FAILURES
+from tgbot.transport.client import CALL_FAILURES, Json
 from tgbot.transport.letters import Letter, Menu, Post, Removal
+from tgbot.transport.methods import EditText, SendFile, SendText
 
 _CAPTION_LENGTH = 1024
 _UPLOAD_SECONDS = 300
@@ -63,15 +58,14 @@ class Courier:
         return message
 
     async def _edit(self, post: Post, message: int) -> bool:
-        edit = self._bot.edit_message_text(
+        edit = EditText(
             text=markup.telegram_html(post.text),
             chat_id=post.chat,
             message_id=message,
-            parse_mode="HTML",
             reply_markup=_keyboard(post),
         )
         try:
-            await _message_id(edit)
+            await self._bot(edit)
         except TelegramBadRequest as error:
             return "message is not modified" in error.message
         return True
@@ -81,47 +75,29 @@ class Courier:
             return await self._send_to(post, post.topic or None)
         except TelegramBadRequest as error:
             if post.topic and any(sign in error.message for sign in _TOPIC_GONE):
-                return await self._send_to(post, None)
+                # A reply would follow its message back into that topic.
+                return await self._send_to(replace(post, reply_to=0), None)
             raise
 
     async def _send_to(self, post: Post, topic: int | None) -> int:
-        common: dict[str, Any] = {
-            "message_thread_id": topic,
-            "parse_mode": "HTML",
-            "reply_markup": ForceReply(selective=True) if post.force_reply else _keyboard(post),
-        }
+        keys = {"force_reply": True, "selective": True} if post.force_reply else _keyboard(post)
+        common: Json = {"chat_id": post.chat, "message_thread_id": topic, "reply_markup": keys}
         if post.reply_to:
-            reply = ReplyParameters(message_id=post.reply_to, allow_sending_without_reply=True)
+            reply = {"message_id": post.reply_to, "allow_sending_without_reply": True}
             common["reply_parameters"] = reply
         if post.file and _exists(post.file[1]):
             name, path = post.file
-            sending = self._bot.send_document(
-                post.chat,
-                FSInputFile(path, name),
-                caption=markup.telegram_html(markup.clip(post.text, _CAPTION_LENGTH)),
-                request_timeout=_UPLOAD_SECONDS,
-                **common,
-            )
+            caption = markup.telegram_html(markup.clip(post.text, _CAPTION_LENGTH))
+            upload = SendFile(document=FSInputFile(path, name), caption=caption, **common)
+            sent = await self._bot(upload, request_timeout=_UPLOAD_SECONDS)
         else:
             text = _FILE_LOST if post.file else markup.telegram_html(post.text)
-            sending = self._bot.send_message(post.chat, text, **common)
-        return await _message_id(sending)
+            sent = await self._bot(SendText(text=text, **common))
+        return int(sent["message_id"])
 
     async def _remove(self, chat: int, message: int) -> None:
         with suppress(TelegramBadRequest):
             await self._bot.delete_message(chat, message)
-
-
-async def _message_id(call: Awaitable[Message | bool]) -> int:
-    """Telegram runs ahead of aiogram. A message that aiogram cannot read is sent all the same."""
-    try:
-        sent = await call
-    except ClientDecodeError as error:
-        match error.data:
-            case {"ok": True, "result": {"message_id": int(message)}}:
-                return message
-        raise
-    return sent.message_id if isinstance(sent, Message) else 0
 
 
 def _exists(path: str) -> bool:
@@ -133,9 +109,9 @@ def discard_file(letter: Letter) -> None:
         Path(letter.file[1]).unlink(missing_ok=True)
 
 
-def _keyboard(post: Post) -> InlineKeyboardMarkup | None:
+def _keyboard(post: Post) -> Json | None:
     rows = [
-        [InlineKeyboardButton(text=k.label, callback_data=k.data, style=k.style) for k in row]
+        [{"text": key.label, "callback_data": key.data, "style": key.style} for key in row]
         for row in post.keys
     ]
-    return InlineKeyboardMarkup(inline_keyboard=rows) if rows else None
+    return {"inline_keyboard": rows} if rows else None

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from aiogram import Bot
 from aiogram.exceptions import TelegramRetryAfter, TelegramUnauthorizedError
-from aiogram.methods import TelegramMethod
 
 from tgbot.clock import Clock
 from tgbot.settings import SetupError
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, Json, retry_delay
+from tgbot.transport.methods import GetUpdates
 from tgbot.transport.sieve import UPDATE_KINDS
 
 log = logging.getLogger(__name__)
@@ -20,18 +20,6 @@ _WAIT_SECONDS = 25
 
 # Returns once the updates are stored.
 Accept = Callable[[Sequence[Json]], Awaitable[None]]
-
-
-class GetRawUpdates(TelegramMethod[list[Json]]):
-    """aiogram's own method validates the batch whole, so one bad update would stall every chat."""
-
-    __returning__ = list[Json]
-    __api_method__ = "getUpdates"
-
-    offset: int | None
-    limit: int
-    timeout: int
-    allowed_updates: list[str]
 
 
 class Poller:
@@ -74,7 +62,7 @@ class Poller:
         # Whoever asks while this poll is under way may be waiting for something that it misses.
         askers = len(self._catching_up)
         wait = 0 if askers or self._failures else _WAIT_SECONDS
-        request = GetRawUpdates(
+        request = GetUpdates(
             offset=self._offset, limit=limit, timeout=wait, allowed_updates=UPDATE_KINDS
         )
         try:

@@ -1,0 +1,61 @@
+"""The busiest Bot API methods, with their answers left as plain JSON.
+
+Telegram runs ahead of aiogram, whose own methods validate every answer whole: one update that it
+cannot read would stall all chats, and a sent message that it cannot read would be sent again.
+Not validating is also cheaper.
+"""
+
+from typing import Any
+
+from aiogram.methods import Response, TelegramMethod
+from aiogram.types import InputFile
+
+from tgbot.transport.client import Json
+
+
+class RawMethod(TelegramMethod[Any]):
+    __returning__ = object
+
+
+# pydantic caches this model only weakly, and would build it again after each garbage collection.
+_ANSWER_MODEL = Response[object]
+
+
+class GetUpdates(RawMethod):
+    __api_method__ = "getUpdates"
+
+    offset: int | None
+    limit: int
+    timeout: int
+    allowed_updates: list[str]
+
+
+class _Styled(RawMethod):
+    chat_id: int
+    parse_mode: str = "HTML"
+    reply_markup: Json | None = None
+
+
+class EditText(_Styled):
+    __api_method__ = "editMessageText"
+
+    message_id: int
+    text: str
+
+
+class _Sent(_Styled):
+    message_thread_id: int | None = None
+    reply_parameters: Json | None = None
+
+
+class SendText(_Sent):
+    __api_method__ = "sendMessage"
+
+    text: str
+
+
+class SendFile(_Sent):
+    __api_method__ = "sendDocument"
+
+    document: InputFile
+    caption: str

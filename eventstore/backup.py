@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from alembic import command
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Executable, MetaData, Row, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -22,9 +20,9 @@ from domain.game.turn import Actor
 from domain.systems import SYSTEMS
 from eventstore import backup_file, games, mail, schema
 from eventstore.database import Database
-from eventstore.errors import AlreadyRunning, NewerDatabase, UnknownEvent
+from eventstore.errors import AlreadyRunning, UnknownEvent
 from eventstore.log import GameLog
-from eventstore.migrate import alembic_config
+from eventstore.migrate import alembic_config, known_revisions, revision_of
 from eventstore.writes import Write, commit
 
 _BATCH = 200
@@ -88,19 +86,6 @@ async def restore(db: Database, path: Path, notice: Notice, progress: Progress) 
         return await _reopen_games(_Uncommitted(connection), as_of, notice)
 
 
-def revision_of(connection: Connection) -> str | None:
-    """None for a database that has never been migrated."""
-    revision = MigrationContext.configure(connection).get_current_revision()
-    if revision is not None and revision not in _known_revisions(connection):
-        raise NewerDatabase(revision)
-    return revision
-
-
-def _known_revisions(connection: Connection) -> set[str]:
-    scripts = ScriptDirectory.from_config(alembic_config(connection))
-    return {script.revision for script in scripts.walk_revisions()}
-
-
 def _tables_in(connection: Connection) -> MetaData:
     """Our tables as this database has them, which may be as an earlier release made them."""
     found = MetaData()
@@ -109,7 +94,7 @@ def _tables_in(connection: Connection) -> MetaData:
 
 
 def _start_afresh(connection: Connection, revision: str) -> None:
-    if revision not in _known_revisions(connection):
+    if revision not in known_revisions(connection):
         raise backup_file.NewerBackup
     if revision_of(connection) is not None:
         if connection.scalar(select(schema.games.c.id).limit(1)):

@@ -27,11 +27,20 @@ async def migrate(db: Database) -> None:
         await connection.run_sync(_upgrade)
 
 
+def revision_of(connection: Connection) -> str | None:
+    """None for a database that has never been migrated. Raises for one from a later release."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and revision not in known_revisions(connection):
+        raise NewerDatabase(revision)
+    return revision
+
+
+def known_revisions(connection: Connection) -> set[str]:
+    scripts = ScriptDirectory.from_config(alembic_config(connection))
+    return {script.revision for script in scripts.walk_revisions()}
+
+
 def _upgrade(connection: Connection) -> None:
     lock_for_migration(connection)
-    config = alembic_config(connection)
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
-        raise NewerDatabase(current)
-    command.upgrade(config, "head")
+    revision_of(connection)
+    command.upgrade(alembic_config(connection), "head")

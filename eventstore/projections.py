@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import Enum
 from typing import Any
 
-from sqlalchemy import bindparam, delete, update
+from sqlalchemy import bindparam, update
 
 from domain.game.deadlines import next_alarm
 from domain.game.events import PUBLIC, Action
@@ -36,7 +36,6 @@ _MARK = (
     .values(undone=bindparam("now_undone"))
 )
 _SET_ALARM = upsert(alarms, "at")
-_CLEAR_ALARM = delete(alarms).where(alarms.c.game_id == bindparam("game"))
 
 
 def project(
@@ -68,10 +67,8 @@ def project_action(
 def set_alarm(write: Write, game_id: str, at: datetime | None) -> None:
     # One write may hold several actions, and a commit does not keep the order of its steps.
     write.steps[:] = (step for step in write.steps if step[0] not in (_SET_ALARM, _CLEAR_ALARM))
-    if at is None:
-        write.add(_CLEAR_ALARM, game=game_id)
-    else:
-        write.add(_SET_ALARM, game_id=game_id, at=to_stamp(at))
+    """One statement both sets and clears it, so that the last of several changes is what stays."""
+    write.add(_SET_ALARM, game_id=game_id, at=to_stamp(at) if at else None)
 
 
 def history_row(

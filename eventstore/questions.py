@@ -38,7 +38,7 @@ def move(write: Write, old_chat: int, new_chat: int) -> None:
 
 async def by_id(db: Database, id: str) -> Question | None:
     row = await db.row(_BY_ID, {"question": id})
-    return row and Question(*row)
+    return Question(*row) if row else None
 
 
 async def prompts_in(db: Database, chat_id: int) -> list[Question]:

@@ -93,7 +93,7 @@ alarms = Table(
     "alarms",
     metadata,
     Column("game_id", Text, primary_key=True),
-    Column("at", BigInteger, nullable=False, index=True),
+    Column("at", BigInteger, index=True),  # Null while no deadline is running.
 )
 
 dice_seeds = Table(

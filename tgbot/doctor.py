@@ -12,9 +12,9 @@ from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
 from yarl import URL
 
 from eventstore import games
-from eventstore.backup import revision_of
 from eventstore.database import Database
 from eventstore.errors import BadDatabaseUrl, NewerDatabase, StorageError
+from eventstore.migrate import revision_of
 from tgbot.cli.common import is_free
 from tgbot.cli.failures import explain
 from tgbot.settings import NO_TOKEN, TELEGRAM_API, Settings

@@ -12,7 +12,6 @@ from tgbot.settings import Settings, SetupError
 from tgbot.shift import Shift
 from tgbot.transport.webhook import Webhook
 
-_WEBHOOK_ADDRESS = ("127.0.0.1", 8080)
 _LARGEST_BODY = 1024**2
 
 
@@ -20,7 +19,7 @@ _LARGEST_BODY = 1024**2
 async def serving(
     settings: Settings, metrics: Metrics, current_shift: Callable[[], Shift | None]
 ) -> AsyncIterator[None]:
-    address = settings.http or (_WEBHOOK_ADDRESS if settings.webhook_url else None)
+    address = settings.listens_on
     if address is None:
         yield
         return

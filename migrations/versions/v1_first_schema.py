@@ -50,7 +50,7 @@ def upgrade() -> None:
     op.create_table(
         "alarms",
         sa.Column("game_id", sa.Text(), nullable=False),
-        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.BigInteger()),
         sa.PrimaryKeyConstraint("game_id"),
     )
     op.create_index("ix_alarms_at", "alarms", ["at"])

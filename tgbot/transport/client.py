@@ -11,7 +11,7 @@ from aiogram.exceptions import AiogramError
 from aiohttp import ClientError
 from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
 
-from tgbot.settings import Settings, SetupError
+from tgbot.settings import NO_TOKEN, Settings, SetupError
 
 Json = dict[str, Any]
 
@@ -33,7 +33,7 @@ _UPDATE_ID = re.compile(r'(?<!\\)"update_id":\s*(\d+)')
 
 def connect(settings: Settings) -> Bot:
     if settings.bot_token is None:
-        raise SetupError("Не задан BOT_TOKEN: возьмите токен у @BotFather и впишите его в .env.")
+        raise SetupError(NO_TOKEN)
     session = AiohttpSession(
         api=TelegramAPIServer.from_base(settings.telegram_api_url),
         proxy=settings.telegram_proxy,

@@ -28,6 +28,15 @@ async def test_a_card_and_its_alarm_go_to_their_topic_or_the_general_one_if_clos
     assert {message.topic for message in alarms.messages} == {None if closed else topic}
 
 
+async def test_a_reply_to_a_command_in_a_topic_since_closed_goes_to_the_general_one(forum):
+    await seat_lom(forum)
+    topic = forum.telegram.open_topic(forum.chat, "Двор")
+    async with forum.answering() as refusal:
+        forum.anya.at(topic=topic).post("/wound Лом")
+        forum.telegram.close_topic(forum.chat, topic)
+    assert refusal.card.topic is None
+
+
 async def test_a_reply_thread_outside_a_forum_is_no_scene(table):
     await seat_lom(table)
     await table.anya.say("/d100", reply_to=table.borya.post("ну давай"))

@@ -6,11 +6,13 @@ from typing import Any
 
 from domain.game.events import CharacterEvent, Event, Viewer
 from domain.game.refusals import Refusal
-from domain.game.roll import Roll
+from domain.game.roll import Roll, Term
 from domain.game.rolls import roll_seen_by
-from domain.game.state import Game, Request, World
+from domain.game.state import Game, Request, S, World
 from domain.game.turn import GmCommand, Turn
 from domain.game.value import put, without
+
+_ANSWERED_KEPT = 20  # So that their cards can follow a reroll or a ruling.
 
 
 class RollRequested(Event):
@@ -25,19 +27,16 @@ class RollRequested(Event):
     def changes(self) -> Iterable[str]:
         return (f"request:{self.request.id}",)
 
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
+        return self if viewer.gm else RollRequested(replace(self.request, hidden_terms=()))
+
 
 class RequestAnswered(CharacterEvent):
     request: int
     roll: Roll | None  # None: skipped.
 
-    def answered(self, request: Request) -> Request:
-        return replace(request, answers=put(request.answers, self.character, self.roll))
-
     def apply(self, world: World[Any]) -> World[Any]:
-        request = self.answered(world.requests[self.request])
-        if request.awaited:
-            return replace(world, requests=put(world.requests, request.id, request))
-        return replace(world, requests=without(world.requests, request.id))
+        return _with_answer(world, world.requests[self.request], self.character, self.roll)
 
     def changes(self) -> Iterable[str]:
         return (f"answer:{self.request}:{self.character}",)
@@ -60,10 +59,29 @@ class AlreadyAnswered(Refusal):
     character: int
 
 
-def request_rolls(turn: Turn[Any], characters: Sequence[int], terms: Roll) -> None:
+def with_revised_answer(world: World[S], id: int, character: int, roll: Roll) -> World[S]:
+    """For a system in which an answer can be rerolled or overruled."""
+    request = world.requests.get(id) or world.answered.get(id)
+    if request is None or character not in request.answers:
+        return world
+    return _with_answer(world, request, character, roll)
+
+
+def _with_answer(world: World[S], request: Request, character: int, roll: Roll | None) -> World[S]:
+    request = replace(request, answers=put(request.answers, character, roll))
+    if request.awaited:
+        return replace(world, requests=put(world.requests, request.id, request))
+    latest = list(put(world.answered, request.id, request).items())[-_ANSWERED_KEPT:]
+    return replace(world, requests=without(world.requests, request.id), answered=dict(latest))
+
+
+def request_rolls(
+    turn: Turn[Any], characters: Sequence[int], terms: Roll, hidden_terms: tuple[Term, ...] = ()
+) -> None:
     asked = tuple(dict.fromkeys(turn.living(character).id for character in characters))
     if asked:
-        turn.emit(RollRequested(Request(turn.number, turn.scene, terms, asked)))
+        request = Request(turn.number, turn.scene, terms, asked, hidden_terms=hidden_terms)
+        turn.emit(RollRequested(request))
 
 
 def awaiting(turn: Turn[Any], request: int, character: int) -> Request:

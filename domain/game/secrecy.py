@@ -61,8 +61,9 @@ class Reveal(GmCommand):
         standing = turn.past.standing()
         later = standing[standing.index(action) + 1 :]
         # What has been revealed, spent or moved since is no longer the secret that it was.
-        outdated = action.changes | {f"revealed:{self.number}"}
-        retold = [told for event in action.events if (told := event.revealed())]
+        outdated = {key for event in action.events if event.revealed() for key in event.changes()}
+        outdated.add(f"revealed:{self.number}")
+        retold = turn.system.retold(turn, action)
         if not action.secret or not retold or any(outdated & each.changes for each in later):
             raise NothingToReveal
         turn.emit(SecretRevealed(self.number), *retold)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Generic, TypeVar
 
-from domain.game.roll import Roll
+from domain.game.roll import Roll, Term
 from domain.game.value import Value, put
 
 S = TypeVar("S")
@@ -61,6 +61,7 @@ class Request(Value):
     roll: Roll
     characters: tuple[int, ...]
     answers: dict[int, Roll | None] = field(default_factory=dict)  # None: skipped.
+    hidden_terms: tuple[Term, ...] = ()  # From hidden characters' sheets: only GMs see them.
 
     @property
     def awaited(self) -> tuple[int, ...]:
@@ -73,6 +74,7 @@ class World(Value, Generic[S]):
     deadlines: dict[str, Deadline] = field(default_factory=dict)
     passed: dict[str, Deadline] = field(default_factory=dict)  # Those still open to a rescue.
     requests: dict[int, Request] = field(default_factory=dict)
+    answered: dict[int, Request] = field(default_factory=dict)  # The latest with all rolls in.
     house_rules: dict[str, int] = field(default_factory=dict)  # Only those that were changed.
 
     def with_character(self, character: Character) -> "World[S]":

@@ -8,7 +8,7 @@ from typing import ClassVar, Generic
 from domain.game.events import Action, Event, Viewer
 from domain.game.roll import Term
 from domain.game.state import Deadline, Game, Ledger, S, World
-from domain.game.turn import Turn
+from domain.game.turn import Command, Turn
 from domain.game.value import Value
 
 
@@ -52,6 +52,10 @@ class System(ABC, Generic[S]):
     def owed(self, world: World[S]) -> Iterable[Owed]:
         return ()
 
+    def follow_up(self, world: World[S]) -> Command | None:
+        """What is due now and waits for nobody. It is an action of its own, to be undone alone."""
+        return None
+
     def roll_keys(self, character: int) -> Iterable[str]:
         """Keys of the numbers that go into this character's rolls."""
         return ()
@@ -66,6 +70,10 @@ class System(ABC, Generic[S]):
 
     def on_revival(self, turn: Turn[S], character: int) -> None:
         return
+
+    def retold(self, turn: Turn[S], secret: Action) -> list[Event]:
+        """The public events that reveal a secret action."""
+        return [told for event in secret.events if (told := event.revealed())]
 
     def on_correction(self, turn: Turn[S], keys: set[str]) -> None:
         """Emit quiet events, if any, after an undo or a restore that touched these keys."""

@@ -34,6 +34,7 @@ def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
         system=system.redact(world, viewer),
         characters={id: _character(each, viewer) for id, each in world.characters.items()},
         requests={id: _request(each, viewer, game) for id, each in world.requests.items()},
+        answered={id: _request(each, viewer, game) for id, each in world.answered.items()},
     )
     ledger = game.ledger
     if ledger.secret_actions:
@@ -54,4 +55,4 @@ def _request(request: Request, viewer: Viewer, game: Game[Any]) -> Request:
         character: roll and roll_seen_by(roll, viewer, game)
         for character, roll in request.answers.items()
     }
-    return replace(request, answers=answers)
+    return replace(request, answers=answers, hidden_terms=())

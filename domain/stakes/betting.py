@@ -1,5 +1,6 @@
 """Making a stake: by the player's choice, or on terms that the GM has locked."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from domain.game.refusals import Refusal
 from domain.game.requests import RequestAnswered, awaiting, request_rolls
 from domain.game.roll import BY_GM, BY_PLAYER, Roll, Term
 from domain.game.rolls import roll_d100
+from domain.game.state import Request, name_key
 from domain.game.turn import Command, GmCommand, Turn
 from domain.stakes.conflicts import ConflictOpened, lapses, settled, supersedes
 from domain.stakes.house_rules import ALL_COMBINE, PER_CHAPTER
@@ -30,7 +32,8 @@ class MakeStake(Command):
     def decide(self, turn: Turn[Campaign]) -> None:
         turn.controlled(self.character)
         chooser = BY_GM if turn.by_gm else BY_PLAYER
-        terms = _invoked(turn, self.character, self.traits)
+        unread = (trait.key for trait in _hidden_in(turn, self.character, self.reason))
+        terms = _invoked(turn, self.character, (*self.traits, *unread))
         terms += tuple(Term(chooser, value) for value in self.modifiers)
         _open(turn, replace(_terms(self.stake, terms, self.reason), character=self.character))
 
@@ -45,11 +48,16 @@ class RequestStake(GmCommand):
     reason: str = ""
 
     def decide(self, turn: Turn[Campaign]) -> None:
-        terms = [self._term(turn, key) for key in dict.fromkeys(self.traits)]
+        traits = [self._trait(turn, key) for key in dict.fromkeys(self.traits)]
+        hidden = [trait for trait in traits if not self._is_public(turn, trait)]
+        terms = [term_of(trait) for trait in traits if trait not in hidden]
         terms += [Term(BY_GM, value) for value in self.modifiers]
-        request_rolls(turn, self.characters, _terms(self.stake, terms, self.reason))
+        for who in self.characters:
+            hidden += _hidden_in(turn, who, self.reason)
+        hidden_terms = tuple(map(term_of, {trait.key: trait for trait in hidden}.values()))
+        request_rolls(turn, self.characters, _terms(self.stake, terms, self.reason), hidden_terms)
 
-    def _term(self, turn: Turn[Campaign], key: str) -> Term:
+    def _trait(self, turn: Turn[Campaign], key: str) -> Trait:
         """Its value is left to each sheet if they differ, or if the card must not show it."""
         owners = {who: t for who in self.characters if (t := turn.state.sheet(who).find(key))}
         trait = next(iter(owners.values()), None)
@@ -58,7 +66,11 @@ class RequestStake(GmCommand):
         shown = all(
             t.value == trait.value and not turn.character(who).hidden for who, t in owners.items()
         )
-        return term_of(trait if shown else replace(trait, value=0))
+        return trait if shown else replace(trait, value=0)
+
+    def _is_public(self, turn: Turn[Campaign], trait: Trait) -> bool:
+        visible = (who for who in self.characters if not turn.character(who).hidden)
+        return any(turn.state.sheet(who).find(trait.key) for who in visible)
 
 
 class AnswerRequest(Command):
@@ -68,12 +80,12 @@ class AnswerRequest(Command):
 
     def decide(self, turn: Turn[Campaign]) -> None:
         request = awaiting(turn, self.request, self.character)
-        locked = requested_terms(request.roll, turn.state.sheet(self.character))
+        locked = requested_terms(request, turn.state.sheet(self.character))
         own = _invoked(turn, self.character, self.traits)
         terms = locked + tuple(term for term in own if not is_counted(term, locked))
         turn.scene = request.scene
         asked = replace(request.roll, character=self.character, terms=terms)
-        roll = _open(turn, asked, requested=True)
+        roll = _open(turn, asked, request=request.id)
         turn.emit(RequestAnswered(self.character, self.request, roll))
 
 
@@ -85,15 +97,33 @@ def is_counted(term: Term, terms: Iterable[Term]) -> bool:
     return any((each.kind, each.name) == (term.kind, term.name) for each in terms)
 
 
-def requested_terms(requested: Roll, sheet: Sheet) -> tuple[Term, ...]:
+def requested_terms(request: Request, sheet: Sheet) -> tuple[Term, ...]:
     """What a request adds to the dice of the character with this sheet."""
     terms = []
-    for term in requested.terms:
+    hidden = (term for term in request.hidden_terms if not is_counted(term, request.roll.terms))
+    for term in (*request.roll.terms, *hidden):
         if term.kind == BY_GM:
             terms.append(term)
         elif trait := sheet.find(Trait(Kind(term.kind), term.name).key):
             terms.append(replace(term, value=term.value or trait.value))
     return tuple(terms)
+
+
+def _hidden_in(turn: Turn[Campaign], character: int, reason: str) -> list[Trait]:
+    """The group's commands cannot read a hidden sheet, so its traits arrive inside the reason.
+
+    As with any sheet, a perk counts at the start, and a malus anywhere.
+    """
+    if not turn.character(character).hidden:
+        return []
+    before = {Kind.PERK: "^", Kind.MALUS: r"(?<!\w)"}
+    return [
+        replace(trait, value=0)
+        for trait in turn.state.sheet(character).of_kind(*before)
+        if re.search(
+            rf"{before[trait.kind]}{re.escape(name_key(trait.name))}(?!\w)", name_key(reason)
+        )
+    ]
 
 
 def _terms(stake: Stake, terms: Iterable[Term], reason: str) -> Roll:
@@ -112,7 +142,7 @@ def _invoked(turn: Turn[Campaign], character: int, keys: Iterable[str]) -> tuple
     return tuple(terms)
 
 
-def _open(turn: Turn[Campaign], terms: Roll, *, requested: bool = False) -> Roll:
+def _open(turn: Turn[Campaign], terms: Roll, *, request: int = 0) -> Roll:
     assert terms.character is not None
     roll = roll_d100(turn, terms, judge(Stake(terms.trait)))
     learned = turn.state.sheet(terms.character).of_kind(Kind.SKILL, Kind.ABILITY)
@@ -125,7 +155,7 @@ def _open(turn: Turn[Campaign], terms: Roll, *, requested: bool = False) -> Roll
         all_combine=bool(turn.house_rule(ALL_COMBINE)),
         per_chapter=bool(turn.house_rule(PER_CHAPTER)),
         step=turn.number,
-        requested=requested,
+        request=request,
         confidant=turn.confidant if turn.secret else None,
     )
     closed = lapses(turn.state, lambda old: supersedes(conflict, old))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from domain.game.events import CharacterEvent, Event, Viewer, action_key
+from domain.game.events import Action, CharacterEvent, Event, Viewer, action_key
 from domain.game.refusals import Refusal
+from domain.game.requests import with_revised_answer
 from domain.game.secrecy import CannotBeSecret
 from domain.game.sessions import ensure_session
 from domain.game.state import Game, World
@@ -50,10 +51,11 @@ class ConflictStep(ConflictEvent):
     previous: int = 0  # The number of the step before.
 
     def apply(self, world: World[Campaign]) -> World[Campaign]:
-        conflicts = world.system.conflicts
-        if self.conflict.id not in conflicts:
+        conflict, conflicts = self.conflict, world.system.conflicts
+        world = with_revised_answer(world, conflict.request, self.character, conflict.last.roll)
+        if conflict.id not in conflicts:
             return world
-        return _with_conflicts(world, put(conflicts, self.conflict.id, self.conflict))
+        return _with_conflicts(world, put(conflicts, conflict.id, conflict))
 
     def changes(self) -> Iterable[str]:
         return (f"step-after:{self.previous}",)
@@ -64,7 +66,7 @@ class ConflictStep(ConflictEvent):
     def revealed(self) -> Event:
         # Secret numbers would tell how many secrets there are.
         attempts = tuple(
-            replace(each, roll=replace(each.roll, number=0)) for each in self.conflict.attempts
+            replace(each, roll=each.roll.unnumbered()) for each in self.conflict.attempts
         )
         told = replace(self.conflict, id=0, step=0, confidant=None, attempts=attempts)
         return ConflictRevealed(self.character, told)
@@ -141,6 +143,15 @@ def settled(turn: Turn[Campaign], conflict: Conflict) -> Conflict:
 
 def emit_step(turn: Turn[Campaign], step: type[ConflictStep], conflict: Conflict) -> None:
     turn.emit(step(conflict.character, replace(conflict, step=turn.number), conflict.step))
+
+
+def latest_step(turn: Turn[Campaign], action: Action) -> ConflictStep | None:
+    """Of the conflict that this action was a step of, the last step that is not undone."""
+    own = action.first(ConflictStep)
+    if own is None:
+        return None
+    steps = (step for each in reversed(turn.past.standing()) for step in each.all(ConflictStep))
+    return next((step for step in steps if step.conflict.id == own.conflict.id), None)
 
 
 def lapses(campaign: Campaign, which: Callable[[Conflict], bool]) -> list[ConflictLapsed]:

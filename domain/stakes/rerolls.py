@@ -53,6 +53,32 @@ class RerollRefunded(SpendEvent):
         return replace(world, system=replace(world.system, spends=spends))
 
 
+class SpendRevealed(SpendEvent):
+    """Takes the place of a spend made in secret, so that the table's pool is the true one."""
+
+    secret_number: int = 0  # 0 for all but GMs.
+
+    def apply(self, world: World[Campaign]) -> World[Campaign]:
+        spends = tuple(spend for spend in world.system.spends if spend.number != self.secret_number)
+        world = replace(world, system=replace(world.system, spends=spends))
+        return RerollSpent(self.character, self.spend).apply(world)
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
+        seen = super().seen_by(viewer, game)
+        return seen if viewer.gm or seen is None else replace(self, secret_number=0)
+
+
+def revealed_spends(turn: Turn[Campaign], conflict: Conflict) -> list[SpendRevealed]:
+    numbers = {attempt.number for attempt in conflict.attempts}
+    return [
+        SpendRevealed(
+            spend.character, replace(spend, number=turn.number, confidant=None), spend.number
+        )
+        for spend in turn.state.spends
+        if spend.number in numbers
+    ]
+
+
 class ConflictMovedOn(Refusal): ...
 
 

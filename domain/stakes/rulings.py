@@ -8,7 +8,14 @@ from domain.game.roll import Term
 from domain.game.rolls import RollAdjusted, judged
 from domain.game.turn import Turn
 from domain.stakes.betting import is_counted, term_of
-from domain.stakes.conflicts import ConflictCommand, ConflictStep, emit_step, join, settled
+from domain.stakes.conflicts import (
+    ConflictCommand,
+    ConflictStep,
+    emit_step,
+    join,
+    latest_step,
+    settled,
+)
 from domain.stakes.odds import judge
 from domain.stakes.rerolls import ConflictRerolled, RerollRefunded
 from domain.stakes.state import Attempt, Campaign, Conflict, Ending, Kind
@@ -45,9 +52,10 @@ class Veto(ConflictCommand):
         action = turn.past.find(self.conflict)
         if action is None:
             raise NoSuchAction(self.conflict)
-        conflict = _as_it_stands(turn, action)
-        if conflict is None:
+        step = latest_step(turn, action)
+        if step is None:
             raise NothingToVeto
+        conflict = step.conflict
         rerolls = [each for each in conflict.attempts if each.source and not each.void]
         named = action.first(ConflictRerolled)
         meant = [each for each in rerolls if not named or each.number == action.number]
@@ -64,9 +72,10 @@ class Veto(ConflictCommand):
 
 def add_term(turn: Turn[Campaign], action: Action, term: Term) -> bool:
     """Add it to every die of the action's conflict. False if the action belongs to none."""
-    conflict = _as_it_stands(turn, action)
-    if conflict is None:
+    step = latest_step(turn, action)
+    if step is None:
         return False
+    conflict = step.conflict
     term = _as_on_sheet(turn, conflict, term)
     if term.kind in (Kind.PERK, Kind.MALUS) and is_counted(term, conflict.last.roll.terms):
         raise AlreadyCounted
@@ -97,15 +106,6 @@ def _as_on_sheet(turn: Turn[Campaign], conflict: Conflict, term: Term) -> Term:
 def _adjusted(conflict: Conflict, attempt: Attempt, term: Term) -> Attempt:
     roll = replace(attempt.roll, terms=(*attempt.roll.terms, term))
     return replace(attempt, roll=judged(roll, judge(conflict.stake)))
-
-
-def _as_it_stands(turn: Turn[Campaign], action: Action) -> Conflict | None:
-    """The conflict that this action was a step of, after its latest step that is not undone."""
-    own = action.first(ConflictStep)
-    if own is None:
-        return None
-    steps = (step for each in reversed(turn.past.standing()) for step in each.all(ConflictStep))
-    return next((s.conflict for s in steps if s.conflict.id == own.conflict.id), None)
 
 
 def _void_from(

@@ -145,8 +145,13 @@ class ChangeLevel(Command):
 
     def decide(self, turn: Turn[Campaign]) -> None:
         for character in self.characters:
-            base = turn.state.sheet(turn.living(character).id).level if self.relative else 0
-            _set_level(turn, character, base + self.amount, self.reason)
+            before = turn.state.sheet(turn.living(character).id).level
+            level = self.amount + (before if self.relative else 0)
+            if turn.character(character).hidden:  # Any refusal would betray the level.
+                level = max(0, min(level, HIGHEST_LEVEL))
+                turn.emit(LevelChanged(character, before, level, self.reason))
+            else:
+                _set_level(turn, character, level, self.reason)
 
 
 def _write(turn: Turn[Campaign], character: int, draft: Draft) -> None:

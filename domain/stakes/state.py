@@ -116,7 +116,7 @@ class Conflict(Value):
     all_combine: bool
     per_chapter: bool
     step: int  # The number of the action that changed it last.
-    requested: bool = False  # On the GM's terms.
+    request: int = 0  # The GM's, if it answers one.
     confidant: int | None = None  # Who knows of a secret one, beside the GMs.
     ending: Ending | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from domain.game.adjust import NoRollToAdjust
-from domain.game.events import Action, Viewer, events_in
+from domain.game.events import Action, Event, Viewer, events_in
 from domain.game.roll import Term
 from domain.game.state import World
 from domain.game.system import Owed, System
@@ -52,6 +52,15 @@ class Stakes(System[Campaign]):
 
     def tags(self, world: World[Campaign]) -> Iterable[str]:
         return (f"chapter:{world.system.chapter}",)
+
+    def retold(self, turn: Turn[Campaign], secret: Action) -> list[Event]:
+        """A conflict is revealed whole, whichever of its steps is named."""
+        told = super().retold(turn, secret)
+        step = conflicts.latest_step(turn, secret)
+        if step is None:
+            return told
+        rolls = (event for event in told if not isinstance(event, conflicts.ConflictRevealed))
+        return [*rolls, step.revealed(), *rerolls.revealed_spends(turn, step.conflict)]
 
     def on_death(self, turn: Turn[Campaign], character: int) -> None:
         turn.emit(*conflicts.lapses(turn.state, lambda each: each.character == character))

@@ -61,6 +61,8 @@ class SetTrack(GmCommand):
         for character in self.characters:
             track = turn.state.sheet(turn.living(character).id).track(self.gauge)
             greatest = track.greatest if self.greatest is None else self.greatest
+            if self.greatest is None and turn.character(character).hidden:
+                greatest = max(greatest, self.current)  # A refusal would betray the old one.
             set_track(turn, character, self.gauge, Track(self.current, greatest), self.reason)
 
 

@@ -72,7 +72,7 @@ async def test_every_example_in_the_help_is_accepted(game):
     await game.gm.say("/stake Рик олл-ин +Меткий", dice=[1])
     for verb in STAKES_PRESENTER.verbs:
         for example in verb.examples:
-            if verb.name in ("reroll", "veto"):
+            if verb.name in ("reroll", "accept", "veto"):
                 await game.anya.say("/stake олл-ин +Меткий", dice=[1])
             if verb.name == "veto":
                 await game.anya.say("/reroll класс", dice=[1])
@@ -182,3 +182,17 @@ async def test_an_evening_of_two_chapters_is_played_by_taps_and_typed_names(dura
     assert "Малая ставка" in second
     assert "Большая ставка" not in second
     await table.assert_projections_match_the_log()
+
+
+async def test_a_chapters_typed_number_is_its_number_and_not_its_title(game):
+    assert "Глава 1 · Лес · №" in await game.gm.say("/глава 1. Лес")
+    assert "Глава 2 · №" in await game.gm.say("/глава 2")
+    assert "Глава 3 · Брод · №" in await game.gm.say("/chapter Глава 3 Брод")
+    assert "следующая — 4-я" in await game.gm.say("/глава 3")
+    assert "Глава 4 · 3 богатыря · №" in await game.gm.say("/глава 3 богатыря")
+
+
+async def test_a_player_who_has_rolled_is_not_offered_a_level_with_the_class(game):
+    await game.borya.say("/stake малая", dice=[90])
+    await game.borya.say("/char")
+    assert "Уровень теперь меняет только мастер" in await game.borya.tap("Класс")

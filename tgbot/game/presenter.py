@@ -15,6 +15,7 @@ from domain.game.state import Deadline, Request, S
 from domain.game.system import Owed, System
 from domain.game.value import Value
 from tgbot.game.cards import Button, Card, Keyboard
+from tgbot.game.roll_text import verdict_text
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import Verb
@@ -123,6 +124,14 @@ class Presenter(ABC, Generic[S]):
     def request_buttons(self, stage: Stage[S], request: Request) -> Keyboard:
         """Rows to go under «Бросить»."""
         return ()
+
+    def answer_in_play(self, stage: Stage[S], request: Request, character: int) -> bool:
+        """Whether the character has rolled, but may yet reroll: the request is not complete."""
+        return False
+
+    def answer_verdict(self, roll: Roll) -> str:
+        """What a final answer to a request comes to."""
+        return verdict_text(roll)
 
     def sheet_buttons(self, stage: Stage[S], character: int) -> Keyboard:
         return ()

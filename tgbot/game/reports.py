@@ -7,19 +7,23 @@ from typing import Any
 from domain.game.events import Action
 from domain.game.fold import HistoryCorrected
 from domain.game.requests import RequestAnswered, RollRequested
-from domain.game.rolls import RollMade
+from domain.game.rolls import RollMade, rolls_of
 from domain.game.sessions import SessionStarted
 from domain.game.state import Request
+from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button, Card
-from tgbot.game.party import board
-from tgbot.game.request_cards import completion_text, request_card
-from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.deadline_text import deadline_line
+from tgbot.game.party import ON_A_BOARD, board, glance
+from tgbot.game.request_cards import completion_text, in_play, is_complete, request_card
+from tgbot.game.roll_text import verdict_text
+from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage, Report
-from tgbot.game.telling import action_card, gist, sentences
-from tgbot.markup import struck
+from tgbot.game.telling import action_card, sentences, tell
+from tgbot.markup import brief, struck
 
 _ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted)
 _MOST_CORRECTED = 10
+_GIST_LENGTH = 120
 
 
 def cards_of(report: Report[Any]) -> list[Card]:
@@ -29,7 +33,7 @@ def cards_of(report: Report[Any]) -> list[Card]:
     if own is None:
         own = ordinary_cards(report)
     own = [card for card in own if card.text]
-    own = _with_completions(own, completed, stage)
+    own = _with_completions(own, completed, report)
     if action.by is None:
         own = [replace(card, alarm=True) for card in own]
     if action.secret and stage.viewer.gm and own and any(e.revealed() for e in action.events):
@@ -46,8 +50,22 @@ def board_refresh(report: Report[Any]) -> list[Card]:
 
 
 def popup_of(report: Report[Any]) -> str:
-    stage = report.after
-    return stage.presenter.popup(report) or sentences(report.action, stage) or "Готово"
+    action, stage = report.action, report.after
+    if own := stage.presenter.popup(report):
+        return own
+    text = sentences(action, stage) or "Готово"
+    # What cannot be undone is housekeeping, which its first line sums up.
+    return text if action.undoable else text.partition("\n")[0]
+
+
+def gist(action: Action, stage: AnyStage) -> str:
+    """The action on one unstyled line, for a list: its heading, and how its one roll fell."""
+    heading, *rest = sentences(action, stage).split("\n")
+    line = f"{action_number(action.number)} {brief(heading, _GIST_LENGTH)}"
+    rolls = rolls_of(action)
+    if len(rolls) == 1 and rolls[0].verdict and rest:
+        return f"{line} — 🎲 {rolls[0].face}, {verdict_text(rolls[0])}"
+    return line + " …" * bool(rest)
 
 
 def secret_stub(action: Action) -> Card:
@@ -66,6 +84,8 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     card = action_card(action, stage)
     if correction := action.first(HistoryCorrected):
         return [replace(card, text=_with_corrected(card.text, correction, report))]
+    if skip := action.first(TimeSkipped):
+        return [replace(card, text=lines(card.text, *_time_left(skip, stage)))]
     if action.by is None:
         players = (
             stage.mention(who) for who in action.characters if not stage.game.character(who).npc
@@ -75,41 +95,67 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     return [card]
 
 
+def _time_left(skip: TimeSkipped, stage: AnyStage) -> list[str]:
+    running = stage.world.deadlines
+    moved = [running[key] for key in skip.deadlines if key in running][:ON_A_BOARD]
+    return [deadline_line(stage, each) for each in moved] if running else ["Идущих сроков нет."]
+
+
 def _with_corrected(text: str, correction: HistoryCorrected, report: Report[Any]) -> str:
     """Say what was taken back or returned, and where that leaves those whom it concerned."""
-    stage = report.after
+    before, stage = report.before, report.after
+    # The lines below give the numbers, which would run into the card's own.
+    if numbers := tell(correction, stage).partition("\n")[0]:
+        title = "↩️ Отменено мастером" if correction.undone else "↪️ Возвращено мастером"
+        text = text.replace(numbers, title, 1)
     first, _, rest = text.partition("\n")
+    more = len(report.corrected) - _MOST_CORRECTED
     retold = (
         struck(gist(each, stage)) if each.number in correction.undone else gist(each, stage)
         for each in report.corrected[:_MOST_CORRECTED]
     )
-    changed = sorted({who for each in report.corrected if each.changes for who in each.characters})
-    standing = (
-        dotted(f"Теперь: {stage.title(who)}", stage.presenter.party_line(stage, who))
-        for who in changed[:_MOST_CORRECTED]
-        if who in stage.world.characters and stage.world.characters[who].alive
-    )
-    return lines(first, *retold, rest, *standing)
+    concerned = sorted({who for each in report.corrected for who in each.characters})
+    standing = [
+        f"Теперь: {glance(stage, now)}"
+        for who in concerned
+        if (was := before.world.characters.get(who)) and (now := stage.world.characters.get(who))
+        if glance(before, was) != glance(stage, now)
+    ]
+    return lines(first, *retold, f"…и ещё {more}" * (more > 0), rest, *standing[:_MOST_CORRECTED])
 
 
 def _completed_requests(report: Report[Any]) -> list[Request]:
-    requests: dict[int, Request] = {}
-    for answer in report.action.all(RequestAnswered):
-        if request := requests.get(
-            answer.request, report.before.world.requests.get(answer.request)
-        ):
-            requests[request.id] = answer.answered(request)
-    return [request for request in requests.values() if not request.awaited]
+    before, after = report.before, report.after
+    if before.world == after.world or report.corrected:
+        return []
+    earlier = before.world.requests | before.world.answered
+    return [
+        request
+        for id, request in after.world.answered.items()
+        if id in earlier and not is_complete(before, earlier[id]) and is_complete(after, request)
+    ]
 
 
-def _with_completions(own: list[Card], completed: list[Request], stage: AnyStage) -> list[Card]:
+def _with_completions(own: list[Card], completed: list[Request], report: Report[Any]) -> list[Card]:
+    """The news rides on a message that is being posted anyway, if there is one."""
     for request in completed:
-        news = completion_text(stage, request)
-        if own and not own[-1].key and not own[-1].buttons:
-            own[-1] = replace(own[-1], text=f"{own[-1].text}\n\n{news}")
-        else:
+        posted = (n for n, card in enumerate(own) if card.anew or not (card.key or card.buttons))
+        last = max(posted, default=None)
+        news = completion_text(report.after, request, 0 if last is None else report.action.number)
+        if last is None:
             own.append(Card(news, scene=request.scene))
-    return own + [request_card(stage, request) for request in completed]
+        else:
+            own[last] = replace(own[last], text=f"{own[last].text}\n\n{news}")
+    return own
+
+
+def _answered_cards(report: Report[Any]) -> Iterator[Card]:
+    """Those of the requests whose last roll has just come in, or has changed since."""
+    before, after = report.before, report.after
+    for id, request in after.world.answered.items():
+        was = before.world.answered.get(id)
+        if request != was or in_play(before, request) != in_play(after, request):
+            yield replace(request_card(after, request), refresh=was is not None)
 
 
 def _open_cards(stage: AnyStage) -> dict[str, Card]:
@@ -122,6 +168,9 @@ def _open_card_changes(report: Report[Any], settled: set[str]) -> Iterator[Card]
         return
     before, after = _open_cards(report.before), _open_cards(report.after)
     action = report.action
+    for card in _answered_cards(report):
+        settled = settled | {card.key}
+        yield card
     answered = {f"request.{answer.request}" for answer in action.all(RequestAnswered)}
     for key, card in after.items():
         if key in settled or card == before.get(key):

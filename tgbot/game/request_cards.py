@@ -25,7 +25,7 @@ def _terms(stage: AnyStage, request: Request) -> str:
     roll = request.roll
     title = stage.presenter.roll_title(stage, roll)
     against = f"против {roll.threshold}" if roll.threshold is not None else ""
-    terms = (term_text(stage, roll, term) for term in roll.terms)
+    terms = (term_text(stage, roll, term) for term in (*roll.terms, *request.hidden_terms))
     return dotted(" ".join(filter(None, (bold(title), against, *terms))), roll.reason)
 
 
@@ -42,7 +42,10 @@ def _answer_line(stage: AnyStage, request: Request, character: int) -> str:
     roll = request.answers[character]
     if roll is None:
         return dotted(stage.name(character), "без броска")
-    head = dotted(stage.title(character), verdict_text(roll))
+    if stage.presenter.answer_in_play(stage, request, character):
+        head = dotted(f"⏳ {stage.title(character)}", "можно перебросить")
+    else:
+        head = dotted(stage.title(character), stage.presenter.answer_verdict(roll))
     return lines(numbered(head, roll.number), dice_line(stage, roll))
 
 
@@ -61,16 +64,27 @@ def request_card(stage: AnyStage, request: Request) -> Card:
         *keyboard((roll, Button("Пропустить", f"skipanswer {request.id}"))),
         *stage.presenter.request_buttons(stage, request),
     )
-    return Card(text, buttons, key, request.scene)
+    return Card(text, buttons, key, scene=request.scene)
 
 
-def completion_text(stage: AnyStage, request: Request) -> str:
+def in_play(stage: AnyStage, request: Request) -> list[int]:
+    return [who for who in request.answers if stage.presenter.answer_in_play(stage, request, who)]
+
+
+def is_complete(stage: AnyStage, request: Request) -> bool:
+    return not request.awaited and not in_play(stage, request)
+
+
+def completion_text(stage: AnyStage, request: Request, under: int) -> str:
+    """`under` is the action whose card it is added to: a lone result there is not repeated."""
     results = (
-        f"{stage.name(character)} — {verdict_text(roll) if roll else 'без броска'}"
-        for character, roll in request.answers.items()
+        f"{stage.name(who)} — {stage.presenter.answer_verdict(roll) if roll else 'без броска'}"
+        for who, roll in request.answers.items()
     )
     head = f"📣 Проверка {action_number(request.id)} завершена, {stage.mention_gms()}"
-    return lines(head, *results) if len(request.characters) > 1 else head
+    first, *others = request.answers.values()
+    is_above = not others and (first is None or first.number == under)
+    return head if is_above else lines(head, *results)
 
 
 def _open_request(call: AnyCall, words: Words) -> Request:

@@ -1,11 +1,14 @@
 """`/chapter` and `/plot`."""
 
+import re
+
 from domain.stakes.chapters import (
     ChapterStarted,
     PlotStarted,
     PlotUnderWay,
     StartChapter,
     StartPlot,
+    next_chapter,
 )
 from domain.stakes.state import Campaign
 from tgbot.game.call import Call
@@ -16,7 +19,13 @@ from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Invalid
+from tgbot.parsing.text import DASHES
 from tgbot.stakes.wording import chapter_text
+
+# «2», «Глава 2. Переправа», «2 Переправа», but not «3 богатыря».
+_NUMBERED = re.compile(
+    rf"(?i:глава )?№?([0-9]{{1,3}})(?:$| ?[{DASHES}.:)](?![0-9]) ?| (?=[А-ЯЁ«]))"
+)
 
 
 @verb(
@@ -31,7 +40,7 @@ from tgbot.stakes.wording import chapter_text
 )
 def chapter(call: Call[Campaign]) -> Result:
     if title := " ".join(call.args.split()):
-        return StartChapter(title)
+        return StartChapter(_without_number(call, title))
     campaign = call.stage.state
     text = lines(
         f"Сейчас: {bold(chapter_text(campaign.chapter, campaign.chapter_title))}.",
@@ -41,8 +50,18 @@ def chapter(call: Call[Campaign]) -> Result:
     return Ask(text, ((start,), (Button("Начать с названием…", "namechapter"),)))
 
 
+def _without_number(call: Call[Campaign], typed: str) -> str:
+    found = _NUMBERED.match(typed)
+    if not found:
+        return typed
+    title = typed[found.end() :]
+    if int(found[1]) != (number := next_chapter(call.stage.world, title)):
+        raise Invalid(f"Главы идут по порядку: следующая — {number}-я. Номер можно не писать.")
+    return title
+
+
 @button_verb("nextchapter", gm=True)
-def next_chapter(call: Call[Campaign]) -> Result:
+def start_next(call: Call[Campaign]) -> Result:
     if call.args != str(call.stage.state.chapter):
         raise Invalid("С тех пор глава уже сменилась.")
     return StartChapter()

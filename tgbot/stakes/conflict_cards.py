@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.game.roll import Term
+from domain.game.roll import Roll, Term
 from domain.stakes.betting import is_counted, term_of
 from domain.stakes.conflicts import (
     ConflictClosed,
@@ -54,12 +54,13 @@ _MOST_DICE_SHOWN = 12
 def conflict_card(stage: Stage[Campaign], conflict: Conflict) -> Card:
     buttons = (*_reroll_buttons(stage, conflict), tuple(_gm_buttons(stage, conflict)))
     text = lines(conflict_text(stage, conflict), *_footer(stage, conflict))
-    return Card(text, tuple(filter(None, buttons)), f"conflict.{conflict.id}", conflict.scene)
+    key = f"conflict.{conflict.id}"
+    return Card(text, tuple(filter(None, buttons)), key, scene=conflict.scene)
 
 
 def conflict_text(stage: Stage[Campaign], conflict: Conflict) -> str:
     first, *rerolls = conflict.attempts
-    title = STAKE_TITLES[conflict.stake] + " от мастера" * conflict.requested
+    title = STAKE_TITLES[conflict.stake] + " от мастера" * bool(conflict.request)
     head = dotted(stage.title(conflict.character), title, first.roll.reason)
     skipped = len(rerolls) - _MOST_DICE_SHOWN
     return lines(
@@ -81,6 +82,11 @@ def outcome(conflict: Conflict) -> str:
     if conflict.ending is None:
         return ""
     return (_WINS if conflict.ending is Ending.WON else _LOSSES)[conflict.stake]
+
+
+def final_verdict(roll: Roll) -> str:
+    won = roll.verdict is not None and roll.verdict.succeeded
+    return dotted(verdict_text(roll), (_WINS if won else _LOSSES)[Stake(roll.trait)])
 
 
 def _reroll_line(stage: Stage[Campaign], attempt: Attempt) -> str:
@@ -169,13 +175,12 @@ def news(report: Report[Campaign]) -> Card | None:
         working = "" if isinstance(step, RerollVetoed) else dice_line(stage, conflict.last.roll)
         refunds = (tell(event, stage) for event in action.all(RerollRefunded))
         return Card(lines(numbered(head, action.number), working, verdict, *refunds))
-    if conflict.requested and conflict.ending not in (None, Ending.CLOSED_BY_GM):
-        head = f"📣 {stage.title(conflict.character)}: итог ставки {which}, {stage.mention_gms()}"
-        return Card(lines(head, verdict))
-    if report.pressed or not isinstance(step, ConflictRerolled):
+    if report.pressed:
         return None
+    if isinstance(step, ConflictClosed):
+        return Card(numbered(tell(step, stage), action.number))
     head = dotted(stage.title(conflict.character), f"переброс в {which}")
-    return Card(lines(numbered(head, action.number), dice_line(stage, conflict.last.roll), verdict))
+    return Card(lines(head, _reroll_line(stage, conflict.last), verdict))
 
 
 @tell.register

@@ -47,7 +47,7 @@ def reroll(call: Call[Campaign]) -> Result:
     words = call.words()
     if call.secret and not call.private:
         raise Invalid("Тайную ставку перебрасывают в личном чате со мной: её карточка там.")
-    conflict = _open_conflict(call, words)
+    conflict = _open_conflict(call, words, "Перебрасывать")
     key = _source(call, conflict, words) if words else None
     words.finish()
     if key is None:
@@ -57,7 +57,7 @@ def reroll(call: Call[Campaign]) -> Result:
     return Reroll(conflict.id, key)
 
 
-def _open_conflict(call: Call[Campaign], words: Words) -> Conflict:
+def _open_conflict(call: Call[Campaign], words: Words, what: str) -> Conflict:
     """The named character's, the sender's own, or for a GM the only one that is open."""
     opened = {each.character: each for each in call.stage.state.open_conflicts()}
     own = call.own and opened.get(call.own.id)
@@ -69,7 +69,7 @@ def _open_conflict(call: Call[Campaign], words: Words) -> Conflict:
         return next(iter(opened.values()))
     conflict = opened and opened.get(call.actor(who))
     if not conflict:
-        raise Invalid("Перебрасывать нечего: открытого провала нет.")
+        raise Invalid(f"{what} нечего: открытого провала нет.")
     return conflict
 
 
@@ -104,9 +104,21 @@ def again(call: Call[Campaign]) -> Result:
     return Reroll(id, conflict.sources[place].key, step)
 
 
-@button_verb("accept")
+@verb(
+    "accept",
+    "принять",
+    "принимаю",
+    summary="Принять провал",
+    help="То же, что кнопка «Принять» под проваленной ставкой: перебросов не будет.",
+    examples=("/accept",),
+)
 def accept(call: Call[Campaign]) -> Result:
-    return AcceptFailure(*_numbers(call, 1))
+    if re.fullmatch(r"-?[0-9]+", call.args):
+        return AcceptFailure(*_numbers(call, 1))
+    words = call.words()
+    conflict = _open_conflict(call, words, "Принимать")
+    words.finish()
+    return AcceptFailure(conflict.id)
 
 
 @button_verb("closeconflict", gm=True)

@@ -24,6 +24,7 @@ _PROMPTS = {
     Kind.PERK: "Напишите перк, можно с бонусом и пояснением: «Меткий +10 (стрельба)».",
     Kind.MALUS: "Напишите малус, можно со штрафом: «боится темноты -10».",
 }
+_CLASS_ONLY = "Напишите класс, например «плут». Уровень теперь меняет только мастер."
 USUAL_LEVELS = range(1, 7)
 _MODIFIERS = (0, 5, 10, 15, 20, 30)
 
@@ -69,7 +70,8 @@ def edit(call: Call[Campaign]) -> Result:
 
 
 def prompt_for(call: Call[Campaign], character: int, kind: Kind) -> Prompt:
-    text = lines(call.stage.title(character), _PROMPTS[kind])
+    class_only = not call.is_gm and call.stage.game.character(character).has_rolled
+    text = lines(call.stage.title(character), _CLASS_ONLY if class_only else _PROMPTS[kind])
     return Prompt(text, f"write #{character} {KINDS.title(kind)}:")
 
 

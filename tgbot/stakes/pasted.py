@@ -18,7 +18,7 @@ _TITLES = ("ставки", "ставок", "система")
 _NAME = Vocabulary({True: ("имя", "имя персонажа", "зовут", "name")}, prefixes=False, typos=False)
 _LEVEL_WORD = r"(?:уров(?:ень|ня)|ур|лвл|lvl|level)\b\.?(?: класса)?"
 _LEVEL = re.compile(
-    rf" ?\(?(?:\b{_LEVEL_WORD}[ :={DASHES}]*([0-9]+)"
+    rf" ?\(?(?:\b{_LEVEL_WORD}[{DASHES} :=]*([0-9]+)"
     rf"|\b([0-9]+)(?:-?(?:й|ый|го))? ?{_LEVEL_WORD})\)?",
     re.IGNORECASE,
 )

@@ -26,7 +26,13 @@ from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card
 from tgbot.stakes import betting, chapters, characters, conflicts, editor, growth, slips, tracks
-from tgbot.stakes.conflict_cards import conflict_card, conflict_popup, forgotten_terms, news
+from tgbot.stakes.conflict_cards import (
+    conflict_card,
+    conflict_popup,
+    final_verdict,
+    forgotten_terms,
+    news,
+)
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
 from tgbot.stakes.sheet_text import creation_card, edit_button, party_line, sheet_lines
 from tgbot.stakes.vocabulary import GAUGES
@@ -36,15 +42,15 @@ from tgbot.stakes.wording import STAKE_TITLES, percent
 class StakesPresenter(Presenter[Campaign]):
     system = STAKES
     names = ("Ставки", "stakes")
-    blurb = "Малая, большая или олл-ин: д100 на выбранный риск, с перебросами за класс и навыки."
+    blurb = "Малая, большая или олл-ин: к100 на выбранный риск, с перебросами за класс и навыки."
     verbs = (
         *(betting.stake, betting.roll, conflicts.reroll, characters.char, betting.check),
         *(tracks.vitality, tracks.sanity, chapters.chapter, chapters.plot, characters.npc),
-        *(growth.level, growth.trait, conflicts.veto),
+        *(growth.level, growth.trait, conflicts.accept, conflicts.veto),
         *(slips.slip_verb, betting.answer, characters.drop_skills),
-        *(conflicts.again, conflicts.accept, conflicts.close),
+        *(conflicts.again, conflicts.close),
         *(editor.edit, editor.write, editor.set_trait),
-        *(chapters.next_chapter, chapters.name_chapter),
+        *(chapters.start_next, chapters.name_chapter),
     )
     rule_pages = RULE_PAGES
     house_rules = HOUSE_RULES
@@ -100,8 +106,15 @@ class StakesPresenter(Presenter[Campaign]):
         return dotted(title, roll.reason)
 
     def request_odds(self, stage: Stage[Campaign], request: Request, character: int) -> int:
-        terms = requested_terms(request.roll, stage.state.sheet(character))
+        terms = requested_terms(request, stage.state.sheet(character))
         return percent(chance(Stake(request.roll.trait), sum(term.value for term in terms)))
+
+    def answer_in_play(self, stage: Stage[Campaign], request: Request, character: int) -> bool:
+        opened = stage.state.open_conflicts()
+        return any((each.request, each.character) == (request.id, character) for each in opened)
+
+    def answer_verdict(self, roll: Roll) -> str:
+        return final_verdict(roll)
 
     def tracks(self, stage: Stage[Campaign], character: int) -> Iterable[Track]:
         sheet = stage.state.sheet(character)
@@ -129,7 +142,9 @@ class StakesPresenter(Presenter[Campaign]):
             return [action_card(replace(action, events=events), stage)]
         edits = [replace(conflict_card(stage, each), refresh=True) for each in _closed(report)]
         if step := action.first(ConflictStep):
-            return [conflict_card(stage, step.conflict), *filter(None, [news(report)]), *edits]
+            card = conflict_card(stage, step.conflict)
+            card = replace(card, anew=isinstance(step, ConflictOpened))
+            return [card, *filter(None, [news(report)]), *edits]
         return ordinary_cards(report) + edits
 
     def open_cards(self, stage: Stage[Campaign]) -> Iterable[Card]:

@@ -127,7 +127,7 @@ def _optional(stage: Stage[Campaign], slip: Slip, *kinds: Kind) -> list[Trait]:
         for sheet in map(stage.state.sheet, slip.characters)
         for trait in sheet.of_kind(*kinds)
         if trait.value
-        and not (request and is_counted(term_of(trait), requested_terms(request.roll, sheet)))
+        and not (request and is_counted(term_of(trait), requested_terms(request, sheet)))
     }
     return list(found.values())[:MOST_TOGGLES]
 
@@ -145,6 +145,6 @@ def _odds(stage: Stage[Campaign], slip: Slip, stake: Stake) -> str:
     sheet = stage.state.sheet(slip.characters[0])
     terms = (term_of(trait) for key in slip.traits if (trait := sheet.find(key)))
     request = stage.world.requests.get(slip.request or 0)
-    locked = requested_terms(request.roll, sheet) if request else ()
+    locked = requested_terms(request, sheet) if request else ()
     bonus = sum(term.value for term in (*locked, *terms)) + sum(slip.modifiers)
     return f"{percent(chance(stake, bonus))}%"

@@ -22,7 +22,7 @@ _MINUS = re.compile(r"-(?=[^\W\d_]|«)")
 # Terms that stand after the reason has begun.
 _LATE_TRAIT = re.compile(r"(?<!\S)\+(?=[^\W\d_])")
 _LATE_MINUS = re.compile(rf"(?<!\S)[{DASHES}](?=[^\W\d_])")
-_LATE_MODIFIER = re.compile(rf"(?<!\S)[+{DASHES}][0-9]+$")
+_LATE_MODIFIER = re.compile(rf"(?<!\S)[{DASHES}+][0-9]+$")
 _LATE_STAKE = re.compile(
     r"[ ,]+(?:ставка )?"
     r"(малая|большая|олл?[- ]?ин|ва[- ]?банк|all[- ]?in|[468]0\+)(?: ставка)?[.!]*$",
@@ -76,7 +76,7 @@ class Terms:
         raise Invalid(f"Ставки на {threshold} нет: малая — 40+, большая — 60+, олл-ин — 80+.")
 
     def _take_trait(self, words: Words) -> str | None:
-        if words.take_pattern(_PLUS):
+        if words.take_pattern(_PLUS) or words.take_keyword("перк", "малус"):
             return self._need_trait(words)
         guesses = words.take_pattern(_MINUS) is not None
         return words.take(self._names(Kind.PERK, Kind.MALUS, guesses=guesses))

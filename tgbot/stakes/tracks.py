@@ -36,6 +36,7 @@ def vitality(call: Call[Campaign]) -> Result:
     "sanity",
     "пс",
     "психика",
+    "стойкость",
     summary="Психическая стойкость",
     help=f"Стресс и ужас. {_HELP}",
     examples=("/sanity все -1", "/sanity Рик -3 призрак", "/пс Рик =8/12"),

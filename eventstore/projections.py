@@ -65,8 +65,6 @@ def project_action(
 
 
 def set_alarm(write: Write, game_id: str, at: datetime | None) -> None:
-    # One write may hold several actions, and a commit does not keep the order of its steps.
-    write.steps[:] = (step for step in write.steps if step[0] not in (_SET_ALARM, _CLEAR_ALARM))
     """One statement both sets and clears it, so that the last of several changes is what stays."""
     write.add(_SET_ALARM, game_id=game_id, at=to_stamp(at) if at else None)
 

@@ -29,17 +29,19 @@ class Evening:
         for company in self.companies:
             await company.sit_down()
         await rig.pass_time(30, hops=3)
-        plays = (Company.command,) * 4 + (Company.tap,) * 5 + (Company.marked_roll, Company.secret)
+        plays = (
+            *(Company.command,) * 5,
+            *(Company.tap, Company.everyone_taps, Company.marked_roll) * 2,
+            Company.secret,
+        )
         close_call = random.randrange(moves)
         for move in range(moves):
             if move == close_call:
                 await self._close_call()
-            if random.random() < 0.3:
+            if random.random() < 0.4:
                 self._do(random.choice(self._faults()), random.choice(self.companies))
             for _ in range(random.choice((1, 1, 1, 2, 4))):
-                self._do(
-                    random.choice((*plays, Company.marked_roll)), random.choice(self.companies)
-                )
+                self._do(random.choice(plays), random.choice(self.companies))
             # Often the next move finds the bot in the middle of this one.
             await rig.settle(random.choice((None, None, random.randrange(8))))
             await rig.advance(random.choice((0, 1, 1, 3, 5, 5, 20)))

@@ -1,5 +1,6 @@
 """People who type at random and tap whatever they see."""
 
+import re
 from dataclasses import dataclass, field
 
 from tests.support.table import Player
@@ -12,8 +13,9 @@ _SHARED = {
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
     ),
     "gm": (
-        "/undo", "/undo {number}", "/adjust {number} +10", "/timers 1м обход", "/time +3м",
-        "/sheet {anyone}", "/party", "/check", "/pause", "/resume", "/resume", "/revive", "/fair",
+        "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
+        "/timers 1м обход", "/time +3м", "/sheet {anyone}", "/party", "/check", "/pause", "/resume",
+        "/revive", "/fair",
     ),
 }  # fmt: skip
 _SYSTEMS = {
@@ -84,7 +86,7 @@ class Company:
         return Player(self.rig, user, chat, topic).post(text)
 
     def command(self):
-        user = self.random.choice(self.people)
+        user = self.random.choice([self.gm, *self.people])
         role = "gm" if user is self.gm else "player"
         line = self.random.choice(self.random.choice((_SHARED, _SYSTEMS[self.system]))[role])
         self.say(user, line.format(**self._names(user)), private=self.random.random() < 0.15)
@@ -103,22 +105,32 @@ class Company:
         self.say(user, line, private=True)
 
     def tap(self):
-        """Mostly on the latest cards, and now and then twice. Nobody reveals a secret."""
-        user, random = self.random.choice(self.people), self.random
+        """Mostly on the latest cards."""
+        user, random = self.random.choice([self.gm, *self.people]), self.random
         chat = self.rig.telegram.private(user) if random.random() < 0.15 else self.chat
-        cards = [m for m in chat.messages if m.buttons or m.force_reply]
-        if not cards or chat.bot_status == "kicked":
+        if cards := [m for m in chat.messages if m.buttons or m.force_reply]:
+            self._answer(user, random.choice(cards if random.random() < 0.2 else cards[-2:]))
+
+    def everyone_taps(self):
+        """On the first rows of the newest card, which is how a round or a request gets played."""
+        if cards := [message for message in self.chat.messages if message.buttons]:
+            for user in self.random.sample(self.people, 3):
+                self._answer(user, cards[-1], rows=3)
+
+    def _answer(self, user, card, rows=None):
+        """Now and then a tap is doubled. Nobody reveals a secret."""
+        if card.chat.bot_status == "kicked":
             return
-        card = random.choice(cards if random.random() < 0.2 else cards[-2:])
         if card.force_reply:
-            Player(self.rig, user, chat).post("нож", reply_to=card)
+            Player(self.rig, user, card.chat).post("нож", reply_to=card)
             return
-        button = random.choice(random.choice(card.buttons))
+        button = self.random.choice(self.random.choice(card.buttons[:rows]))
         if not any(word in button.label for word in ("Раскрыть", "Открыть")):
-            for _ in range(random.choice((1, 1, 2))):
+            for _ in range(self.random.choice((1, 1, 1, 2))):
                 self.presses.append((user, self.rig.telegram.press(card, user, button)))
 
     def _names(self, user):
         own = _NAMES[self.players.index(user)] if user in self.players else _NAMES[0]
         anyone = self.random.choice((*_NAMES, *_NAMES, "Тень"))
-        return {"own": own, "anyone": anyone, "number": self.random.randint(4, 15)}
+        numbers = re.findall(r"№(\d+)", " ".join(m.text for m in self.chat.messages[-6:])) or ["1"]
+        return {"own": own, "anyone": anyone, "number": self.random.choice(numbers)}

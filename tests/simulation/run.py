@@ -33,10 +33,15 @@ async def simulate(seed, database_url, folder, moves=30):
     return Outcome(found, evening)
 
 
+def _last_frames(error):
+    first, *rest = error.split("\n")
+    return "\n".join([first, *rest[-10:]])
+
+
 @contextmanager
 def _errors_logged():
     errors, handler = [], logging.Handler(logging.ERROR)
-    handler.emit = lambda record: errors.append(handler.format(record))
+    handler.emit = lambda record: errors.append(_last_frames(handler.format(record)))
     logging.getLogger().addHandler(handler)
     try:
         yield errors

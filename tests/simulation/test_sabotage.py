@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from aiogram.exceptions import TelegramAPIError
+from aiogram.exceptions import AiogramError
 
 from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.events import GM
@@ -20,7 +20,7 @@ def lose_the_inbox_at_a_restart(patch):
 
 
 def give_up_on_a_send_at_its_first_failure(patch):
-    patch("tgbot.transport.delivery._PERMANENT", TelegramAPIError)
+    patch("tgbot.transport.delivery._PERMANENT", AiogramError)
 
 
 def let_the_cache_drift(patch):

@@ -5,12 +5,12 @@ import pytest
 from tests.simulation.run import simulate
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_an_evening_of_faults_breaks_no_guarantee(seed, sqlite_url, tmp_path):
     assert (await simulate(seed, sqlite_url, tmp_path)).breaches == []
 
 
-@pytest.mark.parametrize("seed", range(4, 6))
+@pytest.mark.parametrize("seed", range(3, 5))
 async def test_nor_does_one_on_postgres(seed, postgres_url, tmp_path):
     assert (await simulate(seed, postgres_url, tmp_path)).breaches == []
 

@@ -18,7 +18,7 @@ from tgbot.clock import Clock, SystemClock
 from tgbot.commands import catalogue_of
 from tgbot.engine.services import DiceMaker
 from tgbot.game.catalogue import AnyPresenter
-from tgbot.game.commands.help import DESCRIPTION, SHORT_DESCRIPTION
+from tgbot.game.commands.welcome import DESCRIPTION, SHORT_DESCRIPTION
 from tgbot.metrics import Metrics
 from tgbot.settings import Settings, SetupError
 from tgbot.shift import Fixtures, Shift

@@ -103,6 +103,26 @@ def clip(text: str, limit: int) -> str:
     return _head(plain(text), limit - 1).rstrip() + "…"
 
 
+def brief(text: str, limit: int) -> str:
+    """Unstyled: the whole lines that fit. A long first line leaves room for the result under it."""
+    if length(text) <= limit:
+        return plain(text)
+    first, *rest = plain(text).split("\n")
+    kept = _whole_words(first, limit // 2 if rest else limit)
+    for line in rest:
+        if length(f"{kept}\n{line}") > limit - 2:
+            return f"{kept}\n…" if "\n" in kept else _whole_words(f"{kept}\n{line} …", limit)
+        kept += f"\n{line}"
+    return kept
+
+
+def _whole_words(text: str, limit: int) -> str:
+    if length(text) <= limit:
+        return text
+    head = _head(text, limit - 1)
+    return (head.rpartition(" ")[0] or head).rstrip(" ·,:—") + "…"
+
+
 def split(text: str) -> Iterator[str]:
     """The text as messages, cut between lines where it can be."""
     if fits(text):

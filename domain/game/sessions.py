@@ -28,11 +28,15 @@ class SessionEnded(LedgerEvent):
 
 
 class ClocksStopped(LedgerEvent):
+    reason: str = ""
+
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
         return replace(ledger, clock=ledger.clock.switched(at, ledger.clock.pace, paused=True))
 
 
 class ClocksStarted(LedgerEvent):
+    reason: str = ""
+
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
         return replace(ledger, clock=ledger.clock.switched(at, ledger.clock.pace, paused=False))
 
@@ -95,17 +99,21 @@ class EndSession(GmCommand):
 class Pause(GmCommand):
     is_play = False
 
+    reason: str = ""
+
     def decide(self, turn: Turn[Any]) -> None:
         if turn.ledger.clock.paused:
             raise AlreadyPaused
-        stop_clocks(turn)
+        turn.emit(ClocksStopped(self.reason))
 
 
 class Resume(GmCommand):
+    reason: str = ""
+
     def decide(self, turn: Turn[Any]) -> None:
         if not turn.ledger.clock.paused:
             raise NotPaused
-        turn.emit(ClocksStarted())
+        turn.emit(ClocksStarted(self.reason))
 
 
 class ChoosePace(GmCommand):

@@ -27,6 +27,7 @@ class TimeSkipped(Event):
     duration: timedelta
     characters: tuple[int, ...]  # Empty: for everyone.
     deadlines: tuple[str, ...]
+    reason: str = ""
 
     def involves(self) -> Iterable[int]:
         return self.characters
@@ -79,13 +80,14 @@ class SkipTime(GmCommand):
     duration: timedelta
     characters: tuple[int, ...] = ()
     confirmed: bool = False
+    reason: str = ""
 
     def decide(self, turn: Turn[Any]) -> None:
         _require_duration(self.duration)
         for character in self.characters:
             turn.character(character)
         moved = tuple(deadline.key for deadline in self._affected(turn))
-        turn.emit(TimeSkipped(self.duration, self.characters, moved))
+        turn.emit(TimeSkipped(self.duration, self.characters, moved, self.reason))
         skipped = len(turn.events)
         while overdue := [d for d in self._affected(turn) if d.due <= turn.game_time]:
             fall_due(turn, min(overdue, key=lambda deadline: deadline.due))

@@ -41,6 +41,18 @@ class GmCommand(Command):
     gm_only = True
 
 
+class Together(Command):
+    """Several commands as one action: all of them go through, or none."""
+
+    commands: tuple[Command, ...]
+
+    def decide(self, turn: "Turn[Any]") -> None:
+        for command in self.commands:
+            if command.gm_only:
+                turn.require_gm()
+            command.decide(turn)
+
+
 class Turn(Generic[S]):
     """What a rule works with. Each emitted event is applied at once, so the next step sees it."""
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from domain.game.deadlines import DeadlineQuestioned
 from domain.game.events import Action, action_key
-from domain.game.fold import HistoryCorrected, undone_by
+from domain.game.fold import HistoryCorrected, corrected_by, undone_by
 from domain.game.refusals import NoSuchAction, NothingChanges, Refusal
 from domain.game.rolls import rolls_of
 from domain.game.state import TIMER
@@ -19,6 +19,10 @@ class NotUndoable(Refusal):
 class AlreadyUndone(Refusal):
     number: int
     by: int
+
+
+class CorrectedSince(Refusal):
+    """A later correction has overruled this one, whose button is therefore stale."""
 
 
 class HasDependants(Refusal):
@@ -51,6 +55,10 @@ class Undo(GmCommand):
         correction = action.first(HistoryCorrected)
         if not action.undoable and not correction:
             raise NotUndoable(self.number)
+        if not action.undoable:
+            log = turn.past.actions
+            if set(corrected_by([action])).intersection(corrected_by(log[log.index(action) + 1 :])):
+                raise CorrectedSince
         correction = correction or HistoryCorrected()
         itself = (action.number,) if action.undoable else ()
         correct(turn, itself + correction.restored, correction.undone, self.along)

@@ -21,7 +21,9 @@ async def test_an_undo_in_reply_to_a_card_shows_its_dependants_first(yard):
     roll = await yard.anya.say("/roll сила")
     assert "№6" in await yard.gm.say("/undo", reply_to=first)
     undone = await yard.gm.tap("Да, отменить всё")
-    assert "№5, №6" in undone and "№7" in roll and "прежними числами: №7" in undone
+    assert undone.card.text.startswith("↩️ Отменено мастером · №8\n№5 🩸 Лом · Здоровье: 0 → −1")
+    assert undone.popup == "↩️ Отменено: №5, №6"
+    assert "\n№6 " in undone and "№7" in roll and "прежними числами: №7" in undone
     assert (await yard.gm.say("/undo 5")).labels == ["Вернуть", "Отмена"]
 
 

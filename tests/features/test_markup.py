@@ -37,3 +37,13 @@ def test_plurals():
     assert [plural(count, "рана", "раны", "ран").split()[1] for count in counts] == [
         *("ран", "рана", "раны", "ран", "ран", "ран", "рана", "раны", "ран", "рана")
     ]
+
+
+def test_a_pop_up_is_cut_between_lines_and_a_long_heading_leaves_room_for_the_die():
+    assert markup.brief("первая\nвторая\nтретья строка", 20) == "первая\nвторая\n…"
+    assert markup.brief("Лом · долго ломаю дверь плечом\n🎲 47", 30) == "Лом · долго…\n🎲 47"
+
+
+@given(st.text(st.sampled_from("я🎲 \n"), max_size=90))
+def test_a_pop_up_never_outgrows_its_limit(text):
+    assert markup.length(markup.brief(text, 30)) <= 30

@@ -3,11 +3,18 @@ from datetime import timedelta
 from domain.game.characters import Kill
 from domain.game.deadlines import DeadlineQuestioned
 from domain.game.fold import HistoryCorrected, Past
-from domain.game.refusals import GmOnly, NoSuchAction, NothingChanges
+from domain.game.refusals import GmOnly, NoSuchAction
 from domain.game.secrecy import Secretly
 from domain.game.sessions import Pause
 from domain.game.things import ChangeThings
-from domain.game.undo import AlreadyUndone, HasDependants, NotUndoable, RestsOnCorrected, Undo
+from domain.game.undo import (
+    AlreadyUndone,
+    CorrectedSince,
+    HasDependants,
+    NotUndoable,
+    RestsOnCorrected,
+    Undo,
+)
 from domain.prison.authority import ChangeAuthority
 from domain.prison.checks import Check
 from domain.prison.health import Heal, Wound
@@ -31,7 +38,9 @@ def test_undoing_an_undo_restores(story):
     assert story.refused(Undo(wound.number)) == AlreadyUndone(wound.number, undo.number)
     story.do(Undo(undo.number))
     assert story.world == wounded
-    assert story.refused(Undo(undo.number)) == NothingChanges()
+    assert story.refused(Undo(undo.number)) == CorrectedSince()
+    story.do(Undo(wound.number))
+    assert story.refused(Undo(undo.number)) == CorrectedSince()
 
 
 def test_dependants_are_shown_first_and_go_with_it(story):

@@ -52,7 +52,7 @@ async def on_message(message: Message, visit: Visit) -> None:
         reply=_reply(message, visit),
         upload=_upload(message),
     )
-    call = replace(call, prompted=True) if prompt else call
+    call = replace(call, prompted=bool(prompt), mentioned=_mentioned(message, visit))
     if not line and (line := _unasked_line(message, visit, call, text)):
         story = ""
     if story and visit.table and visit.is_recording() and not call.stage.ledger.ended:
@@ -150,6 +150,14 @@ def _reply(message: Message, visit: Visit) -> Reply:
             upload=_upload(replied),
         )
     return Reply(member, numbers, text, replied.message_id, _upload(replied))
+
+
+def _mentioned(message: Message, visit: Visit) -> dict[str, int]:
+    return {
+        clean(entity.extract_from(message.text or "")): person.member
+        for entity in message.entities or ()
+        if entity.user and visit.table and (person := visit.table.person(entity.user.id))
+    }
 
 
 def _upload(message: Message) -> Upload | None:

@@ -39,7 +39,7 @@ class Outgoing:
         self._post(Post(self.chat, text, self.scene, reply_to=reply_to))
 
     def pop(self, text: str, *, alert: bool = False) -> None:
-        self.popup, self.alert = markup.clip(markup.plain(text), POPUP_LENGTH), alert
+        self.popup, self.alert = markup.brief(text, POPUP_LENGTH), alert
 
     def card(self, card: Card, game: GameRecord | None, chat: int = 0, scene: int = 0) -> None:
         """To this visit's own chat and topic, unless another chat is given."""
@@ -47,6 +47,7 @@ class Outgoing:
             chat, scene = self.chat, self.scene
         scene = scene if card.scene is None else card.scene
         button_key = game and game.button_key
+        owner = "chat" if card.chat_wide else game and game.id
         keys = tuple(
             tuple(
                 Key(
@@ -64,7 +65,7 @@ class Outgoing:
                 card.text,
                 topic=scene if chat < 0 else 0,
                 keys=keys,
-                card=f"{game.id}:{card.key}" if card.key and game else "",
+                card=f"{owner}:{card.key}" if card.key and owner else "",
                 anew=card.anew,
                 refresh=card.refresh,
                 alarm=card.alarm,

@@ -9,7 +9,7 @@ from aiogram.types import Chat, ChatMemberUpdated, Message, TelegramObject
 from eventstore import games, people, questions
 from tgbot.engine import messages, presses
 from tgbot.engine.visit import Visit
-from tgbot.game.commands.help import greeting
+from tgbot.game.commands.welcome import greeting
 from tgbot.parsing.text import clean
 from tgbot.transport.letters import readdressed
 

@@ -1,11 +1,14 @@
 """One use of a command, typed or tapped: all that its parse function may look at."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import field
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
 from domain.game.dice import Dice
+from domain.game.refusals import NoCharacter
 from domain.game.state import Character, S
 from domain.game.value import Value
 from eventstore.database import Database
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
     from tgbot.game.presenter import Presenter
 
 MOST_NAMES = 40
+CONFIRMED = "точно"  # Opens the arguments on a button that says yes.
+STALE_BUTTON = "Эта кнопка устарела. Наберите команду заново."
 
 
 class Sender(Value):
@@ -130,6 +135,8 @@ class Call(Value, Generic[S]):
     secret: bool = False  # Under `/secret`.
     reply: Reply = Reply()
     upload: Upload | None = None
+    # Members by the words that link to them: how Telegram mentions one who has no username.
+    mentioned: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def stage(self) -> Stage[S]:
@@ -156,8 +163,19 @@ class Call(Value, Generic[S]):
     def replied_character(self) -> Character | None:
         return self.stage.world.played_by(self.reply.member)
 
-    def words(self) -> Words:
-        return Words(self.args)
+    def words(self, text: str | None = None) -> Words:
+        """The arguments, or a part of them, with mentioned players as their characters."""
+        text = self.args if text is None else text
+        for shown, member in self.mentioned.items():
+            if character := self.stage.world.played_by(member):
+                text = character.name.join(re.split(rf"(?<!\w){re.escape(shown)}(?!\w)", text))
+        return Words(text)
+
+    def button_args(self, pattern: str) -> tuple[str, ...]:
+        """The pattern's groups. A button's line can be forged, or left by an older release."""
+        if found := re.fullmatch(pattern, self.args, re.DOTALL):
+            return found.groups("")
+        raise Invalid(STALE_BUTTON)
 
     def cast(self, *, guesses: bool = True) -> Cast:
         """Every character, the dead too: the rules say why one cannot be used."""
@@ -196,12 +214,18 @@ class Call(Value, Generic[S]):
         raise self.which_character(question, among)
 
     def targets(self, words: Words, question: str) -> list[int]:
-        """Like `target`, for a list of names. «Все» are the living who are not NPCs."""
-        if words.take_keyword("все", "всем", "всех", "all"):
-            if everyone := [c.id for c in self.stage.world.living() if not c.npc]:
-                return everyone
-            raise Invalid("В игре пока нет персонажей игроков.")
-        return words.take_names(self.cast()) or [self.target(words, question)]
+        """Like `target`, for a list of names or «все»."""
+        return (
+            self.everyone(words) or words.take_names(self.cast()) or [self.target(words, question)]
+        )
+
+    def everyone(self, words: Words) -> list[int]:
+        """If «все» comes next, the living who are not NPCs."""
+        if not words.take_keyword("все", "всем", "всех", "all"):
+            return []
+        if players := [c.id for c in self.stage.world.living() if not c.npc]:
+            return players
+        raise Invalid("В игре пока нет персонажей игроков.")
 
     def actor(self, named: int | None = None, question: str = "За кого?") -> int:
         """Who acts: the one named, or the sender's own. A GM with none is asked."""
@@ -212,7 +236,7 @@ class Call(Value, Generic[S]):
         if self.own:
             return self.own.id
         if not self.is_gm:
-            raise Invalid("У вас нет персонажа. Создайте его: /char")
+            raise NoCharacter
         living = self.stage.world.living()
         if len(living) == 1 and living[0].claimable:
             return living[0].id

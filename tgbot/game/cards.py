@@ -56,6 +56,7 @@ class Card(Value):
     text: str
     buttons: Keyboard = ()
     key: str = ""
+    chat_wide: bool = False  # The key is the chat's, not one game's.
     scene: int | None = None  # None: where the action or the command happened.
     anew: bool = False  # Post it even though the key has a message, and move the key to it.
     refresh: bool = False  # Only an edit that nobody waits for: never posted, and sent last.

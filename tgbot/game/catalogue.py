@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from tgbot.game.call import AnyCall
 from tgbot.game.presenter import Presenter
 from tgbot.game.verbs import Verb
 from tgbot.parsing.invocation import CommandNames
@@ -10,6 +11,7 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 AnyPresenter = Presenter[Any]
 
+_EXAMPLE_NAME = "Лом"
 _MENU_WITHOUT_A_GAME = ("start", "newgame", "roll", "rules", "help")
 
 
@@ -39,6 +41,14 @@ class Catalogue:
 
     def find(self, name: str, presenter: AnyPresenter | None) -> Verb | None:
         return self._by_name[presenter].get(name)
+
+    def examples(self, verb: Verb, call: AnyCall) -> tuple[str, ...]:
+        """Those of a shared verb name someone from the game being played."""
+        if call.game is None or verb not in self.shared:
+            return verb.examples
+        known = call.own or next(iter(call.game.world.living()), None)
+        name = known.name if known else "Имя"
+        return tuple(name.join(example.split(_EXAMPLE_NAME)) for example in verb.examples)
 
     def systems_with(self, name: str) -> list[AnyPresenter]:
         return [each for each in self.presenters.values() if name in self._by_name[each]]

@@ -15,7 +15,7 @@ from domain.game.deadlines import (
 from domain.game.state import TIMER, Deadline, Pace
 from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button
-from tgbot.game.russian import about, duration, listed
+from tgbot.game.russian import about, dotted, duration, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
 
@@ -93,7 +93,7 @@ def _(event: DeadlineQuestioned, stage: AnyStage) -> str:
 @tell.register
 def _(event: TimeSkipped, stage: AnyStage) -> str:
     whom = f" ({listed(map(stage.name, event.characters))})" if event.characters else ""
-    return f"⏩ Игровое время: +{duration(event.duration)}{whom}"
+    return dotted(f"⏩ Игровое время: +{duration(event.duration)}{whom}", event.reason)
 
 
 @offer.register

@@ -6,7 +6,7 @@ from inspect import isawaitable
 from domain.game.refusals import GmOnly, Refusal
 from domain.game.secrecy import Secretly
 from domain.game.turn import Command
-from tgbot.game.call import AnyCall
+from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Notice, Prompt, Result, keyboard
 from tgbot.game.catalogue import Catalogue
 from tgbot.game.telling import explain
@@ -56,15 +56,16 @@ def worded(refusal: Refusal, call: AnyCall) -> Ask | Notice:
 
 
 def _with_example(reason: str, verb: Verb, call: AnyCall) -> str:
-    if call.pressed or not verb.examples:
+    examples = call.desk.catalogue.examples(verb, call)
+    if call.pressed or not examples or examples[0] == f"/{call.line}":
         return reason
-    return f"{reason}\nНапример: {code(verb.examples[0])}"
+    return f"{reason}\nНапример: {code(examples[0])}"
 
 
 def _not_of_this_game(call: AnyCall) -> str:
     others = call.desk.catalogue.systems_with(call.verb)
     if not others or call.pressed:
-        return "Эта кнопка устарела. Наберите команду заново."
+        return STALE_BUTTON
     return (
         f"Это команда из системы «{others[0].title}», а здесь играют по правилам "
         f"«{call.stage.presenter.title}». Команды этой игры: /help"

@@ -3,8 +3,8 @@
 from itertools import chain, count, islice
 
 from domain.game import limits
-from domain.game.characters import Role
-from domain.game.refusals import TooMany
+from domain.game.characters import AlreadyPlaying, Role
+from domain.game.refusals import GameOver, TooMany
 from tgbot.game.call import MOST_NAMES, AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.verbs import button_verb
@@ -12,11 +12,14 @@ from tgbot.parsing.errors import Invalid
 from tgbot.parsing.sheets import split_copies
 
 _LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
+JOIN = Button("Создать персонажа", "join", "primary", debounced=True)
 _NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
 
 
 def first_step(call: AnyCall) -> Result:
     """A bare `/char` from someone who has no character."""
+    if call.stage.ledger.ended:
+        raise GameOver
     ready = [each for each in call.stage.world.living() if each.claimable][:MOST_NAMES]
     if call.is_gm or not ready:
         return _NAME_PROMPT
@@ -25,6 +28,13 @@ def first_step(call: AnyCall) -> Result:
         "Возьмите готового персонажа или создайте своего.",
         keyboard((*claims, Button("Создать своего", "newchar"))),
     )
+
+
+@button_verb("join")
+def join(call: AnyCall) -> Result:
+    if call.own and not call.is_gm:
+        raise AlreadyPlaying(call.own.id)
+    return first_step(call)
 
 
 @button_verb("newchar")

@@ -16,9 +16,7 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage
-from tgbot.markup import clip, plain
 
-_GIST_LENGTH = 160
 _MOST_OFFERS = 40
 
 
@@ -79,12 +77,6 @@ def numbered(text: str, number: int) -> str:
     """The text with the action's number at the end of its first line, where replies look for it."""
     first, _, rest = text.partition("\n")
     return lines(dotted(first, action_number(number)), rest) if number else text
-
-
-def gist(action: Action, stage: AnyStage) -> str:
-    """The action on one unstyled line, for a list."""
-    told = plain(sentences(action, stage)).replace("\n", " · ")
-    return clip(f"{action_number(action.number)} {told}", _GIST_LENGTH)
 
 
 def named_keyboard(buttons: Iterable[Button], stage: AnyStage) -> Keyboard:

@@ -15,7 +15,8 @@ class Verb(Value):
     names: tuple[str, ...]  # The Latin name, then the main Russian one, then other aliases.
     summary: str = ""  # A few words for the menu. Without one, only buttons can run the verb.
     help: str = ""
-    examples: tuple[str, ...] = ()  # The first is shown with every error. Tests run them all.
+    # The first is shown with every error. Tests run them all. A shared verb names only Лом.
+    examples: tuple[str, ...] = ()
     gm: bool = False
     everyday: bool = False  # In the Telegram menu, and on the first page of the help.
     needs_game: bool = True

@@ -23,16 +23,18 @@ from domain.game.characters import (
     Unveil,
 )
 from domain.game.refusals import NoSuchAction
+from domain.game.turn import Together
 from eventstore import history
-from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Card, Prompt, Result, keyboard
+from tgbot.game.call import CONFIRMED, AnyCall
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Prompt, Result, keyboard, shortened
+from tgbot.game.newcomers import JOIN
 from tgbot.game.party import ON_A_BOARD, board, claim_button, glance, sheet_card, sheet_text
-from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import italic
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.words import Words
 
@@ -47,6 +49,8 @@ from tgbot.parsing.words import Words
 )
 async def sheet(call: AnyCall) -> Result:
     words = call.words()
+    if call.everyone(words):
+        return await call.desk.interpret(call, f"party {words.rest()}")
     named, number = Slot(call.cast()), Slot(Words.take_reference)
     fill(words, named, number)
     if words:
@@ -80,8 +84,10 @@ async def sheet(call: AnyCall) -> Result:
     examples=("/party",),
     everyday=True,
 )
-def party(call: AnyCall) -> Result:
+async def party(call: AnyCall) -> Result:
     words = call.words()
+    if words.peek(call.cast(guesses=False)):
+        return await call.desk.interpret(call, f"sheet {words.text}")
     page = words.take_number(1, max(1, -(-len(call.stage.world.characters) // ON_A_BOARD)))
     words.finish()
     card = board(call.stage, page.value - 1 if page else 0)
@@ -147,12 +153,22 @@ def rename(call: AnyCall) -> Result:
     "убить",
     summary="Смерть персонажа",
     help="Лист и история останутся, а игрок сможет создать нового персонажа.",
-    examples=("/kill Кабан завалило в забое",),
+    examples=("/kill Лом обвал в шахте",),
     gm=True,
 )
 def kill(call: AnyCall) -> Result:
     words = call.words()
-    return Kill(call.target(words, "Чья смерть?"), words.rest())
+    confirmed = call.pressed and words.take_keyword(CONFIRMED)
+    doomed, reason = call.targets(words, "Чья смерть?"), words.rest()
+    if len(doomed) == 1 or confirmed:
+        return Together(tuple(Kill(id, reason) for id in doomed))
+    # In «Лом Кабан зарезал» the second name is the killer's.
+    options = [("Да, всех", f"{CONFIRMED} {words.text}")]
+    again = call.words()
+    if not call.everyone(again) and (first := again.take_name(call.cast())):
+        only = f"Только {shortened(call.stage.name(first), LABEL_WIDTH[2])}"
+        options.append((only, f"#{first} — {again.rest()}"))
+    raise Ambiguous(f"Отметить смерть всех: {listed(map(call.stage.name, doomed))}?", options)
 
 
 @verb(
@@ -213,7 +229,7 @@ def _(event: CharacterDied, stage: AnyStage) -> str:
 @offer.register
 def _(event: CharacterDied, stage: AnyStage) -> Iterable[Button]:
     if event.owner is not None:
-        yield Button("Новый персонаж", "char")
+        yield replace(JOIN, label="Новый персонаж", style=None)
 
 
 @tell.register
@@ -224,7 +240,7 @@ def _(event: CharacterRevived, stage: AnyStage) -> str:
 explain_with(
     {
         NameTaken: "Имя «{name}» в этой игре уже занято. Выберите другое.",
-        AlreadyPlaying: "У вас уже есть персонаж: {name}. Второго завести нельзя, пока он жив.",
+        AlreadyPlaying: "У вас уже есть персонаж: {name}. Двоих сразу вести нельзя. Лист: /sheet",
         SheetLocked: "{name}: после первого броска лист меняет только мастер.",
         NotClaimable: "{name}: этого персонажа взять нельзя, он занят.",
         NotDead: "{name} и так среди живых.",

@@ -1,5 +1,6 @@
 """Game time: `/timers`, `/time`, `/pause` and `/resume`."""
 
+import re
 from collections.abc import Iterable
 from datetime import timedelta
 
@@ -27,7 +28,7 @@ from domain.game.timers import (
     SkipCrossesDeadlines,
     SkipTime,
 )
-from tgbot.game.call import AnyCall
+from tgbot.game.call import CONFIRMED, AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Result, keyboard, shortened
 from tgbot.game.deadline_text import clock_line, deadline_line, deadline_name, ruling
 from tgbot.game.russian import dotted, lines
@@ -46,8 +47,9 @@ _CHANGES = Vocabulary(
     prefixes=False,
     typos=False,
 )
+_MINUTES = r"[0-9]{1,6}(?:\.[0-9]+)?"
 _SPANS = ("5 мин", "10 мин", "15 мин", "30 мин", "1 ч", "2 ч", "8 ч", "24 ч")
-_CONFIRMED = "точно"
+_TIME_AFTER_NAME = re.compile(r"\s(?=через\s|\+?[0-9]|полчаса)", re.IGNORECASE)
 
 
 @verb(
@@ -57,7 +59,7 @@ _CONFIRMED = "точно"
     "таймеры",
     summary="Идущие сроки и таймеры",
     help="Мастер может продлить или снять срок, а ещё завести свой таймер, который только звонит.",
-    examples=("/timers 15м обход", "/timers"),
+    examples=("/timers 15м смена караула", "/timers"),
 )
 def timers(call: AnyCall) -> Result:
     stage, words = call.stage, call.words()
@@ -75,8 +77,10 @@ def timers(call: AnyCall) -> Result:
     change, character, timer = Slot(_CHANGES), Slot(call.cast()), Slot(names)
     by = Slot(Words.take_duration)
     fill(words, change, character, timer, by)
+    if words and (change.value or by.value):
+        raise Invalid(f"Не знаю срока {quote(words.next_word)}. Их список: /timers")
     if words:
-        raise Invalid(f"Не понял {quote(words.next_word)}: у нового таймера сначала идёт время.")
+        return _timer_named_first(words.text)
     found = [
         each
         for each in running
@@ -89,6 +93,15 @@ def timers(call: AnyCall) -> Result:
     if len(found) == 1:
         return _rule(call, found[0].key, found[0].number, action)
     return Ask("Какой срок?", keyboard(_deadline_buttons(stage, found, action)))
+
+
+def _timer_named_first(text: str) -> SetTimer:
+    """«обход через 15 минут»."""
+    name, *rest = _TIME_AFTER_NAME.split(text, maxsplit=1)
+    words = Words(f"{''.join(rest)} {name}")
+    if span := words.take_duration():
+        return SetTimer(span, " ".join(words.rest().split()))
+    raise Invalid(f"Не вижу, через сколько звонить таймеру {quote(name)}.")
 
 
 def _deadline_buttons(stage: AnyStage, among: list[Deadline], action: str) -> Iterable[Button]:
@@ -109,8 +122,9 @@ def _listing(call: AnyCall, running: list[Deadline]) -> Result:
 
 @button_verb("deadline", gm=True)
 def deadline_ruling(call: AnyCall) -> Result:
-    key, number, *action = call.args.split()
-    return _rule(call, key, int(number), "".join(action))
+    rulings = "|".join(_RULINGS)
+    key, number, action = call.button_args(rf"(\S+) ([0-9]{{1,9}}) ?({rulings}|{_MINUTES})?")
+    return _rule(call, key, int(number), action)
 
 
 def _rule(call: AnyCall, key: str, number: int, action: str) -> Result:
@@ -138,16 +152,21 @@ def _rule(call: AnyCall, key: str, number: int, action: str) -> Result:
 )
 def time(call: AnyCall) -> Result:
     words = call.words()
-    confirmed = call.pressed and words.take_keyword(_CONFIRMED)
+    confirmed = call.pressed and words.take_keyword(CONFIRMED)
     everyone = Slot(lambda words: words.take_keyword("все", "всем", "всех") or None)
     span, who = Slot(Words.take_duration), Slot(call.cast(), most=300)
     fill(words, span, everyone, who)
-    if words:
-        raise Invalid(f"Не понял {quote(words.next_word)}: это не время и не имя.")
+    if words and span.value is None:
+        raise Invalid(f"Не понимаю {quote(words.next_word)}: это не время и не имя.")
     if span.value is None:
         options = ((f"+{each}", f"{each} {call.args}") for each in _SPANS)
         raise Ambiguous("Сколько прошло?", options)
-    return SkipTime(span.value, tuple(dict.fromkeys(who.values)), confirmed)
+    replied = [call.replied_character.id] if call.replied_character else []
+    named = [] if everyone.value else who.values or replied
+    if words and not named and not everyone.value:
+        question = f"Персонажа {quote(words.next_word)} я не знаю. Промотать время для всех?"
+        raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])
+    return SkipTime(span.value, tuple(dict.fromkeys(named)), confirmed, words.rest())
 
 
 @explain.register
@@ -157,35 +176,49 @@ def _(refusal: SkipCrossesDeadlines, call: AnyCall) -> Ask:
     text = lines(
         bold("Если промотать время, случится вот что"), *(tell(e, stage) for e in seen if e)
     )
-    return Ask(text, ((Button("Да, промотать", f"time {_CONFIRMED} {call.args}", "danger"),),))
+    return Ask(text, ((Button("Да, промотать", f"time {CONFIRMED} {call.args}", "danger"),),))
 
 
-@verb("pause", "пауза", summary="Остановить часы", examples=("/pause",), gm=True)
+@verb("pause", "пауза", summary="Остановить часы", examples=("/pause", "/pause обед"), gm=True)
 def pause(call: AnyCall) -> Result:
-    call.words().finish()
-    return Pause()
+    return Pause(call.words().rest())
 
 
 @verb("resume", "дальше", "продолжить", summary="Пустить часы", examples=("/resume",), gm=True)
 def resume(call: AnyCall) -> Result:
-    call.words().finish()
+    return Resume(call.words().rest())
+
+
+def _pause_mark(stage: AnyStage) -> str:
+    """Game time stands still in a pause, so it tells one pause from the next."""
+    return str(stage.ledger.clock.elapsed // timedelta(microseconds=1))
+
+
+def _unpause_button(stage: AnyStage) -> Button:
+    return Button("Пустить часы", f"unpause {_pause_mark(stage)}")
+
+
+@button_verb("unpause", gm=True)
+def unpause(call: AnyCall) -> Result:
+    if call.stage.ledger.clock.paused and call.args != _pause_mark(call.stage):
+        raise Invalid("Эта кнопка от прежней паузы. Закончить нынешнюю: /resume")
     return Resume()
 
 
 @tell.register
 def _(event: ClocksStopped, stage: AnyStage) -> str:
-    return "⏸ Часы остановлены: сроки не идут"
+    return dotted("⏸ Часы остановлены: сроки не идут", event.reason)
 
 
 @offer.register
 def _(event: ClocksStopped, stage: AnyStage) -> Iterable[Button]:
     if not stage.ledger.ended:
-        yield Button("Пустить часы", "resume")
+        yield _unpause_button(stage)
 
 
 @tell.register
 def _(event: ClocksStarted, stage: AnyStage) -> str:
-    return "▶️ Часы снова идут"
+    return dotted("▶️ Часы снова идут", event.reason)
 
 
 @tell.register
@@ -196,7 +229,7 @@ def _(event: SessionStarted, stage: AnyStage) -> str:
 @offer.register
 def _(event: SessionStarted, stage: AnyStage) -> Iterable[Button]:
     if stage.ledger.clock.paused:
-        yield Button("Пустить часы", "resume")
+        yield _unpause_button(stage)
 
 
 @tell.register
@@ -214,4 +247,4 @@ explain_with(
     }
 )
 
-VERBS = (timers, deadline_ruling, time, pause, resume)
+VERBS = (timers, deadline_ruling, time, pause, resume, unpause)

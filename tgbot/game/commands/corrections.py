@@ -8,22 +8,31 @@ from domain.game.fold import HistoryCorrected
 from domain.game.roll import BY_GM, Term
 from domain.game.rolls import rolls_of
 from domain.game.turn import Command
-from domain.game.undo import AlreadyUndone, HasDependants, NotUndoable, RestsOnCorrected, Undo
+from domain.game.undo import (
+    AlreadyUndone,
+    CorrectedSince,
+    HasDependants,
+    NotUndoable,
+    RestsOnCorrected,
+    Undo,
+)
 from domain.game.visibility import view_action
 from eventstore import history
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Notice, Result, keyboard, shortened
+from tgbot.game.reports import gist
 from tgbot.game.russian import action_number, dotted, lines, signed
 from tgbot.game.stage import AnyStage
-from tgbot.game.telling import explain, gist, tell
+from tgbot.game.telling import explain, explain_with, sentences, tell
 from tgbot.game.verbs import button_verb, verb
-from tgbot.markup import bold
+from tgbot.markup import bold, brief
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 
 _MOST_LISTED = 15
+_LONGEST_SHOWN = 400
 _USUAL_ADJUSTMENTS = (-20, -10, -5, 5, 10, 20)
 _WHICH_DIE = "кубик"
 
@@ -43,13 +52,14 @@ async def _about_replied_card(call: AnyCall) -> Result:
 
 
 async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str] | None:
-    """The number and the gist of this topic's last action that can be undone."""
+    """The number and the words of this topic's last action that can be undone."""
     stage = call.stage
     scene = None if call.private else call.scene
     search = Search(stage.viewer, scene=scene, labels=labels, undoable=True)
     for found in await history.find(call.desk.log, search, 1):
         if seen := view_action(stage.game, found.action, stage.viewer):
-            return action_number(seen.number), gist(seen, stage)
+            told = brief(sentences(seen, stage), _LONGEST_SHOWN)
+            return action_number(seen.number), told
     return None
 
 
@@ -69,6 +79,7 @@ async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str]
 async def undo(call: AnyCall) -> Result:
     words = call.words()
     number = words.take_reference()
+    words.take_keyword("последнее", "это")
     words.finish()
     if number is not None:
         return Undo(number)
@@ -76,7 +87,7 @@ async def undo(call: AnyCall) -> Result:
         return await _about_replied_card(call)
     if last := await _last_here(call):
         confirm = Button("Да, отменить", f"undo {last[0]}", "danger")
-        return Ask(lines(bold("Отменить последнее действие?"), last[1]), ((confirm,),))
+        return Ask(lines(bold(f"Отменить последнее действие, {last[0]}?"), last[1]), ((confirm,),))
     return Notice("Здесь нечего отменять.")
 
 
@@ -85,7 +96,7 @@ async def undo(call: AnyCall) -> Result:
     "поправка",
     summary="Поправить бросок",
     help="Добавляет забытый бонус или штраф: кубик тот же, а итог и последствия считаются заново.",
-    examples=("/adjust 6 +10 был ломик",),
+    examples=("/adjust 6 +10 помощь друга",),
     gm=True,
 )
 async def adjust(call: AnyCall) -> Result:
@@ -97,7 +108,9 @@ async def adjust(call: AnyCall) -> Result:
             return await _about_replied_card(call)
         if last := await _last_here(call, ("RollMade", "RollRepeated", "RollAdjusted")):
             confirm = Button("Да, этот", f"adjust {last[0]} {call.args}")
-            return Ask(lines(bold("Поправить последний бросок?"), last[1]), ((confirm,),))
+            return Ask(
+                lines(bold(f"Поправить последний бросок, {last[0]}?"), last[1]), ((confirm,),)
+            )
         return Notice("Здесь ещё не было бросков.")
     term = _term(call, words, number, await _known_terms(call, number))
     return Adjust(number, term, die.value - 1 if die else None)
@@ -132,7 +145,7 @@ def _term(call: AnyCall, words: Words, number: int, known: list[Term]) -> Term:
 @button_verb("along", gm=True)
 async def along(call: AnyCall) -> Result:
     """`along N LINE` runs the line, with the GM's consent to undo N dependants."""
-    count, _, line = call.args.partition(" ")
+    count, line = call.button_args(r"([0-9]{1,9}) (.+)")
     result: Any = await call.desk.interpret(call, line)
     if isinstance(result, Command) and hasattr(result, "along"):
         consent: dict[str, Any] = {"along": int(count)}
@@ -203,5 +216,7 @@ def _(event: HistoryCorrected, stage: AnyStage) -> str:
         else "",
     )
 
+
+explain_with({CorrectedSince: "Это уже сделано или исправлено позже: смотрите карточки ниже."})
 
 VERBS = (undo, adjust, along)

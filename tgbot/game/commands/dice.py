@@ -90,6 +90,7 @@ async def any_die(call: AnyCall) -> Result:
     examples=("/pad",),
 )
 def pad(call: AnyCall) -> Result:
+    call.words().finish()
     text = f"{bold('Пульт')}\nКнопка бросает за того, кто нажал."
     return Card(text, call.stage.presenter.pad(call.stage), pin=not call.private)
 
@@ -105,6 +106,7 @@ def pad(call: AnyCall) -> Result:
     examples=("/fair",),
 )
 def fair(call: AnyCall) -> Result:
+    call.words().finish()
     ledger = call.stage.ledger
     if call.is_gm and not ledger.ended:
         return RevealDice()

@@ -10,16 +10,27 @@ from domain.game.lifecycle import (
     ReopenGame,
     StartGame,
 )
-from domain.game.refusals import GmOnly
+from domain.game.refusals import GameUnderWay, GmOnly
 from domain.game.state import Pace
 from domain.game.transfer import GameImported, GameRestored
 from eventstore import games, people
 from eventstore.games import GameRecord
 from eventstore.schema import from_stamp
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Notice, Result, keyboard, shortened
-from tgbot.game.commands.help import invitation, system_blurbs
+from tgbot.game.cards import (
+    LABEL_WIDTH,
+    Ask,
+    Button,
+    Card,
+    Notice,
+    Performance,
+    Result,
+    keyboard,
+    shortened,
+)
 from tgbot.game.commands.settings import PACES, other_pace_button
+from tgbot.game.commands.welcome import invitation, system_blurbs, withdrawn_offers
+from tgbot.game.newcomers import JOIN
 from tgbot.game.party import game_title
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
@@ -33,9 +44,7 @@ _ARCHIVE_BUTTONS = (Button("Открыть снова", "reopen"), Button("Уд�
 def require_free_chat(call: AnyCall) -> None:
     """Before a game is started here, or brought here."""
     if call.game and not call.game.ledger.ended:
-        raise Invalid(
-            f"Здесь уже идёт игра {game_title(call.game)}. Сначала мастер завершит её: /endgame"
-        )
+        raise GameUnderWay
 
 
 @verb(
@@ -47,7 +56,7 @@ def require_free_chat(call: AnyCall) -> None:
     examples=("/newgame тюрячка", "/newgame ставки по переписке Переправа"),
     needs_game=False,
 )
-def new_game(call: AnyCall) -> Result:
+async def new_game(call: AnyCall) -> Result:
     if call.private:
         return Notice(invitation(call))
     require_free_chat(call)
@@ -61,8 +70,9 @@ def new_game(call: AnyCall) -> Result:
             ((title, f"{title} {call.args}") for title in titles),
         )
     title = " ".join(words.rest().split()).strip('«»"')
+    edits = withdrawn_offers(await call.desk.hears_everything())
     gm = call.desk.open_game(catalogue.presenters[system.value], title)
-    return StartGame(gm, title, pace.value or Pace.LIVE)
+    return Performance(StartGame(gm, title, pace.value or Pace.LIVE), edits)
 
 
 @verb(
@@ -205,11 +215,11 @@ def _(event: GameStarted, stage: AnyStage) -> str:
 
 @offer.register
 def _(event: GameStarted, stage: AnyStage) -> Iterable[Button]:
-    yield Button("Создать персонажа", "char", "primary")
+    yield JOIN
     yield other_pace_button(stage)
     yield Button("Пульт", "pad", debounced=True)
-    yield Button("Команды", "help")
-    yield Button("Правила", "rules")
+    yield Button("Команды", "help", debounced=True)
+    yield Button("Правила", "rules", debounced=True)
 
 
 @tell.register

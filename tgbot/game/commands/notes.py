@@ -5,8 +5,8 @@ from domain.game.posts import AddNote, ConsequenceNoted, NoteConsequence, PostEv
 from domain.game.refusals import GmOnly, TooLong
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Card, Notice, Prompt, Result
-from tgbot.game.commands.help import HOW_TO_BE_HEARD
 from tgbot.game.commands.settings import SWITCH
+from tgbot.game.commands.welcome import HOW_TO_BE_HEARD
 from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
@@ -29,7 +29,7 @@ def _kept(call: AnyCall, author: int, text: str, message: int = 0) -> str:
     "заметка",
     summary="Заметка в историю",
     help="Текст после команды или сообщение, на которое вы ею отвечаете.",
-    examples=("/note Седой задолжал две пайки",),
+    examples=("/note ключ спрятан за печкой",),
 )
 def note(call: AnyCall) -> Result:
     replied = call.reply
@@ -83,7 +83,7 @@ async def record(call: AnyCall) -> Result:
 
 @button_verb("consequence", gm=True)
 def consequence(call: AnyCall) -> Result:
-    number, _, text = call.args.partition(" ")
+    number, text = call.button_args(r"(-?[0-9]{1,9}) (.+)")
     if int(number) < 0 or call.private:
         return Notice("Последствие видят все, поэтому его пишут в группе. Здесь: /secret note")
     return NoteConsequence(_kept(call, call.member, text, call.message), int(number))

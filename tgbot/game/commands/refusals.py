@@ -3,7 +3,9 @@
 from domain.game.refusals import (
     Dead,
     GameOver,
+    GameUnderWay,
     GmOnly,
+    NoCharacter,
     NoSuchAction,
     NoSuchCharacter,
     NothingChanges,
@@ -13,6 +15,9 @@ from domain.game.refusals import (
     TooMany,
 )
 from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask
+from tgbot.game.newcomers import JOIN
+from tgbot.game.party import game_title
 from tgbot.game.russian import action_number, number
 from tgbot.game.telling import explain, explain_with
 
@@ -33,6 +38,17 @@ explain_with(
         Dead: "{name}: персонажа нет в живых.",
     }
 )
+
+
+@explain.register
+def _(refusal: GameUnderWay, call: AnyCall) -> str:
+    return f"Здесь уже идёт игра {game_title(call.stage)}. Сначала мастер завершит её: /endgame"
+
+
+@explain.register
+def _(refusal: NoCharacter, call: AnyCall) -> str | Ask:
+    text = "У вас нет персонажа. Создайте его: /char"
+    return text if call.pressed or call.secret else Ask(text, ((JOIN,),))
 
 
 @explain.register

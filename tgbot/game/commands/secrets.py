@@ -9,9 +9,10 @@ from eventstore import history, people
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Notice, Result, keyboard
+from tgbot.game.reports import gist
 from tgbot.game.russian import action_number
 from tgbot.game.stage import AnyStage
-from tgbot.game.telling import explain_with, gist, sentences, tell
+from tgbot.game.telling import explain_with, sentences, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import clip
 from tgbot.parsing.dice import parse_dice
@@ -32,7 +33,7 @@ _LATEST = 8
         "Бросок, заметка, вещь или оружие, о которых знают только владелец и мастера. Пишите мне "
         "в личный чат: в группе саму команду увидят все."
     ),
-    examples=("/secret roll к100", "/secret note тайник под нарами", "/secret item Лом +записка"),
+    examples=("/secret roll к100", "/secret note тайник за печкой", "/secret item Лом +записка"),
 )
 async def secret(call: AnyCall) -> Result:
     desk, presenter = call.desk, call.stage.presenter

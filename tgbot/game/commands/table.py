@@ -16,13 +16,15 @@ from tgbot.game.commands import (
     settings,
     things,
     waiting,
+    welcome,
 )
 
 _FEATURES = (characters, dice, things, waiting, corrections, notes, secrets, clocks)
-_SET_UP = (settings, masters, games, rules, help)
+_SET_UP = (settings, masters, games, rules, welcome, help)
 
 VERBS = (
     *(verb for feature in _FEATURES + _SET_UP for verb in feature.VERBS),
     request_cards.skip_answer,
+    newcomers.join,
     newcomers.new_character,
 )

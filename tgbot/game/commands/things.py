@@ -5,9 +5,10 @@ import re
 from domain.game.refusals import NotYours
 from domain.game.state import Character
 from domain.game.things import ChangeThings, NoSuchThing, ThingGained, ThingLost, ThingRevealed
+from domain.game.turn import Together
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
-from tgbot.game.russian import dotted
+from tgbot.game.russian import dotted, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, tell
 from tgbot.game.verbs import verb
@@ -28,23 +29,43 @@ _BETWEEN_THINGS = re.compile(rf"\s*[;\n]\s*|,\s+|,(?={_SIGN})|\s+(?={_SIGN}[^\W\
     "инвентарь",
     summary="Вещи персонажа",
     help="Плюс даёт вещь, минус забирает; несколько — через запятую. Игрок меняет только свои.",
-    examples=("/item Лом +пайка", "/item Лом +спички, +мыло", "/item"),
+    examples=("/item Лом +верёвка", "/item Лом +фонарь, +хлеб", "/item"),
 )
 def item(call: AnyCall) -> Result:
     sign = _FIRST_SIGN.search(call.args)
-    head = Words(call.args[: sign.start()] if sign else call.args)
-    named = head.take_name(call.cast(guesses=bool(sign)))
-    if sign and head:
-        raise head.unknown_name()
-    character = call.stage.world.characters[call.actor(named, "Чьи вещи?")]
-    if character.owner != call.member and not call.is_gm:
-        raise NotYours(character.id)
-    if sign:
-        return _change(call, character, call.args[sign.start() :])
+    changes = call.args[sign.start() :] if sign else ""
+    head = call.words(call.args.removesuffix(changes))
+    holders = _holders(call, head, changes)
+    names = listed(each.name for each in holders)
+    references = " ".join(f"#{each.id}" for each in holders)
+    if changes == "+":
+        return Prompt(f"{names}: какую вещь добавить?", f"item {references} +")
+    if changes:
+        first, *others = (_change(call, each, changes) for each in holders)
+        return Together((first, *others)) if others else first
     if typed := head.rest():
-        options = [("Дать", f"#{character.id} +{typed}"), ("Забрать", f"#{character.id} -{typed}")]
-        raise Ambiguous(f"{character.name}: что сделать с вещью {quote(typed)}?", options)
-    return _menu(call, character)
+        options = [("Дать", f"{references} +{typed}"), ("Забрать", f"{references} -{typed}")]
+        raise Ambiguous(f"{names}: что сделать с вещью {quote(typed)}?", options)
+    if len(holders) > 1:
+        raise call.which_character("Чьи вещи?", holders, "{}")
+    return _menu(call, holders[0])
+
+
+def _holders(call: AnyCall, head: Words, changes: str) -> list[Character]:
+    try:
+        named = call.everyone(head) or head.take_names(call.cast(guesses=bool(changes)))
+    except Ambiguous as doubt:
+        options = ((label, f"{names} {changes}") for label, names in doubt.options)
+        raise Ambiguous(doubt.question, options) from None
+    if changes and head:
+        raise head.unknown_name()
+    holders = [call.stage.world.characters[id] for id in named or [call.actor(None, "Чьи вещи?")]]
+    for character in holders:
+        if character.owner != call.member and not call.is_gm:
+            raise NotYours(character.id)
+    if call.secret and len(holders) > 1:
+        raise Invalid("Тайная вещь бывает только у кого-то одного.")
+    return holders
 
 
 def _carried(call: AnyCall, character: Character) -> list[str]:
@@ -62,9 +83,7 @@ def _menu(call: AnyCall, character: Character) -> Ask:
     return Ask(dotted(call.stage.title(character.id), f"вещи: {listing}"), keyboard(buttons))
 
 
-def _change(call: AnyCall, character: Character, text: str) -> Result:
-    if text == "+":
-        return Prompt(f"{character.name}: какую вещь добавить?", f"item #{character.id} +")
+def _change(call: AnyCall, character: Character, text: str) -> ChangeThings:
     carried = _carried(call, character)
     vocabulary = Vocabulary({name: (name,) for name in carried}, typos=False)
     gained: list[str] = []

@@ -61,6 +61,10 @@ class Roll(Value):
     def bonus(self) -> int:
         return sum(term.value for term in self.terms)
 
+    def unnumbered(self) -> "Roll":
+        """A secret roll to reveal. Its numbers would tell how many secrets there are."""
+        return replace(self, number=0, dice=tuple(replace(die, index=0) for die in self.dice))
+
     def veiled(self) -> "Roll":
         """What may be shown of a hidden character's roll: the die and the verdict."""
         return replace(self, terms=(), total=None)

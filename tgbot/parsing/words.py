@@ -186,14 +186,14 @@ class Words(Cursor):
 
     def _find(self, source: Source[T], start: int) -> Match[T] | None:
         found = source.find(self._folded, start)
-        if not found or not source.confirms_typos:
-            return found
-        if _TRAILING_PREPOSITION.match(self.text, found.end - 2):
+        if not found:
+            return None
+        if source.confirms_typos and _TRAILING_PREPOSITION.match(self.text, found.end - 2):
             # «вертухаю в глаз» need not be about Вертухай-В.
             return source.find(self._folded[: found.end - 2], start) or found
         in_a_sentence = start > 0 or _WORD_AHEAD.match(self._folded, found.end)
         if found.tier is Tier.TYPO and in_a_sentence:
-            # «ломаю» is one letter off «Лома», but a word in its own right.
+            # «ломаю» is one letter off «Лома», and «сижу» off «силу», but both are words.
             return None if is_in_dictionary(self._folded[start : found.end]) else found
         return found
 

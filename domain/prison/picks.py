@@ -176,10 +176,17 @@ class PickMove(RoundCommand):
         if wanted is None:
             raise NothingToRepeat
         pick = _lawful(turn, fight, who, wanted)
-        if pick == fight.picks.get(who) and turn.state.yet_to_pick(fight):
+        if pick == fight.picks.get(who):
             raise AlreadyPicked
         turn.emit(MovePicked(fight.id, fight.round, who, pick))
         _play_if_ready(turn, fight.id)
+
+
+class PlayRound(RoundCommand):
+    """For when the last who had not picked has left the fight."""
+
+    def decide(self, turn: Turn[Prison]) -> None:
+        _play_if_ready(turn, self.find(turn).id)
 
 
 class SkipPicks(RoundCommand):

@@ -9,7 +9,7 @@ from domain.game.events import Action, Viewer, events_in
 from domain.game.roll import Term
 from domain.game.state import Deadline, World
 from domain.game.system import Owed, System
-from domain.game.turn import Turn
+from domain.game.turn import Command, Turn
 from domain.prison import (
     adjusting,
     attacks,
@@ -81,6 +81,12 @@ class PrisonSystem(System[Prison]):
         for fight in world.system.fights.values():
             for fighter in world.system.yet_to_pick(fight):
                 yield Owed(fighter, PICK, fight.id, fight.scene)
+
+    def follow_up(self, world: World[Prison]) -> Command | None:
+        for fight in world.system.fights.values():
+            if fight.picks and not world.system.yet_to_pick(fight):
+                return picks.PlayRound(fight.id, fight.round)
+        return None
 
     def roll_keys(self, character: int) -> Iterable[str]:
         return (f"{number}:{character}" for number in (*Stat, "health", "cold", "authority"))

@@ -155,7 +155,7 @@ async def test_an_action_is_still_told_when_its_character_has_been_unmade(table)
 
 async def test_a_term_that_adds_nothing_is_told_in_russian(table):
     await play(table, PRISON, "anya: /influence Седой 60 🎲 32")
-    assert "+0 авторитет = 32" in await table.anya.say("/history")
+    assert "🎲 32 +0 Приблатнённость = 32" in await table.anya.say("/history")
 
 
 async def test_a_page_and_a_frame_read_no_more_events_in_a_longer_game(table):

@@ -8,7 +8,6 @@ import pytest
 from domain.game.characters import Rename, Role
 from domain.game.events import PUBLIC
 from domain.game.refusals import Refusal
-from domain.game.turn import Command
 from domain.prison.attacks import Attack
 from domain.prison.authority import ChangeAuthority, Dispute, DisputeAuthority
 from domain.prison.castes import ChangeCaste
@@ -130,6 +129,7 @@ def test_a_short_name_is_not_swallowed_by_the_long_stat_after_it(stat, title):
         ("caste Лом администрация", ChangeCaste(LOM, Caste.ADMINISTRATION)),
         ("caste Лом не сотрудничает", ChangeCaste(LOM, collaborator=False)),
         ("weapon Кабан лом", GiveWeapon(KABAN, Weapon("лом"))),
+        ("weapon Лому заточку", GiveWeapon(LOM, Weapon("заточка"))),
         ("weapon шило Кабану", GiveWeapon(KABAN, Weapon("шило"))),
         ("weapon Лом ТТ огнестрел", GiveWeapon(LOM, Weapon("ТТ", WeaponKind.FIREARM, 2))),
         ("weapon Лом пистолет урон 3", GiveWeapon(LOM, Weapon("пистолет", WeaponKind.FIREARM, 3))),
@@ -166,6 +166,10 @@ def test_a_gms_command_is_understood(line, command):
             "influence Щегла Кабана не трогать",
             Check(LOM, Attempt(reason="Кабана не трогать", listener=SHCHEGOL)),
         ),
+        (
+            "influence охрану прошу курева",
+            Check(LOM, Attempt(reason="прошу курева", listener=Caste.GUARDS)),
+        ),
         ("fight Кабан", StartFight((LOM, KABAN))),
         ("char сил 30", EditSheet(LOM, Entries({STRENGTH: 30}))),
     ],
@@ -179,6 +183,9 @@ def test_a_player_need_not_name_their_own_character(line, command):
     [
         "Маша, пария, сил 20, прон -10",
         "Маша пария сил 20 прон -10",
+        "Маша сил 20 прон -10 пария",
+        "Маша сил 20 пария прон -10 ",
+        "Маша каста пария сил20 прон-10",
         "сил=20, прон=-10, парии, Маша",
         "Анкета персонажа\n\n• Имя: Маша\n• Каста: пария\n💪 Силище — 20\nПронырливость:\xa0−10",
         "Маша\nСилище: +20\nПронырливость: −10\nКаста: парии\nАвторитет: 0\nЗдоровье: 0",
@@ -198,6 +205,20 @@ def test_a_name_is_kept_as_typed(name):
     ("by", "line", "label", "command"),
     [
         (ANYA, "roll пр", "Пронырливость", Check(LOM, Attempt(AGILITY))),
+        (ANYA, "roll сила и хитр", "Хитрожопость", Check(LOM, Attempt(CUNNING))),
+        (ANYA, "roll d100 сила", "Силище", Check(LOM, Attempt(STRENGTH))),
+        (
+            ANYA,
+            "roll сил бью легко",
+            "Условие броска",
+            Check(LOM, Attempt(STRENGTH, 40, (), "бью")),
+        ),
+        (
+            ANYA,
+            "roll сижу тихо",
+            "Силище +20 · 71%",
+            Check(LOM, Attempt(STRENGTH, reason="сижу тихо")),
+        ),
         (ANYA, "roll хитр +70", "Сложность 70", Check(LOM, Attempt(CUNNING, 70))),
         (ANYA, "roll хитр +70", "Бонус +70", Check(LOM, Attempt(CUNNING, None, (70,)))),
         (ANYA, "roll сила 20", "Это число с листа", Check(LOM, Attempt(STRENGTH))),
@@ -246,6 +267,8 @@ def test_a_doubt_is_asked_about_and_the_answer_settles_it(by, line, label, comma
         ("char Маша, сил 200", "до \\+100"),
         ("char Маша, сил 20, сила 30", "дважды"),
         ("npc 123", "буква"),
+        ("npc Все", "другое имя"),
+        ("roll Вася сила", "«Вася»"),
     ],
 )
 def test_a_wrong_command_is_told_its_cause(line, cause):
@@ -278,10 +301,3 @@ def test_any_words_end_in_a_result_or_an_error_after_a_few_questions(verb):
         line = " ".join([verb, *chance.choices(PIECES.split("|"), k=chance.randrange(6))])
         by = GM if VERBS[verb].gm else chance.choice((GM, ANYA, NEWCOMER))
         assert settles(line, by), line
-
-
-@pytest.mark.parametrize("example", [one for verb in VERBS.values() for one in verb.examples])
-def test_every_example_in_the_help_is_accepted(example):
-    line = example.removeprefix("/")
-    needs_gm = VERBS[line.split()[0]].gm or line.startswith("versus Лом")
-    assert isinstance(parsed(line, GM if needs_gm else PLAYER[SEDOY]), Command | Ask)

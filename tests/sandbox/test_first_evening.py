@@ -25,7 +25,7 @@ async def test_a_prison_fight_is_played_to_its_end_by_taps(practice, phone):
     await phone.pick("/fight")
     for label in "Лом", "Седой", "Начать бой":
         await phone.tap(label)
-    for move in "Удар", "Повторить ход", "Повторить ход":
+    for move in "Удар", "Повторить", "Повторить":
         # Лом hits and wounds, Седой misses.
         practice.cup.faces = [70, 70, 20]
         for person in ANYA, BORIS:

@@ -38,7 +38,7 @@ def retold(found: Found, stage: AnyStage, *, whole: bool = False) -> str:
     shown = _marked(text, found)
     if whole or (markup.length(shown) <= _ROOM_FOR_ONE and markup.fits(markup.bold(shown))):
         return shown
-    flat = markup.plain(text).replace("\n", " · ") if found.undone else markup.plain(text)
+    flat = dotted(*markup.plain(text).split("\n")) if found.undone else markup.plain(text)
     cut = markup.clip(flat, _ROOM_FOR_ONE)
     return lines(_marked(cut, found), "Целиком — в летописи: /export" * (cut != flat))
 

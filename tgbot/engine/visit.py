@@ -145,6 +145,8 @@ class Visit(AsyncExitStack):
         news.announce(self.out)
         if pressed:
             self.out.pop(news.popup())
+        if due := table.presenter.system.follow_up(decision.game.world):
+            await self.perform(due, call and replace(call, pressed=False))
         return None
 
     def show(self, result: Card | Ask | Prompt | Notice, call: AnyCall) -> None:

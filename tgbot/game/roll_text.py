@@ -25,8 +25,8 @@ def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
         label = term.name or _SHARED_TERMS[term.kind]
     else:
         label = stage.presenter.term_label(roll, term)
-    if label and label == term.name and not term.value:
-        return f"({label})"
+    if not term.value and label in ("", term.name):
+        return label and f"({label})"
     return f"{signed(term.value) if term.value else '+0'} {label}".strip()
 
 
@@ -37,7 +37,7 @@ def dice_line(stage: AnyStage, roll: Roll) -> str:
     parts = [f"🎲 {roll.face}"]
     if roll.total is None:
         return parts[0]
-    parts += (term_text(stage, roll, term) for term in roll.terms)
+    parts += filter(None, (term_text(stage, roll, term) for term in roll.terms))
     if roll.terms:
         parts.append(f"= {number(roll.total)}")
     if roll.threshold is not None:

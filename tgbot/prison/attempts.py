@@ -22,7 +22,8 @@ Option = tuple[str, str]
 
 _DASH_AHEAD = re.compile(r"[\s,:]*-+\s")
 _TERM_AT_THE_END = re.compile(
-    r"(?<=\s)(?:[-+] ?[0-9]{1,4}|сл\w* ?[0-9]{1,3}|[0-9]{1,3}\+|[3-7]0)(?=[.!)]*$)"
+    r"(?<=\s)(?:[-+] ?[0-9]{1,4}|сл\w* ?[0-9]{1,3}|[0-9]{1,3}\+|[3-7]0"
+    r"|(?:оч(?:ень)? )?(?:сложно|легко))(?=[.!)]*$)"
 )
 
 
@@ -58,6 +59,7 @@ class AttemptForm:
         self._doubt_number(own_stats or {})
         if not difficulties:
             self._doubt_bonus()
+        self._doubt_second_stat()
         doubt_trailing_term(self.words)
         stat = self.stat.value
         if stat is None and not self.no_stat.value and not _dash_follows(self.words):
@@ -79,6 +81,16 @@ class AttemptForm:
             options.append(("Часть пояснения", f"— — {number}"))
         question = f"Что значит {number}? Характеристику с листа я прибавлю сам."
         raise self.words.ask(question, options, at=self._number.span)
+
+    def _doubt_second_stat(self) -> None:
+        words, first = self.words, self.stat.value
+        tail = words.text[words.last.end :].strip(" ,.+/").removeprefix("и ")
+        if first and (second := [each for each in EXACT_STATS.match(tail) if each is not first]):
+            start, end, _ = self.stat.span
+            before, after = words.text[:start], words.text[end : words.last.end]
+            titles = map(STATS.title, (first, *second))
+            question = "В броске одна характеристика. Какая?"
+            raise Ambiguous(question, [(title, f"{before}{title}{after}") for title in titles])
 
     def _doubt_bonus(self) -> None:
         # The book itself writes a difficulty as «+70».

@@ -1,7 +1,10 @@
 """/char and /npc, and filling in a sheet by buttons."""
 
 from domain.game.characters import SheetLocked
+from domain.game.events import Event
 from domain.game.turn import Command
+from domain.prison.authority import AuthorityChanged
+from domain.prison.castes import CasteChanged
 from domain.prison.sheets import (
     STAT_LIMIT,
     USUAL_STAT_LIMIT,
@@ -23,7 +26,7 @@ from tgbot.game.cards import (
     keyboard,
 )
 from tgbot.game.newcomers import first_step, npc_names, npc_role
-from tgbot.game.russian import dotted, lines, signed
+from tgbot.game.russian import dotted, lines, number, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import button_verb, verb
@@ -34,6 +37,7 @@ from tgbot.prison.vocabulary import CASTES, EXACT_STATS, STATS
 
 _USUAL_VALUES = (-20, -10, -5, 0, 5, 10, 15, 20, 25, 30, 40, 50)
 _MOST_UNREAD = 10
+SHEET_ENTRIES = (StatsChanged, CasteChanged, AuthorityChanged)
 
 
 @verb(
@@ -104,9 +108,9 @@ def edit(call: Call[Prison]) -> Result:
     _require_editable(call, who)
     name = call.stage.name(who)
     if stat := words.take(EXACT_STATS):
-        if number := words.take_number(0, STAT_LIMIT):
+        if amount := words.take_number(0, STAT_LIMIT):
             words.finish()
-            return EditSheet(who, Entries({stat: number.signed}))
+            return EditSheet(who, Entries({stat: amount.signed}))
         line = f"edit #{who} {STATS.title(stat)}"
         if words.take_keyword("другое"):
             return Prompt(f"{name}, {STATS.title(stat)}: напишите число.", line)
@@ -152,6 +156,18 @@ def unusual_stats_warning(stats: dict[Stat, int]) -> str:
         "⚠️ Характеристика прибавляется к кубику, а не служит порогом: "
         f"обычно она не выходит за ±{USUAL_STAT_LIMIT}."
     )
+
+
+def first_entry(event: Event) -> str:
+    """On a new sheet there was no value before."""
+    match event:
+        case StatsChanged(after=stats):
+            return ", ".join(f"{STATS.title(s)}: {signed(stats[s])}" for s in Stat if s in stats)
+        case CasteChanged():
+            return f"Каста: {CASTES.title(event.after)}"
+        case AuthorityChanged():
+            return f"Авторитет: {number(event.after)}"
+    return ""
 
 
 @tell.register

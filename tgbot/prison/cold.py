@@ -24,6 +24,7 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.prison.amounts import Order, OrderForm, change_text
+from tgbot.prison.relief import until_it_recurs
 
 COLD = {
     -1: "лёгкая гипотермия, −10 к броскам",
@@ -143,7 +144,8 @@ def _(event: Chilled | Warmed, stage: Stage[Prison]) -> str:
 @offer.register
 def _(event: Chilled, stage: Stage[Prison]) -> Iterable[Button]:
     if event.after == SEVERE:
-        yield Button("Укрыть", f"shelter #{event.character}", about=event.character)
+        who = event.character
+        yield until_it_recurs(stage, Button("Укрыть", f"shelter #{who}", about=who))
     if event.after == WORST:
         yield frost_button("Согреть", event.character)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from domain.prison.picks import MovePicked
-from domain.prison.state import Fight, Move, Pick, Prison
+from domain.prison.state import SEVERE, Fight, Move, Pick, Prison
 from tgbot.game.cards import LABEL_WIDTH, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
@@ -39,30 +39,57 @@ def round_card(stage: Stage[Prison], fight: Fight) -> Card:
         f"⚔️ {bold(f'Раунд {fight.round}')}: выберите ход",
         *(_fighter_line(stage, fight, who) for who in fight.fighters),
         f"На полу: {listed(floor)}" if floor else "",
-        _gm_line(stage, fight),
     )
     npcs = run_by_gm(stage, state.free_to_act(fight))
-    at = f"{fight.id} {fight.round}"
-    for_gms = [
-        *(
-            Button(f"За: {shortened(stage.name(who), 12)}", f"moves {at} #{who}")
-            for who in npcs[:_MOST_NPC_BUTTONS]
-        ),
-        Button("Пропустить", f"skippicks {at}"),
-        Button("До первой раны", f"untilwound {at}"),
-        Button("Ход за другого", f"moves {at}"),
-        Button("Остановить бой", f"stopfight {fight.id}", "danger"),
-    ]
     holds = [pair for pair in state.holds.items() if pair[0] in fight.fighters]
     buttons = (
         # With several NPCs a GM's tap moves on to the next, so a double tap must not.
         *move_buttons(stage, fight, None, debounced=len(npcs) > 1),
         *keyboard(let_go_button(stage, *pair) for pair in holds),
-        *keyboard((Button("Вступить в бой", f"joinfight {fight.id}"), *for_gms), 2),
+        *_table_buttons(stage, fight, npcs),
     )
-    # The first round's card is also the card of the action that started the fight.
-    text = numbered(text, fight.id if fight.round == 1 else 0)
-    return Card(text, buttons, round_key(fight.id, fight.round), fight.scene)
+    return Card(_headed(text, fight), buttons, round_key(fight.id, fight.round), scene=fight.scene)
+
+
+def closed_round_card(stage: Stage[Prison], fight: Fight) -> Card:
+    """What is left of a round's card when the fight is stopped or taken back."""
+    text = lines(f"⚔️ Раунд {fight.round} закрыт", listed(map(stage.name, fight.fighters)))
+    return Card(
+        _headed(text, fight), (), round_key(fight.id, fight.round), scene=fight.scene, refresh=True
+    )
+
+
+def _headed(text: str, fight: Fight) -> str:
+    """The first round's card is also the card of the action that started the fight."""
+    return numbered(text, fight.id if fight.round == 1 else 0)
+
+
+def _table_buttons(stage: Stage[Prison], fight: Fight, npcs: list[int]) -> Keyboard:
+    at = f"{fight.id} {fight.round}"
+    for_npcs = (
+        Button(f"За: {shortened(stage.name(who), 12)}", f"moves {at} #{who}")
+        for who in npcs[:_MOST_NPC_BUTTONS]
+    )
+    repeat = Button("Повторить", f"pick {at} {REPEAT}", debounced=len(npcs) > 1)
+    buttons = (
+        *([repeat] if fight.last_picks else []),
+        Button("Вступить", f"joinfight {fight.id}"),
+        Button("Пропустить", f"skippicks {at}"),
+        *([] if _is_plain_duel(stage, fight) else [Button("Ход за…", f"moves {at}")]),
+        Button("До первой раны", f"untilwound {at}"),
+        Button("Остановить бой", f"stopfight {fight.id}", "danger"),
+    )
+    return (*keyboard(for_npcs if len(npcs) > 1 else (), 2), *keyboard(buttons))
+
+
+def _is_plain_duel(stage: Stage[Prison], fight: Fight) -> bool:
+    """A player who can still flee unaided, and an NPC, for whom the GM's taps count."""
+    played = [who for who in fight.fighters if stage.game.character(who).owner is not None]
+    return (
+        (len(fight.fighters), len(played)) == (2, 1)
+        and stage.game.character(played[0]).owner not in stage.ledger.gms
+        and stage.state.sheet(played[0]).health > SEVERE
+    )
 
 
 def _fighter_line(stage: Stage[Prison], fight: Fight, who: int) -> str:
@@ -70,18 +97,10 @@ def _fighter_line(stage: Stage[Prison], fight: Fight, who: int) -> str:
         head = f"🤼 {stage.name(who)}"
     else:
         head = f"✅ {stage.name(who)}" if who in fight.picks else f"⏳ {stage.mention(who)}"
+    if run_by_gm(stage, stage.state.yet_to_pick(fight))[:1] == [who]:
+        head += f" ({stage.mention_member(stage.ledger.gms[0], 'ход мастера')})"
     banned = "захват нельзя" if who in fight.may_not_grapple else ""
     return dotted(head, *condition(stage, who), banned)
-
-
-def _gm_line(stage: Stage[Prison], fight: Fight) -> str:
-    awaited = stage.state.yet_to_pick(fight)
-    gm = stage.mention_member(stage.ledger.gms[0], "Мастер")
-    if not awaited:
-        return f"Ходы выбраны. {gm}, нажмите «Пропустить», чтобы разыграть раунд."
-    if npcs := run_by_gm(stage, awaited):
-        return f"{gm} сейчас выбирает ход за: {stage.name(npcs[0])}"
-    return ""
 
 
 def move_buttons(
@@ -100,9 +119,9 @@ def move_buttons(
         return button(f"{title}: {name}", move, f"#{target}")
 
     def rows() -> Iterator[tuple[Button, ...]]:
-        unaimed = [Move.DISARM, Move.FLEE, Move.WAIT]
+        unaimed = [Move.FLEE, Move.DISARM, Move.WAIT]
         if len(fight.fighters) == 2:
-            yield tuple(button(MOVES.title(move), move) for move in (Move.ATTACK, Move.GRAPPLE))
+            unaimed = [Move.ATTACK, Move.GRAPPLE, *unaimed]
         else:
             for target in fight.rivals(who or 0):
                 yield aimed(Move.ATTACK, target, 2), aimed(Move.GRAPPLE, target, 2)
@@ -110,12 +129,10 @@ def move_buttons(
                     unaimed = [Move.FLEE, Move.WAIT]
                     yield (aimed(Move.DISARM, target, 1),)
         others = [button(MOVES.title(move), move) for move in unaimed]
-        if fight.last_picks:
-            others.append(button("Повторить ход", REPEAT))
         for name in floor_names(stage, fight):
             label = f"{MOVES.title(Move.PICK_UP)}: {shortened(name, 21)}"
             others.append(button(label, Move.PICK_UP, weapon_tag(name)))
-        yield from keyboard(others, 2)
+        yield from keyboard(others)
 
     return tuple(rows())
 

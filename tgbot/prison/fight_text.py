@@ -1,15 +1,17 @@
 """Opposed rolls and fights in words: each deed heads the dice that decided it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from domain.game.events import Event
-from domain.game.roll import Roll
+from domain.game.events import Event, NumbersVeiled
+from domain.game.roll import Roll, Verdict
 from domain.game.rolls import RollAdjusted, RollEvent
 from domain.prison.attacks import AttackMade
 from domain.prison.contests import Margin, RollsCompared
 from domain.prison.fights import Ending, Exit, FightEnded, FightJoined, FightLeft, FightStarted
+from domain.prison.health import HealthLost
 from domain.prison.holds import HoldEnded, HoldTaken
-from domain.prison.rolling import Purpose
+from domain.prison.rolling import STAT, Purpose
 from domain.prison.rounds import (
     DisarmAttempted,
     FlightFailed,
@@ -18,16 +20,23 @@ from domain.prison.rounds import (
     RoundPlayed,
 )
 from domain.prison.state import Move, Prison
+from domain.prison.weapons import WeaponDrawn, WeaponPickedUp
 from tgbot.game.cards import Button, shortened
-from tgbot.game.roll_text import dice_line, verdict_text
-from tgbot.game.russian import dotted, lines, listed
+from tgbot.game.roll_text import term_text, verdict_text
+from tgbot.game.russian import dotted, lines, listed, number, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import offer, tell
 from tgbot.markup import bold
+from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.roll_text import roll_title, why_no_authority
 from tgbot.prison.vocabulary import MOVES
 
 _DEEDS = (AttackMade, HoldTaken, GrappleFailed, DisarmAttempted, FlightFailed, FightLeft)
+_OTHER_PARAGRAPHS = (
+    *(RoundPlayed, MoveDropped, WeaponDrawn, WeaponPickedUp),
+    *(HealthLost, NumbersVeiled, FightEnded),
+)
+_PLAIN_VERDICTS = {Verdict.SUCCESS: "Успех", Verdict.FAILURE: "Провал"}
 _MARGINS = {
     Margin.BAND: "критический исход важнее суммы",
     Margin.TOTAL: "",
@@ -44,17 +53,42 @@ _ENDINGS = {
 
 
 def retell(stage: Stage[Prison], events: Iterable[Event]) -> Iterator[str]:
+    in_round = False
     working: list[RollEvent | RollsCompared] = []
     for event in events:
-        if isinstance(event, RollsCompared) or (isinstance(event, RollEvent) and _is_part(event)):
+        gap = "\n" if in_round and _opens_paragraph(event) else ""
+        in_round = in_round or isinstance(event, RoundPlayed)
+        if isinstance(event, RollsCompared):
+            working.append(_with_surprise_only(event, working))
+        elif isinstance(event, RollEvent) and _is_part(event):
             working.append(event)
         elif working and isinstance(event, _DEEDS):
-            yield lines(tell(event, stage), *(_working_line(stage, each) for each in working))
+            yield gap + lines(tell(event, stage), *(_working_line(stage, one) for one in working))
             working = []
-        else:
-            yield tell(event, stage)
+        elif text := tell(event, stage):
+            yield gap + text
     if working:
         yield _contest_text(stage, working)
+
+
+def _opens_paragraph(event: Event) -> bool:
+    if isinstance(event, FightLeft):
+        return event.how is Exit.FLED
+    return isinstance(event, (*_DEEDS, *_OTHER_PARAGRAPHS))
+
+
+def _with_surprise_only(
+    compared: RollsCompared, working: list[RollEvent | RollsCompared]
+) -> RollsCompared:
+    """A critical needs no remark if the totals say the same."""
+    totals = {
+        each.roll.character: each.roll.total or 0
+        for each in working[-2:]
+        if isinstance(each, RollEvent)
+    }
+    winning = totals.pop(compared.winner, None)
+    plain = winning is not None and all(winning > other for other in totals.values())
+    return replace(compared, margin=Margin.TOTAL) if plain else compared
 
 
 def without_dice(stage: Stage[Prison], events: Iterable[Event]) -> str:
@@ -71,9 +105,21 @@ def _is_part(event: RollEvent) -> bool:
 
 
 def _roll_line(stage: Stage[Prison], roll: Roll) -> str:
+    """Short enough for one line of a phone. A critical gets a line of its own."""
     assert roll.character is not None
-    label = stage.name(roll.character) if roll.threshold is None else roll_title(stage, roll)
-    return dotted(f"{label}: {dice_line(stage, roll)}", verdict_text(roll))
+    opposed = roll.threshold is None
+    label = stage.name(roll.character) if opposed else roll_title(stage, roll)
+    # A hit and a blow are always rolled on the same stat, against 50.
+    terms = [
+        signed(term.value) if term.kind == STAT and not opposed else term_text(stage, roll, term)
+        for term in roll.terms
+        if term.value or (term.kind == STAT and roll.purpose == Purpose.INFLUENCE)
+    ]
+    total = [f"= {number(roll.total or 0)}"] if terms else []
+    line = " ".join([f"{label}: 🎲 {roll.face}", *terms, *total])
+    if roll.verdict in _PLAIN_VERDICTS:
+        return dotted(line, _PLAIN_VERDICTS[roll.verdict])
+    return lines(line, verdict_text(roll))
 
 
 def _working_line(stage: Stage[Prison], event: RollEvent | RollsCompared) -> str:
@@ -138,11 +184,11 @@ def _(event: RoundPlayed, stage: Stage[Prison]) -> str:
 
 @tell.register
 def _(event: AttackMade, stage: Stage[Prison]) -> str:
-    deed = "атака вдогонку" if event.extra else "атака"
+    deed = "удар вдогонку" if event.extra else "удар"
     weapon = f" ({event.weapon})" if event.weapon else ""
-    mark, outcome = ("💥", "— есть рана") if event.landed else ("👊", "— без раны")
+    mark, outcome = ("💥", "ранит") if event.landed else ("💨", "впустую")
     pair = _pair(stage, event.character, event.target)
-    return dotted(f"{mark} {pair}: {deed}{weapon} {outcome}", event.reason)
+    return dotted(f"{mark} {pair}: {deed} {outcome}{weapon}", event.reason)
 
 
 @tell.register
@@ -167,7 +213,7 @@ def let_go_button(stage: Stage[Prison], holder: int, held: int) -> Button:
 @offer.register
 def _(event: HoldTaken, stage: Stage[Prison]) -> Iterable[Button]:
     if stage.state.holds.get(event.holder) == event.held:
-        yield let_go_button(stage, event.holder, event.held)
+        yield until_it_recurs(stage, let_go_button(stage, event.holder, event.held))
 
 
 @tell.register

@@ -20,6 +20,7 @@ from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Invalid
 from tgbot.prison.amounts import Order, OrderForm, change_text
+from tgbot.prison.relief import until_it_recurs
 
 HEALTH = {
     -1: "травма, −10 к броскам",
@@ -108,7 +109,8 @@ def _(event: HealthLost | HealthRestored, stage: Stage[Prison]) -> str:
 @offer.register
 def _(event: HealthLost, stage: Stage[Prison]) -> Iterable[Button]:
     if event.after == WORST:
-        yield Button("Врач", f"doctor #{event.character}", about=event.character)
+        who = event.character
+        yield until_it_recurs(stage, Button("Врач", f"doctor #{who}", about=who))
 
 
 @tell.register

@@ -3,9 +3,7 @@
 import re
 from dataclasses import replace
 
-from domain.prison.challenges import (
-    Versus,
-)
+from domain.prison.challenges import Versus
 from domain.prison.checks import Check
 from domain.prison.rolling import Attempt
 from domain.prison.state import Prison, Stat
@@ -25,6 +23,7 @@ from tgbot.prison.attempts import (
     terms_text,
     written,
 )
+from tgbot.prison.requested import take_apart, unless_requested
 from tgbot.prison.rolls import own_actor
 from tgbot.prison.versus import versus_chance
 from tgbot.prison.vocabulary import CASTES, STATS
@@ -46,11 +45,14 @@ _BARE_AGAINST = re.compile(f"{AGAINST}$")
 )
 def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())
-    most = most_names(call)
+    apart = take_apart(form.words)
+    most = most_names(call, form.words)
     names, caste = Slot(call.cast(), most=most), Slot(CASTES)
     resisted = Slot(lambda words: words.take_keyword(OPPOSED))
     while not caste.value and len(names.values) < most:
-        if not fill_one(form.words, *form.slots, names, caste, resisted):
+        # Until somebody is named, «Башка» is a listener rather than a stat.
+        slots = (*form.slots, names) if names.values else (names, *form.slots)
+        if not fill_one(form.words, *slots, caste, resisted):
             break
     form.read(resisted)
     if form.stat.value and AGAINST not in fold(form.words.text[: form.stat.span.start]):
@@ -76,9 +78,10 @@ def influence(call: Call[Prison]) -> Result:
     else:
         who = who_acts(call, character, written(attempt, "{}", whom, rest))
     attempt = replace(attempt, listener=listener)
-    if not rest:
-        return Check(who, attempt)
-    return _resisted_influence(call.stage, who, attempt, form.stat.value)
+    if rest:
+        return _resisted_influence(call.stage, who, attempt, form.stat.value)
+    check = Check(who, attempt)
+    return check if apart else unless_requested(call, check, written(attempt, whom))
 
 
 def _which_listener(call: Call[Prison], attempt: Attempt, resistance: str) -> Ambiguous:

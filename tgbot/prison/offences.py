@@ -25,6 +25,7 @@ from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Invalid
 from tgbot.prison.amounts import Order, OrderForm, change_text
+from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.standing import caste_change
 from tgbot.prison.vocabulary import OFFENCES
 
@@ -150,7 +151,8 @@ def _(event: SentToCell, stage: Stage[Prison]) -> str:
 
 @offer.register
 def _(event: SentToCell, stage: Stage[Prison]) -> Iterable[Button]:
-    yield Button("Выпустить", f"release #{event.character}", about=event.character)
+    who = event.character
+    yield until_it_recurs(stage, Button("Выпустить", f"release #{who}", about=who))
 
 
 @tell.register

@@ -1,7 +1,9 @@
 """A typed or pasted sheet into a name and entries."""
 
+import re
 from dataclasses import field, replace
 
+from domain.game.state import name_key
 from domain.game.value import Value
 from domain.prison.sheets import STAT_LIMIT, Entries
 from domain.prison.state import Caste, Stat
@@ -9,7 +11,14 @@ from tgbot.game.russian import signed
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.sheets import Entry, parse_sheet, split_copies
 from tgbot.parsing.vocabulary import Vocabulary
-from tgbot.prison.vocabulary import CASTES, COLLABORATION, EXACT_CASTES, SHORTENED_STATS, STATS
+from tgbot.prison.vocabulary import (
+    CASTES,
+    COLLABORATION,
+    EXACT_CASTES,
+    EXACT_STATS,
+    SHORTENED_STATS,
+    STATS,
+)
 
 _NAME, _CASTE, _AUTHORITY, _TRACK = "name", "caste", "authority", "track"
 _LABELS = Vocabulary(
@@ -26,6 +35,10 @@ _NUMBERS = Vocabulary(
 )
 
 
+_WORD_AFTER_NUMBER = re.compile(r"(?<=[0-9]) +([^\W\d_]+)(?=( *[-+=:−–—]? ?[0-9])?)")
+_LABELLED_CASTE = re.compile(r"(?<=\w) +(каста[ :]+\w+)", re.IGNORECASE)
+
+
 class Pasted(Value):
     name: str = ""
     entries: Entries = field(default_factory=Entries)
@@ -33,6 +46,7 @@ class Pasted(Value):
 
 
 def read_sheet(text: str, *, by_gm: bool, needs_name: bool) -> Pasted:
+    text = _WORD_AFTER_NUMBER.sub(_set_off, _LABELLED_CASTE.sub(r", \1,", text))
     reader = _Reader(text, by_gm)
     entries = parse_sheet(text, ("Тюрячка", "Тюрячки"), _LABELS)
     labelled = next((entry for entry in entries if _LABELS.match(entry.label) == (_NAME,)), None)
@@ -44,7 +58,17 @@ def read_sheet(text: str, *, by_gm: bool, needs_name: bool) -> Pasted:
         reader.name = "" if entries[0].label else entries[0].value  # An NPC called «Охранник».
     if reader.name and not any(map(str.isalpha, reader.name)):
         raise Invalid("В имени должна быть хотя бы одна буква.")
+    if name_key(reader.name) == "все":
+        raise Invalid("Словом «все» мастер зовёт всех игроков сразу. Выберите другое имя.")
     return Pasted(reader.name, reader.entries, tuple(reader.unread))
+
+
+def _set_off(found: re.Match[str]) -> str:
+    """The commas that «сил 20 работяга ум 10» was typed without."""
+    word, has_number = found[1], found[2]
+    if has_number:
+        return f", {word}" if EXACT_STATS.match(word) else found[0]
+    return f", {word}," if EXACT_CASTES.match(word) else found[0]
 
 
 class _Reader:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from types import MappingProxyType
 
+from domain.game.characters import CharacterCreated
 from domain.game.events import Event
 from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, Request
@@ -30,6 +31,7 @@ from tgbot.game.cards import Button, Card, Keyboard
 from tgbot.game.presenter import HistoryFilter, Presenter, Track
 from tgbot.game.russian import action_number
 from tgbot.game.stage import Report, Stage
+from tgbot.game.telling import tell
 from tgbot.prison import (
     characters,
     cold,
@@ -38,6 +40,8 @@ from tgbot.prison import (
     health,
     influence,
     offences,
+    picks,
+    relief,
     reports,
     roll_text,
     rolls,
@@ -63,6 +67,7 @@ class PrisonPresenter(Presenter[Prison]):
     verbs = (
         *(*rolls.VERBS, *characters.VERBS, *versus.VERBS, *influence.VERBS, *fights.VERBS),
         *(*weapons.VERBS, *health.VERBS, *cold.VERBS, *standing.VERBS, *offences.VERBS),
+        *(*picks.VERBS, *relief.VERBS),
     )
     rule_pages = PAGES
     house_rules = HOUSE_RULES
@@ -122,6 +127,9 @@ class PrisonPresenter(Presenter[Prison]):
         return roll_text.roll_remark(roll)
 
     def retell(self, stage: Stage[Prison], events: Iterable[Event]) -> Iterable[str]:
+        events = tuple(events)
+        if any(isinstance(event, CharacterCreated) for event in events):
+            return (characters.first_entry(event) or tell(event, stage) for event in events)
         return fight_text.retell(stage, events)
 
     def request_label(self, request: Request) -> str:
@@ -149,7 +157,7 @@ class PrisonPresenter(Presenter[Prison]):
             "Пропустить", f"skippicks {at}"
         )
 
-    def cards(self, report: Report[Prison]) -> list[Card] | None:
+    def cards(self, report: Report[Prison]) -> list[Card]:
         return reports.cards(report)
 
     def open_cards(self, stage: Stage[Prison]) -> Iterable[Card]:

@@ -8,7 +8,6 @@ from domain.game.events import Action
 from domain.game.fold import HistoryCorrected
 from domain.game.requests import RequestAnswered
 from domain.game.state import Pace
-from domain.prison.authority import AuthorityChanged
 from domain.prison.castes import CasteChanged
 from domain.prison.challenges import ChallengeAccepted, ChallengeMade
 from domain.prison.fights import FightEnded, FightStarted
@@ -19,18 +18,36 @@ from domain.prison.sheets import StatsChanged
 from domain.prison.state import Prison
 from tgbot import markup
 from tgbot.game.cards import Card
+from tgbot.game.reports import ordinary_cards
 from tgbot.game.russian import action_number, lines, number
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card, numbered, tell
-from tgbot.prison.characters import editor_buttons, unusual_stats_warning
+from tgbot.prison.characters import SHEET_ENTRIES, editor_buttons, unusual_stats_warning
 from tgbot.prison.cold import frost_button
-from tgbot.prison.fight_cards import picked_popup, round_card, round_key
+from tgbot.prison.fight_cards import closed_round_card, picked_popup, round_card, round_key
 from tgbot.prison.fight_text import without_dice
 from tgbot.prison.sheet import stat_lines
 from tgbot.prison.versus import challenge_card, closed_challenge_card
 
 
-def cards(report: Report[Prison]) -> list[Card] | None:
+def cards(report: Report[Prison]) -> list[Card]:
+    own = _own_cards(report) or ordinary_cards(report)
+    settled = {card.key for card in own}
+    return [*(card for card in _cut_short(report) if card.key not in settled), *own]
+
+
+def _cut_short(report: Report[Prison]) -> Iterator[Card]:
+    """Open cards whose fight or challenge is gone must stop asking for a move."""
+    before, after = report.before, report.after.state
+    for fight in before.state.fights.values():
+        if fight.id not in after.fights or after.fights[fight.id].round != fight.round:
+            yield closed_round_card(before, fight)
+    for challenge in before.state.challenges.values():
+        if challenge.id not in after.challenges:
+            yield closed_challenge_card(before, challenge, "Снят")
+
+
+def _own_cards(report: Report[Prison]) -> list[Card] | None:
     action, stage = report.action, report.after
     if action.first(HistoryCorrected):
         return None
@@ -47,7 +64,8 @@ def cards(report: Report[Prison]) -> list[Card] | None:
     if accepted := action.first(ChallengeAccepted):
         card = action_card(action, stage)
         called = f"🔔 {stage.mention(accepted.challenge.challenger)}"
-        closed = closed_challenge_card(stage, accepted.challenge, action.number)
+        outcome = f"Принят, итог: {action_number(action.number)}"
+        closed = closed_challenge_card(stage, accepted.challenge, outcome)
         return [replace(card, text=lines(card.text, called)), closed]
     return _sheet_cards(action, stage)
 
@@ -84,16 +102,15 @@ def _mentions(action: Action, stage: Stage[Prison]) -> str:
     played = action.first(RoundPlayed)
     if not played or not action.first(FightEnded):
         return ""
-    return "Дрались: " + ", ".join(map(stage.mention, played.fighters))
+    return "🔔 " + ", ".join(map(stage.mention, played.fighters))
 
 
 def _creation_card(action: Action, stage: Stage[Prison]) -> Card:
     made = list(action.all(CharacterCreated))
     who = made[0].character
-    retold = (StatsChanged, CasteChanged, AuthorityChanged)
     sheet = stage.state.sheet(who)
     text = lines(
-        *(tell(event, stage) for event in action.events if not isinstance(event, retold)),
+        *(tell(event, stage) for event in action.events if not isinstance(event, SHEET_ENTRIES)),
         *stat_lines(stage, who),
         f"Авторитет: {number(sheet.authority)}" if sheet.authority else "",
         unusual_stats_warning(sheet.stats),

@@ -31,7 +31,7 @@ _PURPOSES: dict[str, str] = {
     Purpose.DISARM: "обезоруживание",
     Purpose.KEEP: "защита оружия",
 }
-_TERMS = {WOUND: "рана", COLD: "холод", AUTHORITY: "авторитет", OUT_OF_REACH: "авторитет"}
+_TERMS = {WOUND: "рана", COLD: "холод", AUTHORITY: "авторитет"}
 _ON_WHOM: dict[str, str] = {
     Caste.BOSSES: "авторитетов",
     Caste.WORKERS: "работяг",
@@ -59,7 +59,7 @@ def roll_title(stage: Stage[Prison], roll: Roll) -> str:
         case Purpose.COLD:
             return f"Холод ({stat})"
         case Purpose.WRIGGLE:
-            return f"Косяк: {OFFENCES.title(Offence(roll.target)).lower()} ({stat})"
+            return f"{stat} (косяк: {OFFENCES.title(Offence(roll.target)).lower()})"
         case Purpose.DISPUTE:
             return f"Спор об авторитете: {DISPUTES.title(Dispute(roll.target)).lower()}"
         case purpose if purpose in _PURPOSES:
@@ -75,7 +75,10 @@ def roll_headline(stage: Stage[Prison], roll: Roll) -> str:
 
 
 def term_label(roll: Roll, term: Term) -> str:
-    return STATS.title(Stat(roll.trait)) if term.kind == STAT else _TERMS.get(term.kind, term.name)
+    """Authority that adds nothing has no label, and so is not shown."""
+    if term.kind == STAT:
+        return STATS.title(Stat(roll.trait))
+    return _TERMS.get(term.kind, term.name) if term.value else ""
 
 
 def why_no_authority(roll: Roll) -> str:

@@ -1,5 +1,6 @@
 """/roll and /check."""
 
+import re
 from dataclasses import replace
 
 from domain.game.refusals import NotYours
@@ -8,10 +9,10 @@ from domain.prison.checks import AnswerCheck, CanResistCold, Check, FailWithoutR
 from domain.prison.rolling import AimedAtSelf, Attempt, Helpless, Purpose
 from domain.prison.state import SEVERE, Prison, Stat
 from tgbot.game.call import Call
-from tgbot.game.cards import Button, Keyboard, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Keyboard, Result, keyboard, shortened
 from tgbot.game.commands.dice import free_dice
 from tgbot.game.request_cards import answering
-from tgbot.game.russian import dotted, listed
+from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
@@ -28,10 +29,19 @@ from tgbot.prison.attempts import (
     terms_text,
     written,
 )
-from tgbot.prison.vocabulary import CASTES, NO_STAT, STATS
-from tgbot.prison.whom import everyone, listener_options, take_everyone
+from tgbot.prison.requested import (
+    answer_button,
+    awaited_requests,
+    request_line,
+    take_apart,
+    unless_requested,
+)
+from tgbot.prison.vocabulary import CASTES, EXACT_STATS, NO_STAT, STATS
+from tgbot.prison.whom import everyone, listener_options, read_name_before_stat, take_everyone
 
 COLD, INFLUENCE = "Холод", "Влияние"
+_AGAINST = re.compile(r"против(?= )")
+_D100_AND_WORD = re.compile(r"1?[dдк]100[ +]+(?P<word>\w+)", re.IGNORECASE)
 
 
 def own_actor(call: Call[Prison], named: int | None) -> int:
@@ -55,24 +65,65 @@ def own_actor(call: Call[Prison], named: int | None) -> int:
     everyday=True,
 )
 def roll(call: Call[Prison]) -> Result:
+    _doubt_stat_after_dice(call.args)
     if dice := free_dice(call, call.args):
         return dice
     form = AttemptForm(call.words())
+    apart = take_apart(form.words)
     named = Slot(call.cast(guesses=call.is_gm))
+    if call.is_gm or form.words.next_word.istitle():
+        read_name_before_stat(form.words, named)
     fill_one(form.words, *form.slots, named)
     # Further on, a name is part of the reason for anyone who has a character to roll for.
     form.read(*(() if call.own else (named,)))
+    if call.is_gm and not (call.own or call.replied_character or form.words.last.end):
+        _refuse_stranger(form.words)
     who = own_actor(call, named.value)
+    opposed = _names_an_opponent(call, form.words)
     attempt = form.attempt(None if call.is_gm else call.stage.state.sheet(who).stats)
-    if attempt.stat or form.no_stat.value:
-        return Check(who, attempt)
-    raise Ambiguous(
-        f"{dotted(call.stage.name(who), terms_text(attempt))}\nЧто бросаем?",
-        [
-            *stat_options(call.stage, who, attempt, f"#{who}"),
-            *difficulty_options(attempt, f"#{who}"),
-        ],
+    if not attempt.stat and not form.no_stat.value:
+        return _which_roll(call, who, attempt)
+    args = written(attempt, f"#{who}", "" if attempt.stat else NO_STAT)
+    if opposed and attempt.stat and not attempt.difficulty:
+        contest = written(replace(attempt, reason=""), f"#{who}")
+        buttons = (
+            Button("Кто кого", f"versus {contest} {attempt.reason}"),
+            Button("Обычный бросок", f"roll {args}"),
+        )
+        return Ask("Соперник тоже бросает, или это обычный бросок?", keyboard(buttons))
+    return Check(who, attempt) if apart else unless_requested(call, Check(who, attempt), args)
+
+
+def _doubt_stat_after_dice(args: str) -> None:
+    if (found := _D100_AND_WORD.fullmatch(args)) and (stats := EXACT_STATS.match(found["word"])):
+        options = (
+            (STATS.title(stats[0]), found["word"]),
+            ("Просто кубик", f"к100 — {found['word']}"),
+        )
+        raise Ambiguous(
+            "Бросить по характеристике, с листом и штрафами, или просто кубик?", options
+        )
+
+
+def _names_an_opponent(call: Call[Prison], words: Words) -> bool:
+    """«сила против Кабана»."""
+    ahead = Words(words.text[words.last.end :])
+    return bool(ahead.take_pattern(_AGAINST) and ahead.peek(call.cast(guesses=False)))
+
+
+def _which_roll(call: Call[Prison], who: int, attempt: Attempt) -> Ask:
+    stage, requests = call.stage, awaited_requests(call, who)
+    options = (
+        *stat_options(stage, who, attempt, f"#{who}"),
+        *difficulty_options(attempt, f"#{who}"),
     )
+    text = lines(
+        *(request_line(stage, each) for each in requests),
+        dotted(stage.name(who), terms_text(attempt)),
+        "Что бросаем?",
+    )
+    answers = keyboard((answer_button(stage, each, who) for each in requests), 1)
+    return Ask(text, answers + keyboard(Button(label, f"roll {args}") for label, args in options))
 
 
 def pad() -> Keyboard:
@@ -102,6 +153,7 @@ def check(call: Call[Prison]) -> Result:
     named, all_ = Slot(call.cast(), most=len(call.stage.world.characters)), Slot(take_everyone)
     cold = Slot(lambda words: words.take_keyword(COLD, "мороз", "морозко"))
     sway = Slot(lambda words: words.take_keyword(INFLUENCE))
+    read_name_before_stat(form.words, named)
     while not sway.value and fill_one(form.words, *form.slots, named, all_, cold, sway):
         if (named.values or all_.value) and form.stat.spans == [form.words.last]:
             form.read()  # What follows «Лом сила» is terms and the reason.

@@ -13,6 +13,7 @@ from tgbot.prison.cold import COLD
 from tgbot.prison.fight_text import let_go_button
 from tgbot.prison.health import HEALTH
 from tgbot.prison.offences import STRIKES
+from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.vocabulary import CASTES, OFFENCES, STATS
 from tgbot.prison.weapons import weapon_text
 
@@ -125,7 +126,7 @@ def sheet_buttons(stage: Stage[Prison], who: int) -> Keyboard:
     if not stage.game.character(who).has_rolled:
         buttons.append(Button("Изменить", f"edit #{who}"))
     if who in holds:
-        buttons.append(let_go_button(stage, who, holds[who]))
+        buttons.append(until_it_recurs(stage, let_go_button(stage, who, holds[who])))
     return keyboard(buttons)
 
 

@@ -40,7 +40,7 @@ from tgbot.prison.attempts import (
 from tgbot.prison.roll_text import roll_title
 from tgbot.prison.rolls import own_actor
 from tgbot.prison.vocabulary import NO_STAT, STATS
-from tgbot.prison.whom import target_or_asked, who_acts
+from tgbot.prison.whom import read_name_before_stat, target_or_asked, who_acts
 
 
 def _odds(stage: Stage[Prison], first: Roll, second: Roll) -> str:
@@ -70,6 +70,7 @@ def versus(call: Call[Prison]) -> Result:
     words = call.words()
     names, stats, no_stat = Slot(call.cast(), most=2), Slot(STATS, most=2), Slot(take_no_stat)
     modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
+    read_name_before_stat(words, names, or_alone=True)
     fill(words, stats, names, no_stat, modifiers)
     if words.take_threshold() is not None:
         raise Invalid("Здесь нет сложности: побеждает больший результат. Бонус пишется так: +10.")
@@ -141,13 +142,12 @@ def challenge_card(stage: Stage[Prison], challenge: Challenge) -> Card:
         Button(dotted("Бросить", _odds(stage, second, first)), f"oppose {challenge.id}", "primary"),
         Button("Отказаться", f"backoff {challenge.id}"),
     )
-    return Card(text, (buttons,), _key(challenge), challenge.scene)
+    return Card(text, (buttons,), _key(challenge), scene=challenge.scene)
 
 
-def closed_challenge_card(stage: Stage[Prison], challenge: Challenge, answer: int) -> Card:
+def closed_challenge_card(stage: Stage[Prison], challenge: Challenge, outcome: str) -> Card:
     head = numbered(_challenge_text(stage, challenge), challenge.id)
-    text = lines(head, f"Принят, итог: {action_number(answer)}")
-    return Card(text, key=_key(challenge), refresh=True)
+    return Card(lines(head, outcome), key=_key(challenge), scene=challenge.scene, refresh=True)
 
 
 def _key(challenge: Challenge) -> str:

@@ -51,6 +51,15 @@ _GUNS = Vocabulary(
     prefixes=False,
     typos=False,
 )
+# «/оружие Лому заточку» should put «заточка» on the sheet.
+_DECLINED = Vocabulary(
+    {
+        name: (name,)
+        for name in ("заточка", "дубинка", "финка", "бритва", "труба", "палка", "винтовка")
+    },
+    prefixes=False,
+    typos=False,
+)
 _READY_MADE = ("заточка", "дубинка", "кирпич метательное", "пистолет")
 
 _SIGN = re.compile(r"\+|-(?! )")
@@ -163,6 +172,8 @@ def _read_weapon(typed: Words, owner: str) -> Weapon:
             raise Ambiguous(doubt.question, options) from None
     if not name:
         raise Invalid("Не вижу названия оружия.")
+    if len(name) == 1 and name[0].islower():
+        name = list(_DECLINED.match(name[0])) or name
     kind = kind or _kind_by_name(name)
     damage = numbers.get("damage", usual_damage(kind))
     to_hit, to_damage = numbers.get("to_hit", 0), numbers.get("to_damage", 0)

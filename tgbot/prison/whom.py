@@ -6,9 +6,10 @@ from domain.game.state import Character
 from domain.prison.state import Caste, Prison
 from tgbot.game.call import MOST_NAMES, Call
 from tgbot.game.cards import shortened
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.slots import Slot
+from tgbot.parsing.spelling import Tier
 from tgbot.parsing.words import Words
-from tgbot.prison.vocabulary import CASTES
+from tgbot.prison.vocabulary import CASTES, STATS
 
 # Leaves room on a button for the odds.
 NAME_WIDTH = 23
@@ -22,9 +23,19 @@ def everyone(call: Call[Prison]) -> list[int]:
     return call.targets(Words("все"), "")
 
 
-def most_names(call: Call[Prison]) -> int:
+def read_name_before_stat(words: Words, names: Slot[int], *, or_alone: bool = False) -> None:
+    """In «Башка сила» the first word is a name, though elsewhere it would be a stat."""
+    assert not callable(names.reader)
+    found = words.peek(names.reader)
+    if found and found.tier <= Tier.PART:
+        ahead = Words(words.text[found.end :])
+        if ahead.peek(STATS) or (or_alone and not ahead):
+            names.read(words)
+
+
+def most_names(call: Call[Prison], words: Words) -> int:
     """A GM may name who acts before the target. A player does so only with their own name."""
-    first = call.words().peek(call.cast())
+    first = words.peek(call.cast())
     return 2 if call.is_gm or (first and call.own and call.own.id in first.values) else 1
 
 
@@ -56,6 +67,4 @@ def who_acts(call: Call[Prison], target: int | None, args: str) -> int:
     """A player's own character. A GM is asked, and the answer goes at the `{}` of `args`."""
     if call.is_gm:
         raise call.which_character("Кто действует?", others(call, {target}), args)
-    if call.own is None:
-        raise Invalid("У вас нет персонажа. Создайте его: /char")
-    return call.own.id
+    return call.actor()

@@ -1,0 +1,157 @@
+"""A fighter's move, tapped or typed, and the GM's ways to hurry a round."""
+
+import re
+
+from domain.game.refusals import GmOnly
+from domain.prison.fights import (
+    FightIsOver,
+)
+from domain.prison.holds import InHold
+from domain.prison.picks import (
+    AlreadyPicked,
+    FightUntilWound,
+    GrappleBanned,
+    NobodyIsArmed,
+    NothingToRepeat,
+    PickMove,
+    RoundIsOver,
+    SkipPicks,
+    TargetNeeded,
+    TooHurtToFlee,
+)
+from domain.prison.state import Fight, Move, Pick, Prison
+from domain.prison.weapons import NothingOnFloor
+from tgbot.game.call import Call
+from tgbot.game.cards import Ask, Button, Result
+from tgbot.game.telling import explain_with
+from tgbot.game.verbs import button_verb
+from tgbot.parsing.errors import Invalid
+from tgbot.parsing.words import Words
+from tgbot.prison.fight_cards import (
+    REPEAT,
+    floor_names,
+    move_buttons,
+    run_by_gm,
+    weapon_tag,
+)
+from tgbot.prison.rolls import own_actor
+
+_MOVE = re.compile("|".join((*Move, REPEAT)))
+
+
+def fights_here(call: Call[Prison]) -> list[Fight]:
+    state = call.stage.state
+    if own := call.own and state.fight_of(call.own.id):
+        return [own]
+    return [each for each in state.fights.values() if call.private or each.scene == call.scene]
+
+
+def fight_here(call: Call[Prison]) -> Fight:
+    fights = fights_here(call)
+    if len(fights) != 1:
+        raise Invalid("Боёв несколько: нажмите кнопку под нужным." if fights else "Здесь нет боя.")
+    return fights[0]
+
+
+def typed_pick(call: Call[Prison], words: Words, move: Move) -> Result:
+    fight = fight_here(call)
+    target = words.take_name(call.cast()) if move.is_aimed else None
+    weapon = words.rest() if move is Move.PICK_UP else ""
+    words.finish()
+    return PickMove(fight.id, fight.round, _picker(call, fight, target), Pick(move, target, weapon))
+
+
+def open_fight(call: Call[Prison], words: Words) -> Fight:
+    fight = call.stage.state.fights.get(words.take_reference() or 0)
+    if fight is None:
+        raise FightIsOver
+    return fight
+
+
+def _open_round(call: Call[Prison], words: Words) -> Fight:
+    fight = open_fight(call, words)
+    if words.take_reference() != fight.round:
+        raise RoundIsOver
+    return fight
+
+
+def _picker(call: Call[Prison], fight: Fight, target: int | None) -> int:
+    """A GM with no fighter of their own picks for the first NPC that has not picked yet."""
+    state = call.stage.state
+    if not call.is_gm or (call.own and call.own.id in fight.fighters):
+        return call.actor()
+    theirs = run_by_gm(call.stage, state.free_to_act(fight))
+    if awaited := [who for who in theirs if who not in fight.picks]:
+        return next((who for who in awaited if who != target), awaited[0])
+    if len(theirs) != 1:
+        raise Invalid("Чтобы выбрать или сменить чей-то ход, нажмите «Ход за…».")
+    return theirs[0]
+
+
+@button_verb("pick")
+def pick(call: Call[Prison]) -> Result:
+    """`pick FIGHT ROUND [#FIGHTER] MOVE [#TARGET | WEAPON]`."""
+    head, _, tail = call.args.partition(_move_in(call.args))
+    words, argument = Words(head), tail.strip()
+    fight = _open_round(call, words)
+    target = Words(argument).take_name(call.cast()) if argument.startswith("#") else None
+    who = words.take_name(call.cast()) or _picker(call, fight, target)
+    if (move := _move_in(call.args)) == REPEAT:
+        return PickMove(fight.id, fight.round, who)
+    weapon = ""
+    if move == Move.PICK_UP:
+        names = {weapon_tag(name): name for name in floor_names(call.stage, fight)}
+        if not (weapon := names.get(argument, "")):
+            raise NothingOnFloor
+    return PickMove(fight.id, fight.round, who, Pick(Move(move), target, weapon))
+
+
+def _move_in(args: str) -> str:
+    if found := _MOVE.search(args):
+        return found[0]
+    raise RoundIsOver
+
+
+@button_verb("moves")
+def moves(call: Call[Prison]) -> Result:
+    """One fighter's moves as a menu."""
+    words, stage = call.words(), call.stage
+    fight = _open_round(call, words)
+    if (named := words.take_name(call.cast())) is None:
+        if not call.is_gm:
+            raise GmOnly
+        fighters = map(stage.game.character, fight.fighters)
+        raise call.which_character("За кого выбрать ход?", fighters, call.args + " {}")
+    who = own_actor(call, named)
+    buttons = move_buttons(stage, fight, who)
+    if call.is_gm:
+        buttons += ((Button("Вывести из боя", f"leavefight {fight.id} #{who}"),),)
+    return Ask(f"{stage.name(who)}, раунд {fight.round}: какой ход? Его никто не увидит.", buttons)
+
+
+@button_verb("skippicks", gm=True)
+def skip_picks(call: Call[Prison]) -> Result:
+    fight = _open_round(call, call.words())
+    return SkipPicks(fight.id, fight.round)
+
+
+@button_verb("untilwound", gm=True)
+def until_wound(call: Call[Prison]) -> Result:
+    fight = _open_round(call, call.words())
+    return FightUntilWound(fight.id, fight.round)
+
+
+explain_with(
+    {
+        RoundIsOver: "Этот раунд уже прошёл. Ход выбирают под последней карточкой боя: /fight",
+        InHold: "{name} в захвате или держит другого и потому действовать не может.",
+        NobodyIsArmed: "Обезоруживать некого: у противников нет оружия.",
+        TargetNeeded: "{name}: противников несколько, сначала нужно выбрать цель.",
+        GrappleBanned: "{name}: после неудачного захвата новый можно только через раунд.",
+        TooHurtToFlee: "{name} еле идёт: при таких ранах побег может выбрать только мастер.",
+        NothingToRepeat: "В прошлом раунде хода не было: повторять нечего.",
+        AlreadyPicked: "Этот ход уже выбран. Ждём остальных.",
+    }
+)
+
+VERBS = (pick, moves, skip_picks, until_wound)

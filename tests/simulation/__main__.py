@@ -24,8 +24,9 @@ def main():
     options = parser.parse_args()
     alone = options.seed is not None
     seeds = [options.seed] if alone else range(options.first, options.first + options.seeds)
-    # Otherwise every collection walks all of aiogram's types.
+    # Otherwise collections come often, and each walks all of aiogram's types.
     gc.freeze()
+    gc.set_threshold(50_000)
     started, failed, totals = time.monotonic(), [], Counter()
     with ExitStack() as stack:
         server = stack.enter_context(Cluster()).url if options.postgres else None

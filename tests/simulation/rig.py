@@ -112,6 +112,8 @@ class Rig(Table):
             "tgbot.shift.Tables": self._new_tables,
             "eventstore.committer.commit": self._commit,
             "eventstore.committer._LINGER_SECONDS": 0,
+            # Only the bot crashes here, never the machine.
+            "eventstore.dialects._SQLITE_PRAGMAS": ("journal_mode=WAL", "synchronous=OFF"),
             "eventstore.games.secrets": random.Random(self._seed),
             "ssl.create_default_context": _TLS_CONTEXT,
         }

@@ -122,7 +122,7 @@ async def _ask_who(message: Message, visit: Visit, line: str) -> None:
         replied_to=_reply(message, visit).member,
         admins_only=message.sender_chat.id == message.chat.id,
     )
-    asked = new_question(visit.out.chat, None, visit.table and visit.table.record)
+    asked = new_question(visit.out.chat, None, visit.table.record if visit.table else None)
     visit.out.ask(ask, visit.write, asked, options, visit.services.clock.now())
 
 
@@ -162,4 +162,4 @@ def _mentioned(message: Message, visit: Visit) -> dict[str, int]:
 
 def _upload(message: Message) -> Upload | None:
     file = message.document
-    return file and Upload(file.file_id, clean(file.file_name or ""), file.file_size or 0)
+    return Upload(file.file_id, clean(file.file_name or ""), file.file_size or 0) if file else None

@@ -70,7 +70,7 @@ class Outgoing:
                 refresh=card.refresh,
                 alarm=card.alarm,
                 pin=card.pin,
-                file=card.attachment and (card.attachment.name, card.attachment.path),
+                file=(card.attachment.name, card.attachment.path) if card.attachment else None,
             )
         )
 
@@ -120,7 +120,7 @@ class Outgoing:
 
 
 def new_question(chat: int, user_id: int | None, game: GameRecord | None) -> Question:
-    return Question(random_key(12), chat, user_id, game and game.id, None, "")
+    return Question(random_key(12), chat, user_id, game.id if game else None, None, "")
 
 
 def _choice(question: Question, option: int) -> str:

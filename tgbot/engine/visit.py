@@ -150,7 +150,7 @@ class Visit(AsyncExitStack):
         return None
 
     def show(self, result: Card | Ask | Prompt | Notice, call: AnyCall) -> None:
-        record = self.table and self.table.record
+        record = self.table.record if self.table else None
         match result:
             case Notice() if call.pressed:
                 self.out.pop(result.text, alert=True)

@@ -54,7 +54,7 @@ async def test_an_undone_answer_reopens_its_request_and_comes_back_onto_it(yard)
     await yard.gm.say("/check Лом сила")
     await yard.anya.tap("Бросить", dice=[61])
     undone = await yard.gm.say("/undo 6")
-    assert "№6 Лом · Силище — 🎲 61, ✅ Успех" in undone and "Теперь" not in undone
+    assert "№6 Лом · Силище — 🎲 61 · ✅ Успех" in undone and "Теперь" not in undone
     reopened, _ = yard.anya.find("Бросить", on=undone)
     await yard.gm.tap("Вернуть")
     assert "🎲 61" in reopened.text and not reopened.buttons
@@ -65,6 +65,19 @@ async def test_shared_examples_name_someone_from_this_game(table):
     assert "/item Имя +" in await table.anya.say("/help вещь")
     await table.anya.say("/char Рик")
     assert "Например: /sheet Рик" in await table.gm.say("/sheet Незнакомец")
+
+
+async def test_free_dice_say_who_threw_them(yard):
+    await yard.anya.private.say("/d20", dice=[7])
+    assert yard.chat.messages[-1].text == "Аня · 1к20 · №5\n🎲 7"
+
+
+async def test_secret_things_and_notes_are_named_in_the_private_chats_menus(yard):
+    await yard.anya.private.say("/secret item +напильник")
+    await yard.anya.private.say("/secret note яд")
+    assert "напильник" in await yard.anya.private.say("/item")
+    assert "напильник" not in await yard.anya.say("/item")
+    assert "яд" in await yard.gm.private.say("/reveal")
 
 
 async def test_help_on_a_rule_opens_the_rule(yard):
@@ -90,6 +103,8 @@ async def test_several_deaths_are_asked_about(yard, typed, tapped, dead):
     assert ("Кабан зарезал" in await yard.gm.tap(tapped)) == ("зарезал" in typed)
     assert [death.character for death in await yard.events("CharacterDied")] == dead
     assert "нет в живых" in await yard.gm.say("/kill Лом")
+    await yard.gm.say("/revive " + " ".join(f"#{id}" for id in dead))
+    assert [back.character for back in await yard.events("CharacterRevived")] == dead
 
 
 async def test_things_go_to_several_at_once_or_to_nobody(yard):

@@ -67,7 +67,7 @@ async def _choose(press: CallbackQuery, visit: Visit, choice: Choice, message: i
     if not await _may_choose(press.from_user.id, visit, question, options):
         return _FOREIGN
     if choice.option == CANCEL:
-        visit.out.pop("Отменено")
+        visit.out.pop("Меню закрыто")
     elif overloaded(visit):
         return OVERLOADED
     else:

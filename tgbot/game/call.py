@@ -144,6 +144,10 @@ class Call(Value, Generic[S]):
         return self.game
 
     @property
+    def presenter(self) -> "Presenter[S] | None":
+        return self.game.presenter if self.game else None
+
+    @property
     def private(self) -> bool:
         return self.chat > 0
 

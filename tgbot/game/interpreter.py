@@ -27,7 +27,7 @@ def typed_line(catalogue: Catalogue, invocation: Invocation, *, private: bool) -
 
 async def interpret(call: AnyCall) -> Result:
     catalogue = call.desk.catalogue
-    verb = catalogue.find(call.verb, call.game and call.game.presenter)
+    verb = catalogue.find(call.verb, call.presenter)
     if call.game is None and (verb is None or verb.needs_game):
         return await call.desk.interpret(call, f"nogame {call.line}")
     if verb is None:

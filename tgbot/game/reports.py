@@ -16,14 +16,15 @@ from tgbot.game.deadline_text import deadline_line
 from tgbot.game.party import ON_A_BOARD, board, glance
 from tgbot.game.request_cards import completion_text, in_play, is_complete, request_card
 from tgbot.game.roll_text import verdict_text
-from tgbot.game.russian import action_number, lines
+from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import action_card, sentences, tell
-from tgbot.markup import brief, struck
+from tgbot.markup import bold, brief, struck
 
 _ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted)
 _MOST_CORRECTED = 10
 _GIST_LENGTH = 120
+_MOST_FACES = 4
 
 
 def cards_of(report: Report[Any]) -> list[Card]:
@@ -63,9 +64,11 @@ def gist(action: Action, stage: AnyStage) -> str:
     heading, *rest = sentences(action, stage).split("\n")
     line = f"{action_number(action.number)} {brief(heading, _GIST_LENGTH)}"
     rolls = rolls_of(action)
-    if len(rolls) == 1 and rolls[0].verdict and rest:
-        return f"{line} — 🎲 {rolls[0].face}, {verdict_text(rolls[0])}"
-    return line + " …" * bool(rest)
+    if len(rolls) != 1 or not rest:
+        return line + " …" * bool(rest)
+    (roll,) = rolls
+    faces = " ".join(f"🎲 {die.face}" for die in roll.dice[:_MOST_FACES])
+    return f"{line} — {dotted(faces, verdict_text(roll))}{' …' * (len(roll.dice) > _MOST_FACES)}"
 
 
 def secret_stub(action: Action) -> Card:
@@ -84,6 +87,9 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     card = action_card(action, stage)
     if correction := action.first(HistoryCorrected):
         return [replace(card, text=_with_corrected(card.text, correction, report))]
+    if (made := action.first(RollMade)) and made.roll.character is None:
+        # Free dice have no character to say whose they are.
+        return [replace(card, text=dotted(bold(stage.member_name(action.by)), card.text))]
     if skip := action.first(TimeSkipped):
         return [replace(card, text=lines(card.text, *_time_left(skip, stage)))]
     if action.by is None:

@@ -182,7 +182,9 @@ def kill(call: AnyCall) -> Result:
 def revive(call: AnyCall) -> Result:
     words = call.words()
     dead = [each for each in call.stage.world.characters.values() if not each.alive]
-    return Revive(call.target(words, "Кого вернуть к жизни?", dead), words.rest())
+    back = words.take_names(call.cast()) or [call.target(words, "Кого вернуть к жизни?", dead)]
+    reason = words.rest()
+    return Together(tuple(Revive(id, reason) for id in back))
 
 
 @tell.register

@@ -48,7 +48,7 @@ def _verb_help(found: Verb, call: AnyCall) -> str:
     needs_game=False,
 )
 async def help(call: AnyCall) -> Result:
-    catalogue, presenter = call.desk.catalogue, call.game and call.game.presenter
+    catalogue, presenter = call.desk.catalogue, call.presenter
     typed = [each for each in catalogue.verbs(presenter) if each.summary]
     pages = {
         "": ("Главное", catalogue.menu(presenter)),
@@ -71,13 +71,13 @@ async def _about(call: AnyCall) -> Result:
     catalogue = call.desk.catalogue
     word = call.args.lstrip("/ ").split()[0] if call.args.strip("/ \n") else call.args
     known = catalogue.typed_names.resolve(Invocation(word))
-    rule_pages = call.game.presenter.rule_pages if call.game else ()
+    rule_pages = call.presenter.rule_pages if call.presenter else ()
     if not known and Vocabulary({page: page.names for page in rule_pages}).match(word):
         return await call.desk.interpret(call, f"rules {word}")
     name = known[0] if known else catalogue.typed_names.suggest(word)
     if name is None:
         raise Invalid(f"Не знаю команды {quote(word)}. Правила игры — в /rules.")
-    found = catalogue.find(name, call.game and call.game.presenter)
+    found = catalogue.find(name, call.presenter)
     found = found or catalogue.find(name, catalogue.systems_with(name)[0])
     assert found is not None
     return Card(_verb_help(found, call))

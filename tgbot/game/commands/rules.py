@@ -21,7 +21,7 @@ from tgbot.parsing.vocabulary import Vocabulary
 )
 def rules(call: AnyCall) -> Result:
     catalogue, words = call.desk.catalogue, call.words()
-    presenter = call.game and call.game.presenter
+    presenter = call.presenter
     prefix = "rules"
     if presenter is None:
         key = words.take(catalogue.system_names)

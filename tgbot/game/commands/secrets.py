@@ -8,13 +8,13 @@ from domain.game.secrecy import CannotBeSecret, NothingToReveal, Reveal, SecretR
 from eventstore import history, people
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Notice, Result, keyboard
+from tgbot.game.cards import Ask, Button, Notice, Result, keyboard
 from tgbot.game.reports import gist
-from tgbot.game.russian import action_number
+from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, sentences, tell
 from tgbot.game.verbs import button_verb, verb
-from tgbot.markup import clip
+from tgbot.markup import bold
 from tgbot.parsing.dice import parse_dice
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.invocation import Invocation
@@ -60,8 +60,8 @@ async def secret(call: AnyCall) -> Result:
     return await desk.interpret(replace(call, secret=True), line)
 
 
-async def _posts_of(call: AnyCall, action: Action) -> dict[str, str]:
-    ids = [event.post for event in action.all(PostEvent)]
+async def _posts_of(call: AnyCall, *actions: Action) -> dict[str, str]:
+    ids = [event.post for action in actions for event in action.all(PostEvent)]
     posts = await people.posts_by_id(call.desk.db, call.desk.log.game_id, ids)
     return {id: post.text for id, post in posts.items()}
 
@@ -108,11 +108,11 @@ async def _latest_secrets(call: AnyCall) -> Result:
     found = await history.find(call.desk.log, Search(GM, secret=True, undoable=True), _LATEST)
     if not found:
         return Notice("Тайн пока нет.")
-    buttons = (
-        Button(clip(gist(each.action, call.stage), LABEL_WIDTH[1]), f"reveal {-each.action.number}")
-        for each in found
-    )
-    return Ask("Какую тайну раскрыть всем?", keyboard(buttons))
+    actions = [each.action for each in found]
+    stage = replace(call.stage, posts=await _posts_of(call, *actions))
+    numbers = [action_number(action.number) for action in actions]
+    text = lines(bold("Какую тайну раскрыть всем?"), *(gist(action, stage) for action in actions))
+    return Ask(text, keyboard((Button(each, f"reveal {each}") for each in numbers), most_in_row=4))
 
 
 @tell.register

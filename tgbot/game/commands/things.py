@@ -8,7 +8,7 @@ from domain.game.things import ChangeThings, NoSuchThing, ThingGained, ThingLost
 from domain.game.turn import Together
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
-from tgbot.game.russian import dotted, listed
+from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, tell
 from tgbot.game.verbs import verb
@@ -80,7 +80,12 @@ def _menu(call: AnyCall, character: Character) -> Ask:
         for name in dict.fromkeys(carried)
     )
     listing = ", ".join(carried) or "пусто"
-    return Ask(dotted(call.stage.title(character.id), f"вещи: {listing}"), keyboard(buttons))
+    hidden = [thing.name for thing in character.things if thing.secret and not call.secret]
+    text = lines(
+        dotted(call.stage.title(character.id), f"вещи: {listing}"),
+        f"Втайне (/secret item): {', '.join(hidden)}" if hidden else "",
+    )
+    return Ask(text, keyboard(buttons))
 
 
 def _change(call: AnyCall, character: Character, text: str) -> ChangeThings:

@@ -68,20 +68,6 @@ async def test_a_gms_command_tells_what_changed_or_why_nothing_did(game, typed, 
     assert told in await game.gm.say(typed)
 
 
-async def test_every_example_in_the_help_is_accepted(game):
-    await game.gm.say("/stake Рик олл-ин +Меткий", dice=[1])
-    for verb in STAKES_PRESENTER.verbs:
-        for example in verb.examples:
-            if verb.name in ("reroll", "accept", "veto"):
-                await game.anya.say("/stake олл-ин +Меткий", dice=[1])
-            if verb.name == "veto":
-                await game.anya.say("/reroll класс", dice=[1])
-            person = game.gm if verb.gm or verb.name == "char" else game.anya
-            answer = await person.say(example)
-            assert answer, example
-            assert "Например" not in answer, example
-
-
 async def test_nothing_shared_speaks_of_the_other_system(game):
     for line in ("/party", "/pad", "/waiting", "/rules", "/settings", "/help", "/sheet Рик"):
         await game.gm.say(line)

@@ -53,7 +53,7 @@ async def found_by_number(call: AnyCall, number: int) -> Found:
         "заметки), номер действия или слово, по одному или вместе. Слово в кавычках ищется как "
         "слово, даже если так зовут персонажа. Свои тайны видны в личном чате."
     ),
-    examples=("/history Лом", "/history", "/history сессия 1 броски", "/history заточка"),
+    examples=("/history Лом", "/history", "/history сессия 1 броски", "/history верёвка"),
     everyday=True,
 )
 async def show_history(call: AnyCall) -> Result:
@@ -69,8 +69,8 @@ async def show_history(call: AnyCall) -> Result:
 @button_verb("historypage")
 async def turn_page(call: AnyCall) -> Result:
     """`before SEQ FILTERS` or `after SEQ FILTERS`. Seqs stay in the stored menu, unseen."""
-    side, seq, *filters = call.args.split(maxsplit=2)
-    chosen = selection_of(call, "".join(filters))
+    side, seq, filters = call.button_args(r"(before|after) ([0-9]{1,9})(?: (.*))?")
+    chosen = selection_of(call, filters)
     if side == "after":
         return await _page(call, chosen, after=int(seq))
     return await _page(call, chosen, before=int(seq) or None)

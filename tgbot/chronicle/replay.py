@@ -81,7 +81,7 @@ async def replay(call: AnyCall) -> Result:
 @button_verb("replaystep")
 async def step(call: AnyCall) -> Result:
     """`SEQ STEPS`, counted in the actions that the viewer may see."""
-    seq, steps = map(int, call.args.split())
+    seq, steps = map(int, call.button_args(r"([0-9]{1,9}) (-?[0-9]{1,3})"))
     log, search = call.desk.log, Search(call.stage.viewer, numbered=True)
     if steps > 0:
         found = await history.find(log, search, steps, after=seq)

@@ -1,0 +1,190 @@
+"""The help and the docs tell the truth: all that they show is run through the bot."""
+
+import random
+import re
+
+import pytest
+
+from docs import reference
+from tests.support.scenes import prison_scene
+from tgbot.commands import catalogue_of
+from tgbot.engine.callbacks import Tap
+from tgbot.sandbox.model import Button
+from tgbot.systems import PRESENTERS
+
+ROOT = reference.FOLDER.parent
+GUIDES = ("README.md", "docs/players.md", "docs/gm.md")
+SEED = 0
+CATALOGUE = catalogue_of(PRESENTERS)
+RICK = "/char Рик\nкласс: плут 2\nнавыки: карманник 2, взлом 1\nперки: Меткий +10 (стрельба)"
+
+# What the GM has done before the examples that start with these words. Any die shows 1.
+PRELUDES = {
+    ("/heal", "/doctor"): ["/wound Лом 3"],
+    ("/warm", "/shelter"): ["/cold Лом 2"],
+    ("/weapon Кабан передать",): ["/weapon Кабан заточка"],
+    ("/weapon Лом забрать",): ["/weapon Лом заточка"],
+    ("/zapadlo Лом -",): ["/zapadlo Лом +1"],
+    ("/regime Лом -",): ["/regime Лом +1"],
+    ("/release",): ["/cell Лом"],
+    ("/reroll", "/переброс"): ["/stake Рик олл-ин +Меткий"],
+    ("/жс все +",): ["/жс все -2"],
+    ("/item -",): ["/item @anya +верёвка"],
+    ("/resume",): ["/pause"],
+    ("/pause", "/session конец"): ["/session начало"],
+    ("/settings по переписке",): ["/settings вживую"],
+}
+# The other examples of verbs that are not the GM's alone are typed by Аня.
+TYPED_BY_THE_GM = (
+    *("/roll Кабан", "/versus Лом", "/fight"),
+    *("/waiting", "/record", "/timers", "/settings", "/gm"),
+)
+# These make what the scene already has, so they are typed in a new chat.
+FOUNDING = ("/newgame", "/char", "/npc")
+# These ask by design: about dependants, the matter in dispute, and Рик's perk.
+ASKING = ("/undo", "/authority Седой спор", "/stake", "/ставка", "/roll большая")
+# A bare command whose result is that there is nothing to do, in a game where little has happened.
+NOTHING_TO_DO = {
+    *("claim", "revive", "reveal", "resume", "newgame", "import", "d"),
+    *("heal", "doctor", "warm", "shelter", "release", "reroll", "veto", "accept"),
+}
+PIECES = (
+    *("Лом", "Рику", "Кабан", "Берта", "все", "@anya", "#1", "#2", "#99", "#", "сила", "малая"),
+    *("0", "1", "2", "6", "-1", "+10", "=2", "9" * 20, "№6", "С1", "1e9", "nan", "²", "15м", "2d6"),
+    *("x3", "+", "-", "?", ",", "—", "\n", "<b>", "{0}", "🎲", "точно", "кубик", "roll"),
+)
+
+
+async def set_scene(table, key):
+    """The cast that the examples name, with Аня's character made in №2 and rolling in №6."""
+    if key == "prison":
+        await prison_scene(table)
+        await table.vera.say("/char Щегол, пария")
+        await table.anya.say("/roll сила", dice=[50])
+        await table.gm.say("/npc Петренко, охранник")
+    else:
+        await table.gm.say("/newgame ставки")
+        await table.anya.say(RICK)
+        await table.borya.say("/char Берта, солдат 1")
+        await table.gm.say("/npc Лом")
+        await table.gm.say("/note начало пути")
+        await table.borya.say("/stake малая", dice=[50])
+
+
+def verb_of(line, presenter):
+    name = line.split()[0].removeprefix("/")
+    return CATALOGUE.find(name, presenter) or CATALOGUE.find(name.rstrip("0123456789"), presenter)
+
+
+def guide_examples():
+    """Each with its system: the one in its heading, or else the first that has the command."""
+    for guide in GUIDES:
+        for section in re.split(r"^#+ ", (ROOT / guide).read_text("utf-8"), flags=re.MULTILINE):
+            heading = section.partition("\n")[0]
+            named = [each for each in PRESENTERS if each.title[:-1] in heading]
+            for line in re.findall(r"`(/\w+ [^`]+)`", section):
+                known = [each for each in PRESENTERS if verb_of(line, each)]
+                assert known, f"{guide}: no such command as {line}"
+                yield (named or known)[0], line
+
+
+def examples_for(presenter):
+    in_help = [line for verb in CATALOGUE.verbs(presenter) for line in verb.examples]
+    in_guides = [line for system, line in guide_examples() if system is presenter]
+    return [
+        line for line in dict.fromkeys(in_help + in_guides) if " " in line or line[-1].isdigit()
+    ]
+
+
+def is_refusal(answer):
+    """Of all that the bot says, only a refusal is a reply."""
+    return not answer or any(message.reply_to for message in answer.messages)
+
+
+def last_number(table):
+    return max(map(int, re.findall(r" · №(\d+)", table.transcript())))
+
+
+async def try_example(table, line, presenter):
+    """Gives the answer, and undoes what was done."""
+    if line.startswith(FOUNDING):
+        founder = table.gm.at(table.telegram.group("Другой стол", owner=table.gm.user))
+        if not line.startswith("/newgame"):
+            founder.post(f"/newgame {presenter.title}")
+        return await founder.say(line)
+    before = last_number(table)
+    for starts, prelude in PRELUDES.items():
+        for step in prelude if line.startswith(starts) else ():
+            await table.gm.say(step, dice=[1] * step.startswith("/stake"))
+    by_gm = verb_of(line, presenter).gm or line.startswith(TYPED_BY_THE_GM)
+    person = table.gm if by_gm else table.anya
+    if "Лом" in line and not by_gm and presenter.system.key != "prison":
+        line = line.replace("Лом", "Рик")
+    answer = await person.say(line)
+    async with table.answering():
+        for number in range(last_number(table), before, -1):
+            table.gm.post(f"/undo {number}")
+    return answer
+
+
+systems = pytest.mark.parametrize("presenter", PRESENTERS, ids=lambda each: each.system.key)
+
+
+def test_the_generated_pages_are_current():
+    for name, content in reference.pages().items():
+        assert (reference.FOLDER / name).read_text("utf-8") == content, "python -m docs.reference"
+
+
+def test_relative_links_lead_to_files():
+    broken = [
+        (page.name, target)
+        for page in (*ROOT.glob("*.md"), *reference.FOLDER.glob("*.md"))
+        for target in re.findall(r"(?:\]\(|src=\")([^)\"#:]+)[)\"#]", page.read_text("utf-8"))
+        if not (page.parent / target).exists()
+    ]
+    assert broken == []
+
+
+@systems
+async def test_every_example_with_arguments_is_accepted(table, presenter):
+    await set_scene(table, presenter.system.key)
+    misread = {}
+    for line in examples_for(presenter):
+        answer = await try_example(table, line, presenter)
+        asked_again = "Отмена" in answer.labels and not line.startswith(ASKING)
+        if is_refusal(answer) or asked_again:
+            misread[line] = answer.text
+    assert misread == {}
+
+
+@systems
+async def test_every_bare_command_gives_buttons_a_prompt_or_its_result(table, presenter):
+    await set_scene(table, presenter.system.key)
+    refused = {}
+    for verb in CATALOGUE.verbs(presenter):
+        if verb.summary:
+            answer = await table.gm.say(f"/{verb.name}")
+            assert answer, verb.name
+            if is_refusal(answer) and verb.name not in NOTHING_TO_DO:
+                refused[verb.name] = answer.text
+    assert refused == {}
+
+
+@systems
+async def test_no_typed_or_forged_arguments_make_a_handler_fail(table, presenter):
+    await set_scene(table, presenter.system.key)
+    card, real = table.anya.find("Создать персонажа")
+    game, chance = Tap.unpack(real.data).game, random.Random(SEED)
+    # Once the game is archived, the other verbs would stop short of their work.
+    verbs = sorted(CATALOGUE.verbs(presenter), key=lambda verb: verb.name == "archive")
+    presses = []
+    async with table.answering():
+        for verb in verbs:
+            for person in (table.gm, table.gm, table.gm if verb.gm else table.anya):
+                line = " ".join([verb.name, *chance.choices(PIECES, k=chance.randrange(5))])
+                if verb.summary and chance.random() < 0.5:
+                    person.post(f"/{line}")
+                else:
+                    forged = Button("", f"{Tap.__prefix__}|{game}|0|{line}")
+                    presses.append(table.telegram.press(card, person.user, forged))
+    assert all(press.answered for press in presses)

@@ -85,6 +85,7 @@ async def _source(call: AnyCall) -> Source:
     stored = await games.load(desk.db, desk.log.game_id)
     chat = stored[0].chat_id if stored else None
     head = await desk.log.head()
+    await desk.let_go()
     return Source(desk.log, stage.presenter, head, stage.viewer, call.now, chat, desk.spool)
 
 

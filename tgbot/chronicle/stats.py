@@ -94,6 +94,8 @@ async def _gather(call: AnyCall, chosen: Selection) -> dict[Caster, Sample]:
     stage = call.stage
     search = chosen.search(stage.presenter, stage.viewer)
     search = replace(search, labels=(*search.labels, (RollMade.__name__,)))
+    # Each viewer asks from one chat, whose commands run in order, so no count is taken twice.
+    await call.desk.let_go()
     count = _counts.setdefault((call.desk.log.game_id, search), _Count())
     async for page in history.pages(call.desk.log, search, count.seq):
         count.seq = page[-1].seq

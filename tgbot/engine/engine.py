@@ -18,6 +18,7 @@ from aiogram.types import Update
 from cachetools import FIFOCache
 
 from domain.game.deadlines import Tick, next_alarm
+from domain.game.turn import Actor
 from eventstore import games, mail
 from eventstore.committer import Committer
 from eventstore.errors import Rejected, StorageError, UnknownEvent
@@ -159,7 +160,7 @@ class Engine:
             tables.clear()
         if visit.chat_changed:
             tables.drop_chat(visit.out.chat)
-        if visit.table:
+        if visit.table and visit.holds_table:
             tables.keep(visit.table, visit.generation)
         if visit.recordings_changed:
             self._services.sieve.recorded_scenes = await games.recorded_scenes(self._services.db)
@@ -200,7 +201,7 @@ class Engine:
                 # The bot's removal was among the waiting messages.
                 due = False
                 return
-            refused = not visit.table or await visit.perform(Tick(), None)
+            refused = not visit.table or await visit.perform(Tick(), Actor(None))
             alarm = next_alarm(visit.table.head.game) if visit.table else None
             if refused:
                 set_alarm(visit.write, game_id, alarm)

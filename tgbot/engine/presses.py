@@ -5,11 +5,14 @@ from aiogram.types import CallbackQuery
 from eventstore import questions
 from eventstore.questions import Question
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
+from tgbot.engine.desk import VisitDesk
 from tgbot.engine.outgoing import Options
-from tgbot.engine.seating import OVERLOADED, current_game, overloaded, sender_of
+from tgbot.engine.running import run
+from tgbot.engine.seating import OVERLOADED, current_game, games_of, overloaded, sender_of
 from tgbot.engine.visit import Visit
 from tgbot.game.call import Reply
 from tgbot.parsing.text import clean
+from tgbot.transport.inquiries import chat_status
 
 _STALE = "Эта кнопка устарела: она из другой или прежней игры. Наберите команду заново."
 _USED = "Здесь уже выбрали, или меню устарело."
@@ -38,23 +41,23 @@ def _unpacked(data: str) -> Tap | Choice | None:
 async def _tap(press: CallbackQuery, visit: Visit, tap: Tap, message: int) -> str | None:
     user = press.from_user
     if tap.game and visit.out.chat > 0:
-        theirs = await visit.games_of(user.id)
+        theirs = await games_of(visit, user.id)
         await visit.enter(next((each.id for each in theirs if each.button_key == tap.game), None))
     else:
         await visit.enter(await current_game(visit))
-    if tap.game and (not visit.table or visit.table.record.button_key != tap.game):
+    if tap.game and (not visit.record or visit.record.button_key != tap.game):
         return _STALE
     if overloaded(visit):
         return OVERLOADED
     now = visit.services.clock.now()
     if tap.debounced and visit.services.throttle.bounced(user.id, tap.pack(), now):
         return "Это нажатие уже учтено. Повторить можно через три секунды."
-    await visit.run(visit.call_by(sender_of(user), message, pressed=True), tap.line)
+    await run(VisitDesk(visit, sender_of(user), message, pressed=True), tap.line)
     return None
 
 
 async def _choose(press: CallbackQuery, visit: Visit, choice: Choice, message: int) -> str | None:
-    question = await questions.by_id(visit.db, choice.question)
+    question = await questions.by_id(visit.services.db, choice.question)
     if question is None or question.prompt or question.chat_id != visit.out.chat:
         return _USED
     options = Options.model_validate_json(question.body)
@@ -75,8 +78,8 @@ async def _choose(press: CallbackQuery, visit: Visit, choice: Choice, message: i
         asked = visit.table and question.user_id and visit.table.person(question.user_id)
         for_whom = asked.member if asked and asked.user_id != press.from_user.id else None
         reply = Reply(options.replied_to or for_whom)
-        call = visit.call_by(sender_of(press.from_user), message, pressed=True, reply=reply)
-        if not await visit.run(call, options.lines[choice.option]):
+        desk = VisitDesk(visit, sender_of(press.from_user), message, pressed=True, reply=reply)
+        if not await run(desk, options.lines[choice.option]):
             return None
     questions.consume(visit.write, question)
     visit.out.replace_menu(message)
@@ -84,11 +87,10 @@ async def _choose(press: CallbackQuery, visit: Visit, choice: Choice, message: i
 
 
 async def _may_choose(user_id: int, visit: Visit, question: Question, options: Options) -> bool:
-    person = visit.table and visit.table.person(user_id)
-    if question.user_id == user_id or (
-        person and person.member in visit.seated.head.game.ledger.gms
-    ):
+    person = visit.table.person(user_id) if visit.table else None
+    if person and person.member in visit.seated.head.game.ledger.gms:
         return True
-    if question.user_id is None and options.admins_only:
-        return await visit.chat_status(user_id) in ("creator", "administrator", None)
-    return question.user_id is None
+    if options.admins_only:
+        status = await chat_status(visit.services.bot, visit.out.chat, user_id)
+        return status in ("creator", "administrator", None)
+    return question.user_id in (user_id, None)

@@ -8,9 +8,10 @@ from aiogram.types import Chat, ChatMemberUpdated, Message, TelegramObject
 
 from eventstore import games, people, questions
 from tgbot.engine import messages, presses
+from tgbot.engine.context import text_of
 from tgbot.engine.visit import Visit
 from tgbot.game.commands.welcome import greeting
-from tgbot.parsing.text import clean
+from tgbot.transport.inquiries import hears_everything
 from tgbot.transport.letters import readdressed
 
 Handler = Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]]
@@ -86,13 +87,12 @@ async def on_joined(_: TelegramObject, visit: Visit) -> None:
         games.set_absent(visit.write, record.id, False)
         visit.chat_changed = True
         await visit.enter(record.game_id)
-        card = greeting(visit.catalogue, visit.table is not None, await visit.hears_everything())
-        visit.out.card(card, None)
+        hears = await hears_everything(visit.services.bot, record.id)
+        visit.out.card(greeting(visit.services.catalogue, visit.table is not None, hears), None)
 
 
 async def on_edit(message: Message, visit: Visit) -> None:
     """Only a recorded post follows its edits. A command is never run again."""
     game_id = (await visit.services.tables.chat(visit.out.chat)).game_id
     if game_id:
-        text = clean(message.text or message.caption or "")
-        people.edit_post(visit.write, game_id, message.message_id, text)
+        people.edit_post(visit.write, game_id, message.message_id, text_of(message))

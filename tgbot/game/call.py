@@ -86,6 +86,9 @@ class Desk(Protocol):
     def username(self) -> str:
         """The bot's own."""
 
+    async def let_go(self) -> None:
+        """Before a long read, so that the game can go on meanwhile. No command may follow."""
+
     async def call_at(self, game_id: str) -> "Call[Any]":
         """The same call, made at this game. Only for a call that has none."""
 

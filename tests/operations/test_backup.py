@@ -87,7 +87,7 @@ async def test_a_restore_stops_the_clocks_as_of_the_backup_and_replaces_the_dice
         (record,) = await games.every_game(db)
         clock = (await log_of(db, record).head()).game.ledger.clock
     assert (clock.paused, clock.elapsed // timedelta(minutes=1)) == (True, 5)
-    assert await rows(database_url, schema.alarms) == []
+    assert [alarm.at for alarm in await rows(database_url, schema.alarms)] == [None]
 
     (old,), (new,) = [await rows(url, schema.dice_seeds) for url in (source, database_url)]
     log = "".join(event.data for event in await rows(database_url, schema.events))
@@ -110,7 +110,7 @@ async def test_play_goes_on_after_a_restore_but_old_buttons_are_dead(
         press = telegram.press(request, group.player, request.buttons[0][0])
         await until(lambda: press.answered)
         assert await stored(source, "RollMade") == 3
-        await group.command(group.player, "/roll сила", DIE)
+        await group.command(group.player, "/roll башка", DIE)
     assert await stored(source, "RollMade") == 4
 
 

@@ -14,7 +14,6 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from aiogram.types import Update
 from cachetools import FIFOCache
 
 from domain.game.deadlines import Tick, next_alarm
@@ -63,7 +62,6 @@ class Engine:
         self._delivery = delivery
         self._tasks = tasks
         self._metrics = metrics
-        self._router = routes.dispatcher()
         self._lanes = Lanes(tasks)
         self._seen: FIFOCache[str, None] = FIFOCache(_KEYS_REMEMBERED)
         self._places = count(1)
@@ -123,14 +121,9 @@ class Engine:
         self._lanes.run(self._delivery.upgrades.first_id(chat), job)
 
     async def _handle(self, input: Input) -> None:
-        async def route(visit: Visit) -> None:
-            bot = self._services.bot
-            update = Update.model_validate(input.update, context={"bot": bot})
-            await self._router.feed_update(bot, update, visit=visit)
-
         try:
             with self._metrics.inputs.time():
-                await self._visit(route, input)
+                await self._visit(partial(routes.route, input), input)
         except StorageError:
             raise
         except Exception as error:
@@ -183,9 +176,8 @@ class Engine:
 
         async def apologise(visit: Visit) -> None:
             visit.out.pop(text, alert=True)
-            if message := input.update.get("message"):
-                topic = message.get("is_topic_message") and message.get("message_thread_id")
-                visit.out.chat, visit.out.scene = input.chat, topic if type(topic) is int else 0
+            if input.kind == "message":
+                visit.out.chat, visit.out.scene = input.chat, input.scene
                 visit.out.say(text)
 
         await self._visit(apologise, input)

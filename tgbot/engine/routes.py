@@ -1,10 +1,9 @@
 """The aiogram router: what each kind of update asks for."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any
+from functools import cache
 
-from aiogram import Dispatcher
-from aiogram.types import Chat, ChatMemberUpdated, Message, TelegramObject
+from aiogram import Router
+from aiogram.types import CallbackQuery, ChatMemberUpdated, Message, TelegramObject
 
 from eventstore import games, people, questions
 from tgbot.engine import messages, presses
@@ -13,14 +12,20 @@ from tgbot.engine.visit import Visit
 from tgbot.game.commands.welcome import greeting
 from tgbot.transport.inquiries import hears_everything
 from tgbot.transport.letters import readdressed
+from tgbot.transport.sieve import Input
 
-Handler = Callable[[TelegramObject, dict[str, Any]], Awaitable[Any]]
+_MODELS: dict[str, type[Message | CallbackQuery | ChatMemberUpdated]] = {
+    "message": Message,
+    "edited_message": Message,
+    "callback_query": CallbackQuery,
+    "my_chat_member": ChatMemberUpdated,
+}
 
 
-def dispatcher() -> Dispatcher:
+@cache
+def _router() -> Router:
     """Every filter is async: aiogram runs any other in a thread, which can reorder updates."""
-    router = Dispatcher(disable_fsm=True)
-    router.update.outer_middleware(locate)
+    router = Router()
     router.message.register(on_upgrade, is_upgrade)
     router.message.register(on_joined, is_join)
     router.message.register(messages.on_message)
@@ -30,15 +35,13 @@ def dispatcher() -> Dispatcher:
     return router
 
 
-async def locate(handler: Handler, event: TelegramObject, data: dict[str, Any]) -> None:
-    """Answers go to the chat and topic that the update came from."""
-    visit: Visit = data["visit"]
-    chat: Chat | None = data.get("event_chat")
-    if chat:
-        visit.out.chat = chat.id if chat.id > 0 else (await visit.services.tables.chat(chat.id)).id
-        visit.out.scene = data["event_context"].thread_id or 0 if chat.id < 0 else 0
-    await handler(event, data)
-    if chat and (now := visit.out.chat) != chat.id:
+async def route(input: Input, visit: Visit) -> None:
+    """Answers go to the chat and topic that the update came from, or to what that chat became."""
+    event = _MODELS[input.kind].model_validate(input.update[input.kind])
+    chat = input.chat if input.chat > 0 else (await visit.services.tables.chat(input.chat)).id
+    visit.out.chat, visit.out.scene = chat, input.scene
+    await _router().propagate_event(input.kind, event, visit=visit)
+    if (now := visit.out.chat) != input.chat:
         letters = visit.out.letters
         letters[:] = (readdressed(each, now) if each.chat == now else each for each in letters)
 

@@ -16,7 +16,9 @@ UPDATE_KINDS = ["message", "edited_message", "callback_query", "my_chat_member"]
 
 class Input(NamedTuple):
     key: str
+    kind: str
     chat: int  # Inputs of one chat are handled in order.
+    scene: int
     update: Json
     payload: str
     upgrade: tuple[int, int] | None  # If it tells of one: the group's id and the supergroup's.
@@ -30,7 +32,13 @@ def read_input(update: Json) -> Input:
     # Update ids can start again from lower down, so an id alone does not tell a repeat.
     key = quote(f"{update['update_id']}:{body.get('id') or body.get('message_id', 0)}", safe=":")
     payload = json.dumps(update, separators=(",", ":"))
-    return Input(key, int(chat), update, payload, _upgrade(body, chat))
+    return Input(key, kind, int(chat), _scene(place), update, payload, _upgrade(body, chat))
+
+
+def _scene(message: Json) -> int:
+    """A chain of replies has a thread id too, and so may a private chat: neither is a scene."""
+    in_topic = message.get("is_topic_message") and message["chat"]["id"] < 0
+    return int(message.get("message_thread_id", 0)) if in_topic else 0
 
 
 def _upgrade(body: Json, chat: int) -> tuple[int, int] | None:
@@ -74,8 +82,7 @@ class Sieve:
         if any(user["id"] == self.bot_id for user in body.get("new_chat_members", ())):
             return True
         text = body.get("text") or body.get("caption")
-        scene = body.get("message_thread_id", 0) if body.get("is_topic_message") else 0
-        if text and (chat, scene) in self.recorded_scenes:
+        if text and (chat, _scene(body)) in self.recorded_scenes:
             return True
         return bool(text) and kind == "message" and self._addresses_us(body, text)
 

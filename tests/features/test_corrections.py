@@ -1,5 +1,7 @@
 """Undo, adjustments, notes and secrets, as a GM meets them."""
 
+from dataclasses import replace
+
 
 async def test_a_bare_undo_names_this_topics_last_action_and_asks(forum):
     await forum.gm.say("/newgame тюрячка")
@@ -116,3 +118,12 @@ async def test_fair_shows_players_the_commitment_and_reveals_for_a_gm(yard):
     shown = await yard.gm.say("/fair")
     public, secret = await yard.events("DiceRevealed")
     assert public.seed in shown and secret.seed not in shown
+
+
+async def test_a_made_up_peek_does_not_open_a_hidden_npcs_roll(yard):
+    await yard.gm.private.say("/npc Вертухай, охранник, сил 37")
+    await yard.gm.say("/roll Вертухай сила")
+    await yard.anya.say("/secret roll к100")
+    stub, button = yard.anya.find("Подсмотреть")
+    made_up = replace(button, data=button.data.replace("С1", "№6"))
+    assert (await yard.anya.press(stub, made_up)).popup == "Это не ваша тайна."

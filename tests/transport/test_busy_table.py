@@ -39,6 +39,19 @@ async def test_forty_rolls_in_ten_seconds_are_each_seen_within_six(busy, command
     assert sorted(typed_at, key=shown.index) == list(typed_at)
 
 
+async def test_stakes_that_leave_nothing_to_tap_merge_too(busy):
+    chat = busy.telegram.group("Мост", owner=busy.gm.user)
+    busy.gm.at(chat).post("/newgame ставки")
+    players = [each.at(chat) for each in (busy.anya, busy.borya)]
+    for player, name in zip(players, ("Рик", "Берта"), strict=True):
+        player.post(f"/char {name}")
+    await busy.pass_time(30, hops=6)
+    for n in range(40):
+        players[n % 2].post(f"/stake малая метка{n}я")
+    await busy.pass_time(6)
+    assert all(said(chat, f"метка{n}я") for n in range(40))
+
+
 async def test_steady_rolling_for_minutes_never_meets_the_flood_limit(busy):
     for n in range(90):
         (busy.anya, busy.borya)[n % 2].post(f"/d100 метка{n}я")

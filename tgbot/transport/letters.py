@@ -32,8 +32,9 @@ class Post(Value):
 
     @property
     def is_plain(self) -> bool:
-        """Whether it may share a message with others."""
-        return not (self.keys or self.card or self.force_reply or self.file)
+        """Whether it may share a message with others. A card that does loses its key."""
+        is_edit = self.card and not self.anew
+        return not (self.keys or is_edit or self.force_reply or self.file or self.pin)
 
 
 class Removal(Value):

@@ -79,7 +79,7 @@ class Mailbag:
             # The text now goes at the foot of the chat, and the menus that it answers are removed.
             menus = (Removal(each.chat, each.replaces) for each in (post, next_post))
             self.parcels += (Parcel(menu, [], other.since) for menu in menus if menu.message)
-            parcel.letter = post = replace(post, text=text, reply_to=0, replaces=0)
+            parcel.letter = post = replace(post, text=text, card="", reply_to=0, replaces=0)
             parcel.ids += other.ids
             self.parcels.remove(other)
 

@@ -71,7 +71,7 @@ async def peek(call: AnyCall) -> Result:
     """A pop-up is seen by its presser alone, so here the viewer is the person, not the group."""
     viewer = Viewer(call.member, call.is_gm)
     found = await history.by_number(call.desk.log, viewer, call.words().take_reference() or 0)
-    if found is None:
+    if found is None or not found.action.secret:
         return Notice("Это не ваша тайна.")
     stage = replace(call.stage, posts=await _posts_of(call, found.action))
     text = sentences(found.action, replace(stage, viewer=viewer))

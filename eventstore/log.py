@@ -25,7 +25,6 @@ _EVENTS = (
     .where(events.c.game_id == bindparam("game"))
     .where(events.c.seq > bindparam("after"), events.c.seq <= bindparam("until"))
     .order_by(events.c.seq)
-    .limit(bindparam("limit"))
 )
 _SNAPSHOT = (
     select(snapshots.c.seq, snapshots.c.state)
@@ -103,7 +102,8 @@ class GameLog(Generic[S]):
         """Read a page at a time, with no connection held between pages."""
         rows: list[AnyRow] = []
         while True:
-            page = await self._rows(after, until, _PAGE)
+            # Seqs have no gaps. A range, unlike a LIMIT, leaves the planner no slow way to read it.
+            page = await self._rows(after, min(after + _PAGE, until))
             rows += page
             # A full page may end in the middle of an action.
             unfinished = rows[-1].action if len(page) == _PAGE else None
@@ -141,7 +141,7 @@ class GameLog(Generic[S]):
         numbers, unread, latest = list(reach), until, until
         while True:
             seq, base = await self._snapshot(latest, numbers)
-            entries[:0] = self.decode(await self._rows(seq, unread, END))
+            entries[:0] = self.decode(await self._rows(seq, unread))
             actions = tuple(entry.action for entry in entries)
             numbers = [*reach, *corrected_by(actions)]
             if seq == 0 or all(_follows(base, number) for number in numbers):
@@ -157,8 +157,8 @@ class GameLog(Generic[S]):
             return Head(0, self.system.new_game())
         return Head(row.seq, self.codec.load_state(row.state))
 
-    async def _rows(self, after: int, until: int, limit: int) -> Sequence[AnyRow]:
-        bounds = {"game": self.game_id, "after": after, "until": until, "limit": limit}
+    async def _rows(self, after: int, until: int) -> Sequence[AnyRow]:
+        bounds = {"game": self.game_id, "after": after, "until": until}
         return await self.db.rows(_EVENTS, bounds)
 
 

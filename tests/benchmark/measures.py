@@ -3,18 +3,25 @@
 import asyncio
 import random
 import re
+import tempfile
 import time
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from statistics import median
 
+from domain.game.events import GM
 from eventstore.database import Database
 from eventstore.migrate import migrate
+from eventstore.rebuild import rebuild
 from tests.benchmark.campaigns import Campaign
-from tests.benchmark.rig import BASELINE, SOTKA
+from tests.benchmark.rig import BASELINE, SOTKA, Rig
+from tgbot.chronicle.export import write_export
+from tgbot.chronicle.export_formats import Format
+from tgbot.chronicle.export_source import Source
+from tgbot.prison.presenter import PRISON_PRESENTER
 
 CHATS = 100
-ROUNDS = 5
+ROUNDS = 9
 
 
 @asynccontextmanager
@@ -29,29 +36,32 @@ async def start_game(rig, chat):
         await rig.say(chat, command)
 
 
-async def under_load(rig, chats):
-    await rig.rolls_a_second(chats, 5)
-    rate = median([await rig.rolls_a_second(chats, 25) for _ in range(ROUNDS)])
-    return rate, await rig.lone_roll(chats[0]), rig.peak_megabytes()
-
-
-async def baseline(rig):
+async def baseline_memory(rig):
     async with rig.running(BASELINE):
-        return await under_load(rig, [rig.group() for _ in range(CHATS)])
+        await rig.rolls_a_second([rig.group() for _ in range(CHATS)], 25)
+        return rig.peak_megabytes()
 
 
 async def rolls(rig, new_database):
-    base_rate, base_latency, _ = await baseline(rig)
-    chats = [rig.group() for _ in range(CHATS)]
-    async with rig.running(SOTKA, new_database()):
-        await asyncio.gather(*(start_game(rig, chat) for chat in chats))
-        rate, latency, _ = await under_load(rig, chats)
-    yield "Rolls a second, against the baseline", rate, base_rate, "/s"
-    yield "A lone roll, against the baseline", latency * 1000, base_latency * 1000, "ms"
+    """The two bots take turns, so that a slow minute of the machine falls on both."""
+    async with (
+        Rig(rig.folder) as other,
+        other.running(BASELINE),
+        rig.running(SOTKA, new_database()),
+    ):
+        chats = {each: [each.group() for _ in range(CHATS)] for each in (rig, other)}
+        await asyncio.gather(*(start_game(rig, chat) for chat in chats[rig]))
+        rates, latencies = {rig: [], other: []}, {rig: [], other: []}
+        for each in [rig, other] * (ROUNDS + 1):
+            rates[each].append(await each.rolls_a_second(chats[each], 20))
+            latencies[each].append(await each.lone_roll(chats[each][0], 40) * 1000)
+    for what, figures, unit in (("Rolls a second", rates, "/s"), ("A lone roll", latencies, "ms")):
+        # The first round only warms up.
+        yield f"{what}, against the baseline", *(median(f[1:]) for f in figures.values()), unit
 
 
 async def many_games(rig, new_database):
-    *_, base_memory = await baseline(rig)
+    base_memory = await baseline_memory(rig)
 
     async def play():
         for _ in range(10_000 // CHATS):
@@ -65,7 +75,7 @@ async def many_games(rig, new_database):
 
 async def deadlines(rig, new_database):
     url, chats = new_database(), [rig.group() for _ in range(1000)]
-    due = datetime.now(UTC) + timedelta(seconds=60)
+    due = datetime.now(UTC) + timedelta(seconds=45)
     async with migrated(url) as db:
         for chat in chats:
             await Campaign.with_a_death_at(db, chat, due)
@@ -80,41 +90,33 @@ async def deadlines(rig, new_database):
 
 
 async def long_game(rig, new_database):
-    url, long, short = new_database(), rig.group(), rig.group()
+    url, long, middling, short = new_database(), rig.group(), rig.group(), rig.group()
     async with migrated(url) as db:
-        campaigns = {long: Campaign(db, long), short: Campaign(db, short)}
-        await campaigns[long].play_until(100_000)
-        await campaigns[short].play_until(1000)
-    for measure in (_jobs(rig, new_database, url, campaigns[long]), _commands(rig, url, campaigns)):
+        campaigns = {chat: Campaign(db, chat) for chat in (long, middling, short)}
+        for campaign, events in zip(campaigns.values(), (100_000, 10_000, 1000), strict=True):
+            await campaign.play_until(events)
+        async for row in _jobs(campaigns[long], campaigns.pop(middling)):
+            yield row
+    for measure in (_commands(rig, url, campaigns), _while_exporting(rig, url, long, short)):
         async for row in measure:
             yield row
-    async for row in _while_exporting(rig, url, long, short):
-        yield row
 
 
-async def _jobs(rig, new_database, long_url, long):
-    """The time of the same job on a nearly empty database is taken off: it is the start-up."""
-    sizes = {}
-    for events in (100, 10_000):
-        async with migrated(url := new_database()) as db:
-            await (campaign := Campaign(db, rig.group())).play_until(events)
-        sizes[events] = url, campaign
-    for job in ("rebuild", "export"):
+async def _jobs(long, middling):
+    """In this process: starting the command takes longer than the job on 10,000 events."""
 
-        async def seconds(url, campaign, job=job):
-            arguments = (job, campaign.id) if job == "export" else (job,)
-            return min([await rig.seconds_of(url, *arguments) for _ in range(3)])
+    async def export(campaign):
+        source = Source(campaign.log, PRISON_PRESENTER, campaign.head, GM, campaign.now, None)
+        with tempfile.TemporaryFile() as out:
+            await write_export(source, Format.JSON, out)
 
-        start_up = await seconds(*sizes[100])
-        # A rebuild also covers the game of 1,000 events that shares the long one's database.
-        at_long = (await seconds(long_url, long) - start_up) / (100_000 + 1000 * (job == "rebuild"))
-        at_short = (await seconds(*sizes[10_000]) - start_up) / 10_000
-        yield (
-            f"`sotka {job}` per event, 100,000 against 10,000",
-            at_long * 1e6,
-            at_short * 1e6,
-            "µs",
-        )
+    for name, job in (("Rebuild", lambda campaign: rebuild(campaign.log)), ("Export", export)):
+        each_event = {long: [], middling: []}
+        for campaign in [middling, long, middling] * 3:
+            started = time.perf_counter()
+            await job(campaign)
+            each_event[campaign].append((time.perf_counter() - started) / campaign.head.seq * 1e6)
+        yield f"{name}, an event, 100,000 against 10,000", *map(median, each_event.values()), "µs"
 
 
 async def _commands(rig, url, campaigns):
@@ -157,7 +159,7 @@ async def _commands(rig, url, campaigns):
 
 
 async def _while_exporting(rig, url, long, other):
-    *_, base_memory = await baseline(rig)
+    base_memory = await baseline_memory(rig)
     for kind in ("json", "html"):
         async with rig.running(SOTKA, url):
             idle = await rig.lone_roll(other)

@@ -95,13 +95,6 @@ class Rig:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
-    async def seconds_of(self, database_url, *arguments):
-        """How long `sotka ARGUMENTS` runs."""
-        started = time.perf_counter()
-        process = await self._spawn((*SOTKA, *arguments), database_url)
-        assert await process.wait() == 0, (self.folder / "log").read_text()
-        return time.perf_counter() - started
-
     async def _spawn(self, arguments, database_url):
         environment = {name: value for name, value in os.environ.items() if name not in EXPECTED}
         environment |= {

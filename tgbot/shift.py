@@ -153,14 +153,16 @@ class Shift:
             self._sweep = self._tasks.create_task(self._sweep_due())
 
     async def _sweep_due(self) -> None:
+        began = self._clock.now()
         due = await self._engine.due()
         # A cure may be waiting in Telegram's queue. While that cannot be read, nobody dies.
         if due and await self.intake.catch_up():
             for game_id, chat in due:
                 self._engine.tick(game_id, chat)
-        self._swept_at = now = self._clock.now()
+        self._swept_at = self._clock.now()
         # An alarm that falls between two beats gets one of its own.
-        soon = await games.first_alarm(self._db, now, now + timedelta(seconds=_SWEEP_SECONDS))
+        next_beat = self._swept_at + timedelta(seconds=_SWEEP_SECONDS)
+        soon = await games.first_alarm(self._db, began, next_beat)
         if soon and self.started:
             at = datetime.now(UTC) + (soon - self._clock.now())
             self._scheduler.add_job(

@@ -75,7 +75,7 @@ async def many_games(rig, new_database):
 
 async def deadlines(rig, new_database):
     url, chats = new_database(), [rig.group() for _ in range(1000)]
-    due = datetime.now(UTC) + timedelta(seconds=45)
+    due = datetime.now(UTC) + timedelta(seconds=40)
     async with migrated(url) as db:
         for chat in chats:
             await Campaign.with_a_death_at(db, chat, due)

@@ -1,6 +1,9 @@
 """Undo, adjustments, notes and secrets, as a GM meets them."""
 
+import asyncio
 from dataclasses import replace
+
+from tgbot.chronicle.export import write_export
 
 
 async def test_a_bare_undo_names_this_topics_last_action_and_asks(forum):
@@ -118,6 +121,24 @@ async def test_fair_shows_players_the_commitment_and_reveals_for_a_gm(yard):
     shown = await yard.gm.say("/fair")
     public, secret = await yard.events("DiceRevealed")
     assert public.seed in shown and secret.seed not in shown
+
+
+async def test_a_private_export_does_not_hold_up_the_group(yard, monkeypatch):
+    started, may_finish = asyncio.Event(), asyncio.Event()
+
+    async def slow_export(*arguments):
+        started.set()
+        await may_finish.wait()
+        return await write_export(*arguments)
+
+    monkeypatch.setattr("tgbot.chronicle.export_command.write_export", slow_export)
+    yard.gm.private.post("/export json")
+    await started.wait()
+    yard.anya.post("/roll сила")
+    await yard.until(lambda: "№5" in yard.chat.messages[-1].text)
+    async with yard.answering() as exported:
+        may_finish.set()
+    assert exported.card.document and "№6" in await yard.anya.say("/roll сила")
 
 
 async def test_a_made_up_peek_does_not_open_a_hidden_npcs_roll(yard):

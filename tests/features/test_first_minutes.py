@@ -1,5 +1,7 @@
 import pytest
 
+from tgbot.sandbox.faults import Fault
+
 
 async def added(table):
     async with table.answering() as greeting:
@@ -54,6 +56,14 @@ async def test_the_menu_follows_the_game(table):
     await table.gm.say("/newgame ставки")
     assert "stake" in menu(table) and "fight" not in menu(table)
     assert 8 <= len(menu(table)) <= 12
+
+
+async def test_a_menu_that_cannot_be_set_holds_up_nothing_and_start_mends_it(table):
+    table.telegram.fail(Fault.FLOOD, "setMyCommands")
+    assert "началась" in await table.gm.say("/newgame ставки")
+    assert "stake" not in menu(table)
+    await table.gm.say("/start")
+    assert "stake" in menu(table)
 
 
 async def test_a_bare_newgame_asks_and_the_card_offers_the_other_pace(table):

@@ -29,14 +29,15 @@ class Courier:
 
     async def deliver(self, letter: Letter, address: int) -> int:
         """`address` is the card's message, if it has one. Gives its message now, or 0."""
-        match letter:
-            case Post():
-                return await self._post(letter, address)
-            case Removal() if letter.message:
-                await self._remove(letter.chat, letter.message)
-            case Menu():
+        if isinstance(letter, Post):
+            return await self._post(letter, address)
+        # Tidying up is not worth a retry, which would hold up the chat's cards.
+        with suppress(*CALL_FAILURES):
+            if isinstance(letter, Menu):
                 commands = [BotCommand(command=c, description=d) for c, d in letter.commands]
                 await self._bot.set_my_commands(commands, BotCommandScopeChat(chat_id=letter.chat))
+            elif letter.message:
+                await self._bot.delete_message(letter.chat, letter.message)
         return 0
 
     async def _post(self, post: Post, address: int) -> int:
@@ -50,10 +51,10 @@ class Courier:
         else:
             message = await self._send(post)
         # The card is out, and must not be sent again over a trifle.
-        with suppress(*CALL_FAILURES):
-            if post.replaces not in (0, message):
-                await self._remove(post.chat, post.replaces)
-            if post.pin:
+        if post.replaces not in (0, message):
+            await self.deliver(Removal(post.chat, post.replaces), 0)
+        if post.pin:
+            with suppress(*CALL_FAILURES):
                 await self._bot.pin_chat_message(post.chat, message, disable_notification=True)
         return message
 
@@ -94,10 +95,6 @@ class Courier:
             text = _FILE_LOST if post.file else markup.telegram_html(post.text)
             sent = await self._bot(SendText(text=text, **common))
         return int(sent["message_id"])
-
-    async def _remove(self, chat: int, message: int) -> None:
-        with suppress(TelegramBadRequest):
-            await self._bot.delete_message(chat, message)
 
 
 def _exists(path: str) -> bool:

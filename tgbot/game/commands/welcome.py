@@ -74,6 +74,9 @@ async def start(call: AnyCall) -> Result:
     if call.game is None:
         return await no_game_yet(call, "start")
     stage = call.stage
+    if not call.private:
+        # Setting the menu is never retried, so this is how a lost one is mended.
+        call.desk.announce_menu(stage.presenter)
     head = f"Идёт игра {game_title(stage)}."
     buttons = [Button("Стол", "party"), Button("Команды", "help")]
     if stage.ledger.ended:

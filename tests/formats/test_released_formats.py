@@ -1,0 +1,96 @@
+"""What users stored with any release opens, whole, in this one."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from eventstore.backup import restore
+from eventstore.database import Database
+from tests.formats.shapes import event_shapes
+from tests.support.table import Table
+from tgbot.sandbox.model import Button
+from tgbot.transport.letters import Post, dump_letter
+
+SAMPLES = sorted(Path(__file__).parent.glob("v*"))
+
+
+@pytest.fixture(params=SAMPLES, ids=lambda folder: folder.name)
+def sample(request):
+    return request.param
+
+
+def with_both_chats(table):
+    """The emulator hands out the same ids as when the samples were made."""
+    return table.anya, table.anya.at(table.telegram.group("Мост", owner=table.gm.user))
+
+
+async def assert_prison_is_whole(player):
+    assert "Силище: +20" in await player.say("/sheet Лом")
+    assert "Каста: парии" in await player.say("/sheet Кабан")
+    assert "Здоровье: −3" in await player.say("/sheet Седой")
+    assert "обход" in await player.say("/timers")
+    assert "две пайки" in await player.say("/history заметки")
+
+
+async def assert_stakes_is_whole(player):
+    sheet = await player.say("/sheet Рик")
+    assert "Пул: 1/2" in sheet and "Жизненная сила: 6/10" in sheet and "боится темноты" in sheet
+
+
+def test_no_stored_name_is_gone_and_no_field_has_become_required(sample):
+    today = event_shapes()
+    for system, classes in json.loads((sample / "events.json").read_text()).items():
+        for name, names in classes.items():
+            then, now = set(names.split()), set(today[system][name].split())
+            assert {each.rstrip("!") for each in then} <= {each.rstrip("!") for each in now}, name
+            assert {each for each in now if each.endswith("!")} <= then, name
+
+
+async def test_a_database_plays_on_with_its_letters_buttons_and_deadlines(
+    sample, tmp_path, sqlite_url, no_errors_logged
+):
+    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "sotka.db.gz").read_bytes()))
+    table = Table(sqlite_url, tmp_path)
+    in_prison, at_stakes = with_both_chats(table)
+    table.telegram.restart_ids()
+    buttons = json.loads((sample / "buttons.json").read_text())
+    async with table:
+        await table.assert_projections_match_the_log()
+        assert "не доставлено" in table.transcript()
+        await assert_prison_is_whole(in_prison)
+        await assert_stakes_is_whole(at_stakes)
+        for player, label, result in (
+            (in_prison, "Бросить", "🎲"),
+            (in_prison, "пайка", "пайка"),
+            (at_stakes, "Карманник", "🎲"),
+        ):
+            card = (await player.say("/start")).card
+            pressed = await player.press(card, Button(label, buttons[label]))
+            assert pressed and result in pressed.popup
+        assert "смерть" in await table.wait(30)
+
+
+async def test_a_backup_restores_into_either_database(
+    sample, tmp_path, database_url, no_errors_logged
+):
+    async with Database(database_url) as db:
+        notice = lambda chat, _: dump_letter(Post(chat, "восстановлено"))  # noqa: E731
+        assert (await restore(db, sample / "sotka.backup", notice, lambda *_: None)).games == 2
+    table = Table(database_url, tmp_path)
+    in_prison, at_stakes = with_both_chats(table)
+    table.telegram.restart_ids()
+    async with table:
+        await assert_prison_is_whole(in_prison)
+        await assert_stakes_is_whole(at_stakes)
+        await table.assert_projections_match_the_log()
+
+
+@pytest.mark.parametrize(
+    ("system", "is_whole"), [("prison", assert_prison_is_whole), ("stakes", assert_stakes_is_whole)]
+)
+async def test_an_export_imports(sample, table, system, is_whole):
+    log = (sample / f"{system}.jsonl").read_bytes()
+    await table.gm.say("/import", document=("log.jsonl", log))
+    await is_whole(table.anya)

@@ -26,7 +26,7 @@ from tgbot.engine.throttle import Throttle
 from tgbot.game.catalogue import Catalogue
 from tgbot.metrics import Metrics
 from tgbot.settings import Settings
-from tgbot.transport.courier import Courier
+from tgbot.transport.courier import Courier, discard_stale_files
 from tgbot.transport.delivery import Delivery
 from tgbot.transport.pacing import Pacer
 from tgbot.transport.polling import Poller
@@ -61,6 +61,7 @@ class Shift:
     def __init__(self, fixtures: Fixtures, tasks: asyncio.TaskGroup) -> None:
         settings, db, bot, clock = fixtures.settings, fixtures.db, fixtures.bot, fixtures.clock
         self._db, self._clock, self._tasks = db, clock, tasks
+        self._spool = settings.data_dir / "outgoing"
         self._committer = Committer(db)
         self._delivery = Delivery(
             db,
@@ -83,7 +84,7 @@ class Shift:
             Tables(db, fixtures.catalogue),
             Sieve(bot.id, fixtures.username, commands, set(settings.allowed_chats)),
             Throttle(limits_commands=settings.pacing),
-            settings.data_dir / "outgoing",
+            self._spool,
             self._delivery.overloaded,
         )
         self._engine: Engine = Engine(
@@ -170,6 +171,7 @@ class Shift:
             )
 
     async def _expire(self) -> None:
+        discard_stale_files(self._spool)
         write = Write()
         mail.expire(write, self._clock.now())
         self._committer.submit(write, urgent=False)

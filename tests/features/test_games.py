@@ -1,3 +1,5 @@
+import os
+
 from sqlalchemy import select
 
 from eventstore.database import Database
@@ -112,3 +114,13 @@ async def test_forgetme_erases_the_person_and_keeps_the_character(yard):
     stored = await everything_stored(yard)
     assert "Боря" in stored
     assert not [w for w in ("Аня", "anya", str(yard.anya.user.id), "заветная") if w in stored]
+
+
+async def test_an_export_left_behind_by_a_crash_is_removed_after_a_day(table, tmp_path):
+    (spool := tmp_path / "outgoing").mkdir()
+    for name in ("old", "fresh"):
+        (spool / name).write_text("тайны мастера")
+    os.utime(spool / "old", (0, 0))
+    await table.restart()
+    await table.until(lambda: not (spool / "old").exists())
+    assert (spool / "fresh").exists()

@@ -1,5 +1,6 @@
 """Turning one letter into Bot API calls."""
 
+import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from tgbot.transport.methods import EditText, SendFile, SendText
 
 _CAPTION_LENGTH = 1024
 _UPLOAD_SECONDS = 300
+_FILE_KEPT_SECONDS = 24 * 3600
 _TOPIC_GONE = ("thread not found", "TOPIC_CLOSED", "TOPIC_DELETED")
 _FILE_LOST = "Файл пропал при перезапуске бота. Запросите его ещё раз."
 
@@ -104,6 +106,14 @@ def _exists(path: str) -> bool:
 def discard_file(letter: Letter) -> None:
     if isinstance(letter, Post) and letter.file:
         Path(letter.file[1]).unlink(missing_ok=True)
+
+
+def discard_stale_files(spool: Path) -> None:
+    """A crash can leave an export that no letter names, and it may hold secrets."""
+    with suppress(OSError):
+        for path in spool.iterdir():
+            if time.time() - path.stat().st_mtime > _FILE_KEPT_SECONDS:
+                path.unlink()
 
 
 def _keyboard(post: Post) -> Json | None:

@@ -14,8 +14,8 @@ MOST_MODIFIERS = 20
 
 # After a count, в, l and r are d, д and к in the wrong layout.
 _DICE = (
-    r"(?:(?P<count>[0-9]++(?:[.,][0-9]++)?+)(?: ?[dдкk] ?|[вlr])|[dдкk] ?|[вlr](?=[0-9]))"
-    r"(?P<sides>-?[0-9]++(?:[.,][0-9]++(?![dдкk]))?+|%)"
+    r"(?:(?P<count>[0-9]++(?>[.,][0-9]++|))(?: ?[dдкk] ?|[вlr])|[dдкk] ?|[вlr](?=[0-9]))"
+    r"(?P<sides>-?[0-9]++(?>[.,][0-9]++(?![dдкk])|)|%)"
 )
 _GROUP = re.compile(rf"(?:(?P<sign>[-+]) *)?{_DICE}")
 _NEXT_GROUP = re.compile(rf"(?![кk] ){_GROUP.pattern}")  # not the «к 5 утра» of a reason

@@ -11,7 +11,7 @@ from tgbot.parsing.text import as_cyrillic, clean, fold, other_layout
 
 _PUNCTUATION = ",.:;!?"
 _COMMAND = re.compile(
-    r"/ *+(?P<name>(?:[^\s@/]|/(?=[0-9]))++)(?:@(?P<bot>[A-Za-z0-9_]++))?+(?![@/])[,.:;!?]*+"
+    r"/ *+(?P<name>(?>(?:[^\s@/]|/(?=[0-9]))+))(?>@(?P<bot>[A-Za-z0-9_]++)|)(?![@/])[,.:;!?]*+"
 )
 _MENTION = re.compile(r"@(\w+)[,\s]*")
 _UNSHIFTED = str.maketrans('{}:"<>~`', "[];',.tt")  # ё, on the last key, is folded like е

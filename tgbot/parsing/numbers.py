@@ -47,7 +47,7 @@ _TENS = "|".join(word for word, value in _SPELLED.items() if 20 <= value < 100)
 _ONES = "|".join(word for word, value in _SPELLED.items() if 0 < value < 10)
 
 SPELLED = rf"(?:(?:{_TENS}) +(?:{_ONES})|{'|'.join(_SPELLED)})(?![\w-])"
-DIGITS = r"[0-9]++(?:[.,][0-9]++)?+"
+DIGITS = r"[0-9]++(?>[.,][0-9]++|)"
 # «2d6», «20м» and «3-й» begin with digits, but are not numbers.
 _WHOLE = rf"{DIGITS}(?!\w|-[а-я]{{1,2}}\b|[:/][0-9])%?"
 _BEFORE_A_WORD = rf"{DIGITS}(?=[а-я]{{3}})"

@@ -26,13 +26,13 @@ from tgbot.parsing.text import DASHES, clean, fold, fold_in_place
 _DASH = f"[{DASHES}]"
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u2500-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
 _BULLET = re.compile(
-    rf"(?:[ •·‣⁃{_EMOJI}]|[*#>=+_~]++(?= |$)|{_DASH}++(?![0-9])|[0-9]{{1,2}}[.)](?![0-9])"
-    r"|[0-9]\ufe0f?\u20e3)*+"
+    rf"(?>(?:[ •·‣⁃{_EMOJI}]|[*#>=+_~]++(?= |$)|{_DASH}++(?![0-9])|[0-9]{{1,2}}[.)](?![0-9])"
+    r"|[0-9]\ufe0f?\u20e3)*)"
 )
 _ORNAMENT = re.compile(rf"[{_EMOJI}]+|[{DASHES}*#=_~]{{2,}}")
 _BEFORE_VALUE = re.compile(rf"(?<=[^\W\d_]) ?(?:[{_EMOJI}]++|[._]{{3,}}+|…++)(?= ?[:=+0-9])")
 _EMPHASIS = re.compile(r"(\*\*|__)([^*_]+)\1")
-_PIECE = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\]|«[^«»]*+»|(?<=[0-9]),(?=[0-9])|[^,;|·])++")
+_PIECE = re.compile(r"(?>(?:\([^()]*+\)|\[[^\[\]]*+\]|«[^«»]*+»|(?<=[0-9]),(?=[0-9])|[^,;|·])+)")
 _LABELLED = re.compile(rf"(?P<label>[^:=(«]+?)(?:[:=]| {_DASH}(?= |$)) *(?P<value>.*)")
 _NOTE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
 _NUMBER = (

@@ -29,7 +29,8 @@ _INLINE_LABEL = re.compile(
 )
 _HEADING = re.compile(r"[\W_]*+(\w[\w ]*+)[\W_]*+")
 _DESCRIBED_ITEM = re.compile(
-    rf"(?P<bullet>(?:\W|[0-9]+[.)])*+)(?P<name>[^:(,]+?)(?::| [{DASHES}]) +(?P<about>.*[^\W\d_].*)"
+    rf"(?P<bullet>(?>(?:\W|[0-9]+[.)])*))"
+    rf"(?P<name>[^:(,]+?)(?::| [{DASHES}]) +(?P<about>.*[^\W\d_].*)"
 )
 _MODIFIER = re.compile(rf"(?<![\w.,])(?:(?P<plus>\+) ?|[{DASHES}])(?P<amount>[0-9]++)%?(?![.,]?\w)")
 _FRACTION = re.compile(r"[0-9][.,][0-9]+$")

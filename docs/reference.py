@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tgbot import markup
-from tgbot.commands import catalogue_of
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.verbs import Verb
-from tgbot.systems import PRESENTERS
+from tgbot.systems import PRESENTERS, catalogue_of
 
 FOLDER = Path(__file__).parent
 _NOTICE = "<!-- Made by `python -m docs.reference`: change the bot's tables, not this file. -->"

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from tests.sandbox.phone import Phone
 from tests.support.browser import phone_page
 from tests.support.story import DiceCup
-from tgbot.sandbox.practice import practice_table
-from tgbot.sandbox.scenes import ANYA, GM, VIKA
+from tgbot.sandbox.practice.scenes import ANYA, GM, VIKA
+from tgbot.sandbox.practice.table import practice_table
 
 IMAGES = Path(__file__).with_name("images")
 

@@ -18,7 +18,7 @@ from domain.game.refusals import Refusal
 from domain.game.transfer import Restore
 from domain.game.turn import Actor
 from domain.systems import SYSTEMS
-from eventstore import backup_file, games, mail, schema
+from eventstore import backup_file, games, outbox, schema
 from eventstore.database import Database
 from eventstore.errors import AlreadyRunning, UnknownEvent
 from eventstore.log import GameLog
@@ -105,7 +105,7 @@ def _start_afresh(connection: Connection, revision: str) -> None:
 
 async def _reopen_games(db: Database, as_of: datetime, notice: Notice) -> Restored:
     records, unreadable = await games.every_game(db), []
-    letter_ids = count(max((id for id, _ in await mail.waiting_letters(db)), default=0) + 1)
+    letter_ids = count(max((id for id, _ in await outbox.waiting_letters(db)), default=0) + 1)
     for record in records:
         write = Write()
         games.change(write, record.id, button_key=games.random_key())
@@ -115,7 +115,7 @@ async def _reopen_games(db: Database, as_of: datetime, notice: Notice) -> Restor
             unreadable.append(record.id)
         else:
             if record.chat_id and not decision.game.ledger.ended:
-                mail.post_letter(write, next(letter_ids), notice(record.chat_id, decision))
+                outbox.post_letter(write, next(letter_ids), notice(record.chat_id, decision))
         await commit(db, [write])
     return Restored(as_of, len(records), unreadable)
 

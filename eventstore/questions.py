@@ -1,6 +1,6 @@
 """Menus and prompts that wait for an answer. The commit that answers one deletes it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
@@ -8,6 +8,8 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from eventstore.database import Database
 from eventstore.schema import questions, to_stamp
 from eventstore.writes import Write
+
+_KEPT_FOR = timedelta(days=90)
 
 _ASK = insert(questions)
 _CONSUME = delete(questions).where(questions.c.id == bindparam("question"))
@@ -34,6 +36,10 @@ def consume(write: Write, question: Question) -> None:
 
 def move(write: Write, old_chat: int, new_chat: int) -> None:
     write.add(update(questions).where(questions.c.chat_id == old_chat).values(chat_id=new_chat))
+
+
+def expire(write: Write, now: datetime) -> None:
+    write.add(delete(questions).where(questions.c.at < to_stamp(now - _KEPT_FOR)))
 
 
 async def by_id(db: Database, id: str) -> Question | None:

@@ -15,17 +15,16 @@ from eventstore.database import Database
 from eventstore.errors import StorageError
 from eventstore.migrate import migrate
 from tgbot.clock import Clock, SystemClock
-from tgbot.commands import catalogue_of
 from tgbot.engine.services import DiceMaker
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.commands.welcome import DESCRIPTION, SHORT_DESCRIPTION
-from tgbot.metrics import Metrics
+from tgbot.runtime.http import serving
+from tgbot.runtime.metrics import Metrics
+from tgbot.runtime.run import Resources, Run
 from tgbot.settings import Settings, SetupError
-from tgbot.shift import Fixtures, Shift
-from tgbot.systems import PRESENTERS
+from tgbot.systems import PRESENTERS, catalogue_of
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, connect, retry_delay
 from tgbot.transport.pacing import Pacer
-from tgbot.web import serving
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +35,8 @@ def fair_dice(seeds: Mapping[str, str]) -> Dice:
     return KeyedDice(seeds, lambda: secrets.token_hex(32))
 
 
-class _ShiftOver(Exception):
-    """Ends the tasks of a shift."""
+class _RunOver(Exception):
+    """Ends the tasks of a run."""
 
 
 class Sotka:
@@ -55,21 +54,23 @@ class Sotka:
         self._catalogue = catalogue_of(tuple(presenters))
         self._metrics = Metrics()
         self._stopping = asyncio.Event()
-        self._shift: Shift | None = None
+        self._run: Run | None = None
         self._database_is_sound = False
 
     @property
-    def shift(self) -> Shift | None:
-        return self._shift if self._shift and self._shift.started else None
+    def current_run(self) -> Run | None:
+        return self._run if self._run and self._run.started else None
+
+    shift = current_run  # Its name in release 1.0.
 
     @property
     def idle(self) -> bool:
         """Whether it is up, and has nothing to do until an update comes or the clock moves."""
-        return self.shift is not None and self.shift.idle
+        return self.current_run is not None and self.current_run.idle
 
     async def sweep(self) -> None:
-        if self.shift:
-            await self.shift.sweep()
+        if self.current_run:
+            await self.current_run.sweep()
 
     def stop(self) -> None:
         """Make `run` return, once the work in hand is done."""
@@ -81,7 +82,7 @@ class Sotka:
         stopped = asyncio.ensure_future(self._stopping.wait())
         try:
             await asyncio.wait([work, stopped], return_when=asyncio.FIRST_COMPLETED)
-            if work.done() or self._shift:
+            if work.done() or self._run:
                 await work
         finally:
             stopped.cancel()
@@ -94,10 +95,10 @@ class Sotka:
         async with (
             bot.context(),
             Database(settings.database) as db,
-            serving(settings, self._metrics, lambda: self.shift),
+            serving(settings, self._metrics, lambda: self.current_run),
         ):
             await db.ping()
-            fixtures = Fixtures(
+            resources = Resources(
                 settings,
                 db,
                 bot,
@@ -110,7 +111,7 @@ class Sotka:
             )
             while not self._stopping.is_set():
                 try:
-                    await self._work_a_shift(fixtures)
+                    await self._run_once(resources)
                 except StorageError as error:
                     if not self._database_is_sound:
                         raise
@@ -119,23 +120,23 @@ class Sotka:
                     await db.engine.dispose()
                     await clock.sleep(_RECONNECT_SECONDS)
 
-    async def _work_a_shift(self, fixtures: Fixtures) -> None:
-        db = fixtures.db
+    async def _run_once(self, resources: Resources) -> None:
+        db = resources.db
         async with db.sole_bot(self._stand_by) as watch_lock:
             await migrate(db)
             self._database_is_sound = True
-            log.info("Playing as @%s", fixtures.username)
+            log.info("Playing as @%s", resources.username)
             try:
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(watch_lock())
-                    self._shift = Shift(fixtures, tasks)
-                    await self._shift.run(self._stopping)
-                    raise _ShiftOver
+                    self._run = Run(resources, tasks)
+                    await self._run.serve(self._stopping)
+                    raise _RunOver
             except BaseExceptionGroup as group:
-                if not isinstance(first := group.exceptions[0], _ShiftOver):
+                if not isinstance(first := group.exceptions[0], _RunOver):
                     raise first from first.__cause__
             finally:
-                self._shift = None
+                self._run = None
 
     def _stand_by(self) -> None:
         self._database_is_sound = True  # Another bot is working with it.

@@ -15,9 +15,9 @@ from eventstore.migrate import migrate
 from eventstore.rebuild import rebuild
 from tests.benchmark.campaigns import Campaign
 from tests.benchmark.rig import BASELINE, SOTKA, Rig
-from tgbot.chronicle.export import write_export
-from tgbot.chronicle.export_formats import Format
-from tgbot.chronicle.export_source import Source
+from tgbot.chronicle.export.formats import Format
+from tgbot.chronicle.export.source import Source
+from tgbot.chronicle.export.writers import write_export
 from tgbot.prison.presenter import PRISON_PRESENTER
 
 CHATS = 100

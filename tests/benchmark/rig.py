@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from tgbot.clock import SystemClock
-from tgbot.sandbox.telegram import Telegram
+from tgbot.sandbox.emulator.telegram import Telegram
 from tgbot.settings import EXPECTED
 
 CHECKOUT = Path(__file__).parents[2]

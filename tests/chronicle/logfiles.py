@@ -12,11 +12,10 @@ from eventstore.log import Entry, GameLog
 from eventstore.rebuild import rebuild
 from eventstore.writes import Write, commit
 from tests.chronicle.evenings import PRISON, STAKES
-from tgbot.chronicle.export import write_export
-from tgbot.chronicle.export_source import Source
+from tgbot.chronicle.export.source import Source
+from tgbot.chronicle.export.writers import write_export
 from tgbot.chronicle.logfile import Chain, Header, dump_header
-from tgbot.commands import catalogue_of
-from tgbot.systems import PRESENTERS
+from tgbot.systems import PRESENTERS, catalogue_of
 
 CATALOGUE = catalogue_of(PRESENTERS)
 

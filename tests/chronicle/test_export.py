@@ -9,8 +9,8 @@ import pytest
 from eventstore import games
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import PRISON_EVENING, exported, first, records
-from tgbot.chronicle import export_command
-from tgbot.chronicle.html_plots import TrackPlot
+from tgbot.chronicle.export import command as export_command
+from tgbot.chronicle.export.html_plots import TrackPlot
 from tgbot.game.presenter import Track
 
 FORMATS = ("json", "html", "bbcode")

@@ -33,9 +33,9 @@ from tests.prison.test_random_play import Table as RandomPrison
 from tests.stakes.party import Party
 from tests.stakes.test_random_play import HIDDEN_SHEET, any_move
 from tgbot import markup
-from tgbot.chronicle import import_command
-from tgbot.chronicle.export_formats import Format
-from tgbot.chronicle.importing import Importer
+from tgbot.chronicle.export.formats import Format
+from tgbot.chronicle.importing import command as import_command
+from tgbot.chronicle.importing.importer import Importer
 
 
 def elsewhere(table, player, title="Новый стол"):

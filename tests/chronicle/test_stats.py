@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from tests.chronicle.evenings import PRISON, STAKES, play
-from tgbot.chronicle.stats import Sample, judgement
+from tgbot.chronicle.history.stats import Sample, judgement
 
 
 async def test_every_die_counts_once_whatever_became_of_its_roll(durable_table):

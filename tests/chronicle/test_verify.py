@@ -23,7 +23,7 @@ from eventstore.database import Database
 from eventstore.migrate import migrate
 from tests.chronicle.logfiles import first, joined, rechained, records, stored_story, written
 from tests.prison.yard import Yard
-from tgbot.chronicle.export_formats import Format
+from tgbot.chronicle.export.formats import Format
 from tgbot.cli import app
 
 CHECKOUT = Path(__file__).parents[2]

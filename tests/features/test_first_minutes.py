@@ -1,6 +1,6 @@
 import pytest
 
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 
 async def added(table):

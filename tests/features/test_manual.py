@@ -7,10 +7,9 @@ import pytest
 
 from docs import reference
 from tests.support.scenes import prison_scene
-from tgbot.commands import catalogue_of
 from tgbot.engine.callbacks import Tap
-from tgbot.sandbox.model import Button
-from tgbot.systems import PRESENTERS
+from tgbot.sandbox.emulator.model import Button
+from tgbot.systems import PRESENTERS, catalogue_of
 
 ROOT = reference.FOLDER.parent
 GUIDES = ("README.md", "docs/players.md", "docs/gm.md")

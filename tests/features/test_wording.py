@@ -20,7 +20,7 @@ from domain.prison.state import Stat
 from tests.prison.yard import LOM, Yard
 from tests.stakes.party import CLASS, Party
 from tests.support.story import START, Story
-from tgbot import commands  # noqa: F401 - registers every wording
+from tgbot import systems  # noqa: F401 - registers every wording
 from tgbot.game.stage import stage_for
 from tgbot.game.telling import explain, tell
 from tgbot.systems import PRESENTERS

@@ -17,7 +17,7 @@ from eventstore.database import Database
 from tests.formats.shapes import event_shapes
 from tests.support.scenes import prison_scene
 from tests.support.table import Table
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 
 async def play_prison(table):

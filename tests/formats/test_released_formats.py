@@ -10,7 +10,7 @@ from eventstore.backup import restore
 from eventstore.database import Database
 from tests.formats.shapes import event_shapes
 from tests.support.table import Table
-from tgbot.sandbox.model import Button
+from tgbot.sandbox.emulator.model import Button
 from tgbot.transport.letters import Post, dump_letter
 
 SAMPLES = sorted(Path(__file__).parent.glob("v*"))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.operations.host import Group, Host
 from tgbot.sandbox.clock import RunningClock
-from tgbot.sandbox.telegram import Telegram
+from tgbot.sandbox.emulator.telegram import Telegram
 
 
 @pytest.fixture

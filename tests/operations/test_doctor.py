@@ -5,8 +5,8 @@ import pytest
 from tests.operations.host import playing, settings_for, until
 from tests.operations.proxy import PASSWORD, proxy_to
 from tests.support.postgres import free_port
-from tgbot.doctor import Verdict, examine
-from tgbot.sandbox.faults import Fault
+from tgbot.cli.doctor import Verdict, examine
+from tgbot.sandbox.emulator.faults import Fault
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pydantic
 import pytest
 import sqlalchemy
 
-from tgbot.logs import Censor
+from tgbot.runtime.logs import Censor
 from tgbot.settings import Settings
 
 SETTINGS = Settings(

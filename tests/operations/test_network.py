@@ -13,7 +13,7 @@ from eventstore.schema import handled, inbox
 from tests.operations.host import DIE, playing, stored, until
 from tests.operations.proxy import proxy_to
 from tests.support.postgres import free_port
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 SECRET = {"X-Telegram-Bot-Api-Secret-Token": "hook-secret"}
 

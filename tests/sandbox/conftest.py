@@ -10,8 +10,8 @@ from playwright.async_api import expect
 from tests.sandbox.phone import Phone
 from tests.support.story import DiceCup
 from tgbot.sandbox.clock import ManualClock
-from tgbot.sandbox.practice import practice_table
-from tgbot.sandbox.telegram import Telegram
+from tgbot.sandbox.emulator.telegram import Telegram
+from tgbot.sandbox.practice.table import practice_table
 
 
 @pytest.fixture

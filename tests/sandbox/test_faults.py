@@ -9,7 +9,7 @@ from aiogram.exceptions import (
 )
 
 from tests.sandbox.waiting import until
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 
 @pytest.mark.parametrize(

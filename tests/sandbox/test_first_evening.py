@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tgbot.sandbox.scenes import ANYA, BORIS, GM
+from tgbot.sandbox.practice.scenes import ANYA, BORIS, GM
 
 
 async def create(phone, person, name):

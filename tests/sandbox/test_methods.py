@@ -18,7 +18,7 @@ from aiogram.types import (
     ReplyParameters,
 )
 
-from tgbot.sandbox.model import Button
+from tgbot.sandbox.emulator.model import Button
 
 
 def keyboard(*data):

@@ -3,10 +3,10 @@
 import pytest
 from playwright.async_api import expect
 
-from tgbot.sandbox.methods import Methods
-from tgbot.sandbox.model import Document
-from tgbot.sandbox.params import Params
-from tgbot.sandbox.scenes import ANYA, BORIS, GM, VIKA
+from tgbot.sandbox.emulator.methods import Methods
+from tgbot.sandbox.emulator.model import Document
+from tgbot.sandbox.emulator.params import Params
+from tgbot.sandbox.practice.scenes import ANYA, BORIS, GM, VIKA
 
 MARKUP = '<img src=x onerror="document.title=1"> &amp; <b>я</b>'
 

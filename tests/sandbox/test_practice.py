@@ -10,8 +10,8 @@ import pytest
 from yarl import URL
 
 from tests.sandbox.waiting import until
-from tgbot.sandbox.practice import serve
-from tgbot.sandbox.scenes import GM, SCENES
+from tgbot.sandbox.practice.scenes import GM, SCENES
+from tgbot.sandbox.practice.table import serve
 
 SEAT = {"chat": "private", "person": GM}
 

@@ -5,7 +5,7 @@ from aiogram.exceptions import ClientDecodeError, TelegramConflictError
 from aiogram.types import InaccessibleMessage
 
 from tests.sandbox.waiting import until
-from tgbot.sandbox.model import Button
+from tgbot.sandbox.emulator.model import Button
 
 
 def texts(updates):

@@ -7,7 +7,7 @@ from aiogram.types import Update
 from aiohttp import web
 
 from tests.sandbox.waiting import until
-from tgbot.sandbox.server import listen
+from tgbot.sandbox.emulator.server import listen
 
 
 @pytest.fixture

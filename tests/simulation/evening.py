@@ -7,7 +7,7 @@ from domain.game.state import TIMER
 from eventstore import games
 from tests.simulation.players import Company
 from tests.simulation.rig import Blow
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 _NETWORK_FAULTS = [fault for fault in Fault if fault is not Fault.DELAY]
 _METHODS = ("sendMessage", "sendMessage", "editMessageText", "getUpdates", "answerCallbackQuery")

@@ -9,7 +9,7 @@ from domain.game.deadlines import DeadlineNeared, DeadlinePassed, next_alarm
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
 from domain.game.state import TIMER
-from eventstore import games, mail
+from eventstore import games, inbox, outbox
 from eventstore.rebuild import differences
 from tests.simulation.players import HIDDEN_BONUS
 from tgbot import markup
@@ -67,7 +67,7 @@ async def every_input_took_effect_once(game):
     for reason, id in game.company.marked_rolls.items():
         if rolls[reason] != (id not in refused):
             yield f"the roll «{reason}» was made {rolls[reason]} times"
-    if left := await mail.waiting_inputs(game.log.db):
+    if left := await inbox.waiting_inputs(game.log.db):
         yield f"{len(left)} inputs are still in the inbox"
 
 
@@ -92,7 +92,7 @@ async def every_public_action_was_shown(game):
     for number in re.findall(r" · №(\d+)$", seen, re.MULTILINE):
         if int(number) not in stored:
             yield f"№{number} was shown but is not stored"
-    if left := await mail.waiting_letters(game.log.db):
+    if left := await outbox.waiting_letters(game.log.db):
         yield f"{len(left)} letters are still in the outbox"
 
 
@@ -102,7 +102,7 @@ async def _card_is_current(game, key, versions, seen):
     if last is not None and not any(_plain(post) in seen for post in versions[last:]):
         yield f"never shown: {_plain(versions[last])!r}"
     chat = game.company.chat
-    message = chat.live.get(await mail.card_message(game.log.db, chat.id, key))
+    message = chat.live.get(await outbox.card_message(game.log.db, chat.id, key))
     if message and message.text != _plain(versions[-1]):
         yield f"the card {key} is stale: {message.text!r}, not {_plain(versions[-1])!r}"
 

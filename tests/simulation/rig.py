@@ -18,8 +18,8 @@ from tests.simulation.journal import Journal
 from tests.simulation.turnstile import Turnstile, standstill
 from tests.support.story import START, DiceCup
 from tests.support.table import PATIENCE_SECONDS, Table
-from tgbot.engine.tables import Tables
-from tgbot.sandbox.faults import DELAY_SECONDS
+from tgbot.engine.game_cache import GameCache
+from tgbot.sandbox.emulator.faults import DELAY_SECONDS
 from tgbot.transport.client import connect
 from tgbot.transport.methods import GetUpdates
 
@@ -108,8 +108,8 @@ class Rig(Table):
         replacements = {
             "tgbot.app.connect": self._connect,
             "tgbot.app.Database": self._open_database,
-            "tgbot.shift.AsyncIOScheduler": self._new_scheduler,
-            "tgbot.shift.Tables": self._new_tables,
+            "tgbot.runtime.run.AsyncIOScheduler": self._new_scheduler,
+            "tgbot.runtime.run.GameCache": self._new_tables,
             "eventstore.committer.commit": self._commit,
             "eventstore.committer._LINGER_SECONDS": 0,
             # Only the bot crashes here, never the machine.
@@ -138,7 +138,7 @@ class Rig(Table):
             while len(self.steps) != until and self.alive:
                 if step := await self._turnstile.next(self.held):
                     await self._take(step)
-                elif self.bot.shift or self.clock.next_wake or self.held:
+                elif self.bot.current_run or self.clock.next_wake or self.held:
                     return
                 else:
                     await asyncio.sleep(0.001)  # It is opening or closing its database.
@@ -178,7 +178,11 @@ class Rig(Table):
             tell_bot()
 
     def _blow_at(self, step):
-        if not self.blow or not self.bot.shift or not (self.blow.crashes or step.uses_database):
+        if (
+            not self.blow
+            or not self.bot.current_run
+            or not (self.blow.crashes or step.uses_database)
+        ):
             return None
         self._steps_to_blow -= 1
         if self._steps_to_blow >= 0:
@@ -197,7 +201,7 @@ class Rig(Table):
         return self._scheduler
 
     def _new_tables(self, *arguments):
-        self.tables = Tables(*arguments)
+        self.tables = GameCache(*arguments)
         return self.tables
 
     def _open_database(self, url):

@@ -9,14 +9,14 @@ from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.events import GM
 from domain.game.turn import Turn
 from tests.simulation.run import simulate
-from tgbot.engine.tables import Tables
+from tgbot.engine.game_cache import GameCache
 
 
 def lose_the_inbox_at_a_restart(patch):
     async def nothing_waits(_):
         return []
 
-    patch("eventstore.mail.waiting_inputs", nothing_waits)
+    patch("eventstore.inbox.waiting_inputs", nothing_waits)
 
 
 def give_up_on_a_send_at_its_first_failure(patch):
@@ -24,14 +24,14 @@ def give_up_on_a_send_at_its_first_failure(patch):
 
 
 def let_the_cache_drift(patch):
-    keep = Tables.keep
+    keep = GameCache.keep
 
     def keep_retitled(tables, table, generation):
         game = table.head.game
         game = replace(game, ledger=replace(game.ledger, title="не из журнала"))
         keep(tables, replace(table, head=table.head._replace(game=game)), generation)
 
-    patch("tgbot.engine.tables.Tables.keep", keep_retitled)
+    patch("tgbot.engine.game_cache.GameCache.keep", keep_retitled)
 
 
 def sound_each_alarm_twice(patch):

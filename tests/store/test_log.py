@@ -14,7 +14,7 @@ from domain.prison.checks import Check
 from domain.prison.health import Heal, Wound
 from domain.prison.sheets import WriteSheet
 from domain.prison.system import PRISON
-from eventstore import games, mail
+from eventstore import games, inbox, outbox
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.errors import Rejected
@@ -136,8 +136,8 @@ async def test_only_erasing_a_game_removes_its_events(db):
 
 async def test_a_rejected_write_fails_whole_and_spares_those_committed_with_it(db):
     def claim(key, letter):
-        mail.claim_input(write := Write(), key, START)
-        mail.post_letter(write, letter, key)
+        inbox.claim_input(write := Write(), key, START)
+        outbox.post_letter(write, letter, key)
         return write
 
     await commit(db, [claim("old", 1)])
@@ -147,5 +147,5 @@ async def test_a_rejected_write_fails_whole_and_spares_those_committed_with_it(d
     outcomes = await asyncio.gather(*submitted, return_exceptions=True)
     running.cancel()
     assert [type(outcome) for outcome in outcomes] == [type(None), Rejected, type(None)]
-    assert await mail.waiting_letters(db) == [(1, "old"), (2, "a"), (4, "b")]
+    assert await outbox.waiting_letters(db) == [(1, "old"), (2, "a"), (4, "b")]
     assert len(await db.rows(select(handled))) == 3

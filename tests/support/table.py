@@ -12,7 +12,7 @@ from tests.support.story import START, DiceCup
 from tgbot.app import Sotka
 from tgbot.game.cards import LABEL_WIDTH
 from tgbot.sandbox.clock import ManualClock
-from tgbot.sandbox.telegram import Telegram
+from tgbot.sandbox.emulator.telegram import Telegram
 from tgbot.settings import Settings
 from tgbot.systems import PRESENTERS
 

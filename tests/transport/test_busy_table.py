@@ -4,7 +4,7 @@ import pytest
 
 from tests.transport.scenes import DYING_SECONDS, reasons, rolls, said, seat_lom
 from tgbot.engine.seating import OVERLOADED
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 FIGHTERS = ("Лом", "Седой", "Серый", "Щегол", "Кабан", "Шнырь")
 

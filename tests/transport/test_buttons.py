@@ -2,7 +2,7 @@
 
 from tests.simulation.rig import Blow
 from tests.transport.scenes import rolls, said
-from tgbot.sandbox.model import Button
+from tgbot.sandbox.emulator.model import Button
 
 
 async def tap_twice_and_redeliver(rig, player, label):

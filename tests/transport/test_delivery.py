@@ -3,14 +3,14 @@
 import pytest
 from aiohttp import web
 
-from eventstore import mail
+from eventstore import outbox
 from eventstore.writes import Write, commit
 from tests.support.table import Table, labels
 from tests.transport.scenes import reasons, said
 from tgbot import markup
-from tgbot.sandbox import server
-from tgbot.sandbox.faults import Fault
-from tgbot.sandbox.model import Message
+from tgbot.sandbox.emulator import server
+from tgbot.sandbox.emulator.faults import Fault
+from tgbot.sandbox.emulator.model import Message
 from tgbot.transport.letters import Post, dump_letter
 
 
@@ -66,7 +66,7 @@ async def test_a_letter_that_is_refused_for_good_blocks_nothing(rig):
     rig.telegram.add_bot(rig.anya.private.chat, rig.anya.user)
     assert len((await rig.anya.private.say("/sheet")).messages) == 1
     async with rig.logs() as (log,):
-        assert await mail.waiting_letters(log.db) == []
+        assert await outbox.waiting_letters(log.db) == []
 
 
 async def test_a_letter_that_cannot_be_rendered_blocks_nothing(sqlite_url, tmp_path, caplog):
@@ -75,7 +75,7 @@ async def test_a_letter_that_cannot_be_rendered_blocks_nothing(sqlite_url, tmp_p
         await table.stop()
         write = Write()
         for id, text in enumerate((markup.bold("оборван")[-1], "цел"), start=1):
-            mail.post_letter(write, id, dump_letter(Post(table.chat.id, text)))
+            outbox.post_letter(write, id, dump_letter(Post(table.chat.id, text)))
         async with table.logs() as (log,):
             await commit(log.db, [write])
         await table.start()

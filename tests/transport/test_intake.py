@@ -9,7 +9,7 @@ from eventstore.schema import events
 from tests.simulation.rig import Blow, Rig
 from tests.support.table import Table
 from tests.transport.scenes import push_command, reasons, said, seat_lom
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 
 @pytest.mark.parametrize("blow", Blow)
@@ -27,7 +27,7 @@ async def test_a_command_struck_at_any_step_takes_effect_once_and_is_shown(
             await rig.settle()
             if not rig.alive:
                 await rig.start()
-            if not rig.bot.shift:
+            if not rig.bot.current_run:
                 await rig.pass_time(1, hops=1)
             assert 1 <= len(said(rig.chat, typed[-1])) <= 1 + blow.crashes
         assert len(typed) > 6

@@ -4,7 +4,7 @@ import pytest
 
 from tests.simulation.rig import Rig
 from tests.transport.scenes import DYING_SECONDS, reasons, said
-from tgbot.sandbox.faults import Fault
+from tgbot.sandbox.emulator.faults import Fault
 
 either_order = pytest.mark.parametrize("new_first", [False, True])
 

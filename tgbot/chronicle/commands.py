@@ -1,12 +1,12 @@
 """The commands that read a game back."""
 
-from tgbot.chronicle import history, replay, session, stats
-from tgbot.chronicle.export_command import export
-from tgbot.chronicle.import_command import import_game
+from tgbot.chronicle.export.command import export
+from tgbot.chronicle.history import pages, replay, session, stats
+from tgbot.chronicle.importing.command import import_game
 from tgbot.game.verbs import Verb
 
 VERBS: tuple[Verb, ...] = (
-    *history.VERBS,
+    *pages.VERBS,
     *replay.VERBS,
     *session.VERBS,
     *stats.VERBS,

@@ -30,7 +30,7 @@ from eventstore.errors import UnknownEvent
 from eventstore.log import GameLog
 from eventstore.migrate import migrate
 from tgbot.cli.failures import explain
-from tgbot.logs import start_logging
+from tgbot.runtime.logs import start_logging
 from tgbot.settings import Settings, SetupError, load_settings
 
 P = ParamSpec("P")

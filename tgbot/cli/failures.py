@@ -6,7 +6,7 @@ import re
 from eventstore import errors
 from eventstore.backup import NotEmpty, NothingToBackUp
 from eventstore.backup_file import Damaged, NewerBackup, NotABackup
-from tgbot.chronicle.logfile_reader import BadLog
+from tgbot.chronicle.importing.reader import BadLog
 from tgbot.settings import EXPECTED, SetupError
 
 _SENTENCES: dict[type[Exception], str] = {

@@ -18,9 +18,9 @@ import typer
 from domain.game.dice import KeyedDice
 from domain.game.events import GM
 from domain.systems import SYSTEMS
-from tgbot.chronicle.export_formats import Format
-from tgbot.chronicle.logfile_reader import LogFile
-from tgbot.chronicle.verify import DiceAudit
+from tgbot.chronicle.export.formats import Format
+from tgbot.chronicle.importing.reader import LogFile
+from tgbot.chronicle.importing.verify import DiceAudit
 from tgbot.cli.common import find_game, job, log_of, one_line_failures, open_store, progress
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ async def export(
     ] = Format.JSON,
 ) -> None:
     """Выгрузить игру в стандартный вывод, со всеми тайнами."""
-    from tgbot.chronicle.export import write_export
-    from tgbot.chronicle.export_source import Source
+    from tgbot.chronicle.export.source import Source
+    from tgbot.chronicle.export.writers import write_export
 
     async with open_store() as db:
         record = await find_game(db, game)
@@ -60,7 +60,7 @@ async def export(
 @job
 async def import_game(file: LogPath) -> None:
     """Создать из журнала новую игру, на паузе и пока без чата."""
-    from tgbot.chronicle.importing import Importer
+    from tgbot.chronicle.importing.importer import Importer
 
     dice = KeyedDice({}, secrets.token_hex)
     async with open_store() as db:
@@ -106,7 +106,6 @@ def _rereadable(file: Path) -> Iterator[Path]:
 
 
 def _catalogue() -> "Catalogue":
-    from tgbot.commands import catalogue_of
-    from tgbot.systems import PRESENTERS
+    from tgbot.systems import PRESENTERS, catalogue_of
 
     return catalogue_of(PRESENTERS)

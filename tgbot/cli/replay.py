@@ -24,9 +24,11 @@ async def replay(
     С номером действия: только оно и стол сразу после него.
     """
     # The wording of every system is slow to import, and no other command here needs it.
-    from tgbot.chronicle.transcript import transcript
+    from tgbot.chronicle.history.transcript import transcript
+    from tgbot.systems import PRESENTERS, catalogue_of
 
     async with open_store() as db:
         log = log_of(db, await find_game(db, game))
-        async for text in transcript(log, " ".join(what or ()), public=public):
+        presenter = catalogue_of(PRESENTERS).presenters[log.system.key]
+        async for text in transcript(log, presenter, " ".join(what or ()), public=public):
             typer.echo(text + "\n")

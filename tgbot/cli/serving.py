@@ -73,7 +73,7 @@ async def demo(
         port = _DEMO_PORT if is_free("127.0.0.1", _DEMO_PORT) else 0
     elif not is_free("127.0.0.1", port):
         raise SetupError(f"Порт {port} занят или недоступен: выберите другой или уберите --port.")
-    from tgbot.sandbox.practice import serve
+    from tgbot.sandbox.practice.table import serve
 
     def announce(url: str) -> None:
         typer.echo(f"Учебный стол: {url}\nОткройте этот адрес в браузере. Остановить: Ctrl-C.")
@@ -90,7 +90,7 @@ async def doctor() -> None:
     Работающему боту не мешает.
     """
     settings = configured()
-    from tgbot.doctor import Verdict, examine
+    from tgbot.cli.doctor import Verdict, examine
 
     faults = 0
     async for finding in examine(settings):

@@ -10,8 +10,8 @@ from eventstore import games, people
 from eventstore.games import GameRecord
 from eventstore.log import GameLog, Head
 from eventstore.people import Person, Post
+from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.seating import games_of
-from tgbot.engine.tables import Table
 from tgbot.engine.visit import Visit
 from tgbot.game.call import AnyCall, Call, Sender, Upload
 from tgbot.game.cards import Result
@@ -88,7 +88,7 @@ class VisitDesk:
         games.create(self.write, record)
         visit.recordings_changed = visit.table is not None
         log = GameLog(self.db, record.id, system)
-        self._make_current(Table(record, presenter, log, Head(0, system.new_game()), {}, {}))
+        self._make_current(LoadedGame(record, presenter, log, Head(0, system.new_game()), {}, {}))
         return self._reseat().member
 
     async def adopt_game(self, game_id: str) -> AnyStage | None:
@@ -105,7 +105,7 @@ class VisitDesk:
         self._make_current(replace(table, record=record, people={gm.member: gm}))
         return self._reseat().stage
 
-    def _make_current(self, table: Table) -> None:
+    def _make_current(self, table: LoadedGame) -> None:
         games.bind(self.write, self.visit.out.chat, table.record.id)
         self.visit.table, self.visit.chat_changed = table, True
         self.announce_menu(table.presenter)

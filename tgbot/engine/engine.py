@@ -18,7 +18,7 @@ from cachetools import FIFOCache
 
 from domain.game.deadlines import Tick, next_alarm
 from domain.game.turn import Actor
-from eventstore import games, mail
+from eventstore import games, inbox
 from eventstore.committer import Committer
 from eventstore.errors import Rejected, StorageError, UnknownEvent
 from eventstore.people import people_of
@@ -28,10 +28,10 @@ from tgbot.engine import routes
 from tgbot.engine.lanes import Lanes
 from tgbot.engine.services import Services
 from tgbot.engine.visit import Visit
-from tgbot.metrics import Metrics
+from tgbot.runtime.metrics import Metrics
 from tgbot.transport.client import CALL_FAILURES, Json
 from tgbot.transport.delivery import Delivery
-from tgbot.transport.sieve import Input, read_input
+from tgbot.transport.update_filter import Input, read_input
 
 log = logging.getLogger(__name__)
 
@@ -78,8 +78,8 @@ class Engine:
         db, sieve = self._services.db, self._services.sieve
         sieve.recorded_scenes = await games.recorded_scenes(db)
         sieve.allowed_chats |= await games.upgrades_of(db, sieve.allowed_chats)
-        self._seen.update(dict.fromkeys(await mail.lately_handled(db, _KEYS_REMEMBERED // 2)))
-        for place, payload in await mail.waiting_inputs(db):
+        self._seen.update(dict.fromkeys(await inbox.lately_handled(db, _KEYS_REMEMBERED // 2)))
+        for place, payload in await inbox.waiting_inputs(db):
             self._places = count(place + 1)
             self._take(read_input(json.loads(payload)))
 
@@ -92,7 +92,7 @@ class Engine:
             input = self._services.sieve.admit(update)
             if input and input.key not in self._seen:
                 self._take(input)
-                mail.keep_input(write, input.key, next(self._places), input.payload)
+                inbox.keep_input(write, input.key, next(self._places), input.payload)
         if write.kept:
             self._stored = self._committer.submit(write)
         await asyncio.shield(self._stored)
@@ -134,7 +134,7 @@ class Engine:
         async with Visit(services) as visit:
             await work(visit)
             if input:
-                mail.claim_input(visit.write, input.key, services.clock.now())
+                inbox.claim_input(visit.write, input.key, services.clock.now())
             letters = self._delivery.stage(visit.write, visit.out.letters)
             try:
                 await self._committer.submit(visit.write)
@@ -167,7 +167,7 @@ class Engine:
         self._popups -= 1
 
     async def _set_aside(self, input: Input, error: Exception) -> None:
-        if await mail.was_handled(self._services.db, input.key):
+        if await inbox.was_handled(self._services.db, input.key):
             await self._committer.submit(Write(released={input.key}))
             return
         self._metrics.set_aside.inc()

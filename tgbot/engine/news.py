@@ -9,8 +9,8 @@ from domain.game.events import GM, PUBLIC, Action, Viewer
 from domain.game.fold import corrected_by
 from domain.game.state import Game
 from domain.game.visibility import view_action
+from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.outgoing import Outgoing
-from tgbot.engine.tables import Table
 from tgbot.game.cards import Card
 from tgbot.game.reports import board_refresh, cards_of, popup_of, secret_stub
 from tgbot.game.stage import Report, stage_for
@@ -18,7 +18,7 @@ from tgbot.game.stage import Report, stage_for
 
 @dataclass(frozen=True)
 class News:
-    table: Table  # As the action left it.
+    table: LoadedGame  # As the action left it.
     before: Game[Any]
     action: Action
     past: tuple[Action, ...]

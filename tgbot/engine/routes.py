@@ -12,7 +12,7 @@ from tgbot.engine.visit import Visit
 from tgbot.game.commands.welcome import greeting
 from tgbot.transport.inquiries import hears_everything
 from tgbot.transport.letters import readdressed
-from tgbot.transport.sieve import Input
+from tgbot.transport.update_filter import Input
 
 _MODELS: dict[str, type[Message | CallbackQuery | ChatMemberUpdated]] = {
     "message": Message,

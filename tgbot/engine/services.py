@@ -9,10 +9,10 @@ from aiogram import Bot
 from domain.game.dice import Dice
 from eventstore.database import Database
 from tgbot.clock import Clock
-from tgbot.engine.tables import Tables
+from tgbot.engine.game_cache import GameCache
 from tgbot.engine.throttle import Throttle
 from tgbot.game.catalogue import Catalogue
-from tgbot.transport.sieve import Sieve
+from tgbot.transport.update_filter import UpdateFilter
 
 # From a game's live secrets.
 DiceMaker = Callable[[Mapping[str, str]], Dice]
@@ -25,8 +25,8 @@ class Services:
     clock: Clock
     dice: DiceMaker
     catalogue: Catalogue
-    tables: Tables
-    sieve: Sieve
+    tables: GameCache
+    sieve: UpdateFilter
     throttle: Throttle
     spool: Path
     overloaded: Callable[[int], bool]

@@ -10,10 +10,10 @@ from eventstore import games, people
 from eventstore.games import GameRecord
 from eventstore.people import Person
 from eventstore.writes import Write
+from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.news import News
 from tgbot.engine.outgoing import Outgoing
 from tgbot.engine.services import Services
-from tgbot.engine.tables import Table
 from tgbot.game.call import Sender
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.transport.letters import Menu
@@ -31,7 +31,7 @@ class Visit(AsyncExitStack):
         self.generation = services.tables.generation
         self.write = Write()
         self.out = Outgoing()
-        self.table: Table | None = None
+        self.table: LoadedGame | None = None
         self.posts_shown: dict[str, str] = {}
         # What the engine must do about its caches once the write is committed.
         self.holds_table = True
@@ -51,7 +51,7 @@ class Visit(AsyncExitStack):
             await self.aclose()
 
     @property
-    def seated(self) -> Table:
+    def seated(self) -> LoadedGame:
         assert self.table is not None
         return self.table
 

@@ -1,1 +1,1 @@
-"""To and from Telegram: intake, the sieve, pacing and delivery."""
+"""To and from Telegram: intake, the update filter, pacing and delivery."""

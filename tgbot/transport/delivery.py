@@ -14,18 +14,18 @@ from aiogram.exceptions import (
     TelegramMigrateToChat,
     TelegramRetryAfter,
 )
+from prometheus_client import Counter
 
-from eventstore import games, mail
+from eventstore import games, outbox
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.schema import to_stamp
 from eventstore.writes import Write
 from tgbot.clock import Clock
-from tgbot.metrics import Metrics
+from tgbot.transport.api_sender import ApiSender, discard_file
+from tgbot.transport.chat_queue import ChatQueue, Queued
 from tgbot.transport.client import CALL_FAILURES, retry_delay
-from tgbot.transport.courier import Courier, discard_file
 from tgbot.transport.letters import Letter, Post, dump_letter, load_letter, readdressed
-from tgbot.transport.mailbag import Mailbag, Parcel
 from tgbot.transport.pacing import GROUP_SECONDS, Pacer
 from tgbot.transport.upgrades import Upgrades
 
@@ -41,7 +41,7 @@ Staged = list[tuple[int, Letter]]
 class Route:
     """A chat with letters waiting, and the task that carries them."""
 
-    bag: Mailbag = field(default_factory=Mailbag)
+    queue: ChatQueue = field(default_factory=ChatQueue)
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
     rests_until: datetime | None = None
     failures: int = 0
@@ -51,10 +51,10 @@ class Route:
 class Delivery:
     db: Database
     committer: Committer
-    courier: Courier
+    sender: ApiSender
     clock: Clock
     tasks: asyncio.TaskGroup
-    metrics: Metrics
+    attempts: Counter  # By their outcome.
     pacer: Pacer | None
     # Of letters that are sent but not yet crossed off. They outlive a database outage.
     receipts: dict[int, Write]
@@ -68,7 +68,7 @@ class Delivery:
     async def resume(self) -> None:
         await asyncio.gather(*map(self.committer.submit, self.receipts.values()))
         self.receipts.clear()
-        waiting = await mail.waiting_letters(self.db)
+        waiting = await outbox.waiting_letters(self.db)
         # From the clock, so that an old receipt cannot name a letter that another bot has posted.
         self._ids = count(max(waiting[-1][0] + 1 if waiting else 1, to_stamp(self.clock.now())))
         staged = [(id, load_letter(letter)) for id, letter in waiting]
@@ -81,16 +81,16 @@ class Delivery:
         """Put letters into a write. Pass the result to `send` once that is committed."""
         staged = [(next(self._ids), letter) for letter in letters]
         for id, letter in staged:
-            mail.post_letter(write, id, dump_letter(letter))
+            outbox.post_letter(write, id, dump_letter(letter))
         return staged
 
     def send(self, staged: Staged) -> None:
         for id, letter in staged:
-            self._enqueue(Parcel(letter, [id], self.clock.now()))
+            self._enqueue(Queued(letter, [id], self.clock.now()))
 
     def overloaded(self, chat: int) -> bool:
         route = self._routes.get(self.upgrades.first_id(chat))
-        return bool(self.pacer and route and route.bag.messages_waiting() > _LONGEST_BACKLOG)
+        return bool(self.pacer and route and route.queue.messages_waiting() > _LONGEST_BACKLOG)
 
     @property
     def idle(self) -> bool:
@@ -99,35 +99,35 @@ class Delivery:
         return all(r.rests_until and r.rests_until > now for r in self._routes.values())
 
     @property
-    def waiting(self) -> list[Parcel]:
-        return [parcel for route in self._routes.values() for parcel in route.bag.parcels]
+    def waiting(self) -> list[Queued]:
+        return [item for route in self._routes.values() for item in route.queue.items]
 
-    def _enqueue(self, parcel: Parcel) -> None:
-        chat = self.upgrades.first_id(parcel.letter.chat)
+    def _enqueue(self, item: Queued) -> None:
+        chat = self.upgrades.first_id(item.letter.chat)
         if chat not in self._routes:
             self._routes[chat] = Route()
             self.tasks.create_task(self._carry(chat, self._routes[chat]))
         route = self._routes[chat]
-        route.bag.put(parcel)
+        route.queue.put(item)
         if not route.failures:
             route.rests_until = None
             route.stirred.set()
 
     async def _carry(self, chat: int, route: Route) -> None:
         waited = False
-        while route.bag.parcels:
-            parcel = route.bag.next()
-            if self.pacer and isinstance(parcel.letter, Post):
-                if wait := self.pacer.wait(chat, self.clock.now(), parcel.tokens_needed):
+        while route.queue.items:
+            item = route.queue.next()
+            if self.pacer and isinstance(item.letter, Post):
+                if wait := self.pacer.wait(chat, self.clock.now(), item.tokens_needed):
                     await self._rest(route, wait)
                     waited = True
                     continue
                 self.pacer.spend(chat)
-                if waited or len(route.bag.parcels) > 2:
-                    route.bag.merge_into(parcel)
-            route.bag.parcels.remove(parcel)
-            if wait := await self._attempt(route, parcel):
-                route.bag.put_back(parcel)
+                if waited or len(route.queue.items) > 2:
+                    route.queue.merge_into(item)
+            route.queue.items.remove(item)
+            if wait := await self._attempt(route, item):
+                route.queue.put_back(item)
                 await self._rest(route, wait)
         del self._routes[chat]
 
@@ -143,51 +143,49 @@ class Delivery:
             alarm.cancel()
             route.rests_until = None
 
-    async def _attempt(self, route: Route, parcel: Parcel) -> float:
-        """Gives how long to wait before trying this parcel again, or 0 if it is done with."""
-        if (chat := self.upgrades.latest_id(parcel.letter.chat)) != parcel.letter.chat:
-            parcel.letter = readdressed(parcel.letter, chat)
-        letter, card = parcel.letter, parcel.card
+    async def _attempt(self, route: Route, item: Queued) -> float:
+        """Gives how long to wait before trying this item again, or 0 if it is done with."""
+        if (chat := self.upgrades.latest_id(item.letter.chat)) != item.letter.chat:
+            item.letter = readdressed(item.letter, chat)
+        letter, card = item.letter, item.card
         edits = isinstance(letter, Post) and card and not letter.anew
-        address = message = await mail.card_message(self.db, letter.chat, card) if edits else 0
+        address = message = await outbox.card_message(self.db, letter.chat, card) if edits else 0
         try:
-            message = await self.courier.deliver(letter, address)
-            self.metrics.letters.labels("sent").inc()
+            message = await self.sender.deliver(letter, address)
+            self.attempts.labels("sent").inc()
         except TelegramMigrateToChat as moved:
             self.upgrades.note(chat, moved.migrate_to_chat_id)
             self.on_upgrade(chat, moved.migrate_to_chat_id)
-            return await self._attempt(route, parcel)
+            return await self._attempt(route, item)
         except _PERMANENT as error:
-            self.metrics.letters.labels("dropped").inc()
+            self.attempts.labels("dropped").inc()
             log.warning("Dropped a message that Telegram will not take: %s", error.message)
         except CALL_FAILURES as error:
-            self.metrics.letters.labels("retried").inc()
+            self.attempts.labels("retried").inc()
             log.warning("A message will be sent again: %s", str(error).partition("\n")[0])
             route.failures += 1
             asked = error.retry_after if isinstance(error, TelegramRetryAfter) else 0
             return asked or retry_delay(route.failures)
         except Exception:
             # Left in the outbox, it would end the bot at every start.
-            self.metrics.letters.labels("dropped").inc()
+            self.attempts.labels("dropped").inc()
             log.exception("Dropped a message that could not be sent")
         route.failures = 0
-        await self._cross_off(parcel, card if message != address else "", message)
+        await self._cross_off(item, card if message != address else "", message)
         return 0
 
-    async def _cross_off(self, parcel: Parcel, moved_card: str, message: int) -> None:
-        discard_file(parcel.letter)
+    async def _cross_off(self, item: Queued, moved_card: str, message: int) -> None:
+        discard_file(item.letter)
         write = Write()
-        for id in parcel.ids:
-            mail.mark_delivered(write, id)
+        for id in item.ids:
+            outbox.mark_delivered(write, id)
         if moved_card:
-            mail.address_card(write, parcel.letter.chat, moved_card, message)
-        if not parcel.ids:
+            outbox.address_card(write, item.letter.chat, moved_card, message)
+        if not item.ids:
             return
-        self.receipts[parcel.ids[0]] = write
+        self.receipts[item.ids[0]] = write
         recorded = self.committer.submit(write, urgent=bool(moved_card))
-        recorded.add_done_callback(
-            lambda done: done.cancelled() or self.receipts.pop(parcel.ids[0])
-        )
+        recorded.add_done_callback(lambda done: done.cancelled() or self.receipts.pop(item.ids[0]))
         if moved_card:
             # The next letter may edit this card.
             await recorded

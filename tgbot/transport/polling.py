@@ -11,7 +11,7 @@ from tgbot.clock import Clock
 from tgbot.settings import SetupError
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, Json, retry_delay
 from tgbot.transport.methods import GetUpdates
-from tgbot.transport.sieve import UPDATE_KINDS
+from tgbot.transport.update_filter import UPDATE_KINDS
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""Groups that became supergroups during this shift."""
+"""Groups that became supergroups during this run."""
 
 
 class Upgrades:

@@ -12,7 +12,7 @@ from tgbot.clock import Clock
 from tgbot.settings import SetupError
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, load_json, retry_delay
 from tgbot.transport.polling import Accept
-from tgbot.transport.sieve import UPDATE_KINDS
+from tgbot.transport.update_filter import UPDATE_KINDS
 
 log = logging.getLogger(__name__)
 

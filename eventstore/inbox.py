@@ -1,0 +1,39 @@
+"""Updates that wait to be handled, and the keys of those that were. Both are opaque here."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+
+from eventstore.database import Database
+from eventstore.schema import handled, inbox, to_stamp
+from eventstore.writes import Write
+
+# Telegram keeps an update for a day, so none can come again after two.
+_HANDLED_FOR = timedelta(days=2)
+
+
+def keep_input(write: Write, key: str, place: int, payload: str) -> None:
+    write.kept[key] = {"key": key, "place": place, "payload": payload}
+
+
+def claim_input(write: Write, key: str, now: datetime) -> None:
+    write.claimed[key] = {"key": key, "at": to_stamp(now)}
+    write.released.add(key)
+
+
+async def waiting_inputs(db: Database) -> list[tuple[int, str]]:
+    query = select(inbox.c.place, inbox.c.payload).order_by(inbox.c.place)
+    return [(row.place, row.payload) for row in await db.rows(query)]
+
+
+async def lately_handled(db: Database, limit: int) -> list[str]:
+    query = select(handled.c.key).order_by(handled.c.at.desc()).limit(limit)
+    return [row.key for row in reversed(await db.rows(query))]
+
+
+async def was_handled(db: Database, key: str) -> bool:
+    return await db.row(select(handled.c.key).where(handled.c.key == key)) is not None
+
+
+def expire(write: Write, now: datetime) -> None:
+    write.add(delete(handled).where(handled.c.at < to_stamp(now - _HANDLED_FOR)))

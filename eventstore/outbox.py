@@ -1,0 +1,37 @@
+"""Letters that wait to be sent, and the messages that cards have become."""
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from eventstore.database import Database
+from eventstore.dialects import upsert
+from eventstore.schema import cards, outbox
+from eventstore.writes import Write
+
+_POST = insert(outbox)
+_DELIVERED = delete(outbox).where(outbox.c.id == bindparam("letter_id"))
+_ADDRESS = upsert(cards, "message")
+_FIND_CARD = select(cards.c.message).where(
+    cards.c.chat_id == bindparam("chat"), cards.c.key == bindparam("card")
+)
+
+
+def post_letter(write: Write, id: int, letter: str) -> None:
+    write.add(_POST, id=id, letter=letter)
+
+
+def mark_delivered(write: Write, id: int) -> None:
+    write.add(_DELIVERED, letter_id=id)
+
+
+async def waiting_letters(db: Database) -> list[tuple[int, str]]:
+    return [(row.id, row.letter) for row in await db.rows(select(outbox).order_by(outbox.c.id))]
+
+
+def address_card(write: Write, chat_id: int, key: str, message: int) -> None:
+    write.add(_ADDRESS, chat_id=chat_id, key=key, message=message)
+
+
+async def card_message(db: Database, chat_id: int, key: str) -> int:
+    """0 if the card has not been posted."""
+    row = await db.row(_FIND_CARD, {"chat": chat_id, "card": key})
+    return int(row.message) if row else 0

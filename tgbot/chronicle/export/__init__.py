@@ -1,0 +1,1 @@
+"""A game as a file: the chronicle, forum text or the log."""

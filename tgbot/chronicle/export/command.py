@@ -1,0 +1,129 @@
+"""`/export`: the game as a file, holding what the chat that it goes to may know."""
+
+import asyncio
+import re
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from eventstore import games
+from tgbot.chronicle.export.formats import EXTENSIONS, Format
+from tgbot.chronicle.export.source import Source
+from tgbot.chronicle.export.writers import write_export
+from tgbot.chronicle.logfile import Header
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Attachment, Button, Card, Result, keyboard
+from tgbot.game.party import game_title
+from tgbot.game.russian import lines
+from tgbot.game.verbs import verb
+from tgbot.markup import code
+from tgbot.parsing.errors import Invalid, quote
+from tgbot.parsing.vocabulary import Vocabulary
+
+# What Telegram lets a bot send, and fetch.
+LARGEST_SENT = 50 * 1000**2
+LARGEST_FETCHED = 20 * 1024**2
+
+_FORMATS = Vocabulary(
+    {
+        Format.HTML: ("html", "хроника", "летопись", "страница", "хтмл"),
+        Format.BBCODE: ("bbcode", "bb code", "форум", "для форума", "ббкод", "текст", "txt"),
+        Format.JSON: ("json", "jsonl", "журнал", "лог", "log", "джейсон", "жсон"),
+    }
+)
+_LABELS = {
+    Format.HTML: "📖 Хроника (HTML)",
+    Format.BBCODE: "💬 Для форума (BBCode)",
+    Format.JSON: "💾 Журнал (JSON)",
+}
+_CAPTIONS = {
+    Format.HTML: "📖 Хроника игры {}. Откройте файл в браузере, интернет не нужен.",
+    Format.BBCODE: "💬 Игра {} в разметке BBCode, для форума.",
+    Format.JSON: "💾 Журнал игры {}",
+}
+
+
+@verb(
+    "export",
+    "экспорт",
+    "выгрузить",
+    summary="Хроника или журнал файлом",
+    help=(
+        "html — хроника для чтения, bbcode — текст для форума, json — журнал для проверки и "
+        "переноса. В группе файл без тайн; полный мастер получит в личном чате со мной."
+    ),
+    examples=("/export html", "/export bbcode", "/export json"),
+)
+async def export(call: AnyCall) -> Result:
+    if not call.args:
+        buttons = (Button(label, f"export {format}") for format, label in _LABELS.items())
+        return Ask("В каком виде выгрузить игру?", keyboard(buttons, most_in_row=1))
+    found = _FORMATS.match(call.args.lstrip(".-"))
+    if len(found) != 1:
+        raise Invalid(f"Не знаю формата {quote(call.args)}. Есть html, bbcode и json.")
+    format, source = found[0], await _source(call)
+    file = Attachment(_file_name(call, source, format), str(call.desk.spool / games.random_key(16)))
+    path = Path(file.path)
+    try:
+        with path.open("wb") as out:  # noqa: ASYNC230 - buffered, and written in slices
+            header = await write_export(source, format, out)
+            size = out.tell()
+        if size > LARGEST_SENT:
+            file = await _zipped(file, f"sotka export {source.log.game_id} --format {format}")
+    except BaseException:
+        path.unlink(missing_ok=True)  # noqa: ASYNC240
+        raise
+    caption = lines(
+        _CAPTIONS[format].format(game_title(call.stage)),
+        _about_log(header, size) if header else "",
+        _about_secrets(call, format),
+    )
+    return Card(caption, attachment=file)
+
+
+async def _source(call: AnyCall) -> Source:
+    desk, stage = call.desk, call.stage
+    stored = await games.load(desk.db, desk.log.game_id)
+    chat = stored[0].chat_id if stored else None
+    head = await desk.log.head()
+    await desk.let_go()
+    return Source(desk.log, stage.presenter, head, stage.viewer, call.now, chat, desk.spool)
+
+
+def _file_name(call: AnyCall, source: Source, format: Format) -> str:
+    title = "-".join(re.findall(r"[^\W_]+", source.title))[:40] or "sotka"
+    return f"{title}-{call.stage.local(call.now):%Y-%m-%d}.{EXTENSIONS[format]}"
+
+
+async def _zipped(file: Attachment, way_out: str) -> Attachment:
+    def pack(path: Path) -> int:
+        packed = path.with_suffix(".zip")
+        try:
+            with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+                archive.write(path, file.name)
+            return packed.replace(path).stat().st_size
+        finally:
+            packed.unlink(missing_ok=True)
+
+    if await asyncio.to_thread(pack, Path(file.path)) > LARGEST_SENT:
+        raise Invalid(
+            "Файл даже в архиве больше 50 МБ, и Telegram его не примет. "
+            f"Владелец бота выгрузит его командой {code(way_out)}"
+        )
+    return Attachment(f"{file.name}.zip", file.path)
+
+
+def _about_log(header: Header, size: int) -> str:
+    how = f"владелец бота, {code('sotka import')}" if size > LARGEST_FETCHED else "/import"
+    return lines(
+        f"Событий: {header.count}",
+        f"Последний хеш: {code(header.last_hash)}",
+        f"Проверить: {code('sotka verify')}. Перенести в другой чат: {how}",
+    )
+
+
+def _about_secrets(call: AnyCall, format: Format) -> str:
+    if call.stage.viewer.gm:
+        return "🤫 Внутри все тайны игры: не пересылайте файл игрокам."
+    if call.private and format is not Format.JSON:
+        return "🤫 Внутри есть и ваши тайны. Файл для всех даст /export в группе."
+    return "Тайн в файле нет. Полную версию мастер получит командой /export в личном чате со мной."

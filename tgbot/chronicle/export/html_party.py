@@ -1,0 +1,59 @@
+"""The characters through the story: sheets for the slider, tracks and dice for the plots."""
+
+from collections import defaultdict
+
+from domain.game.fold import HistoryCorrected
+from domain.game.rolls import RollMade
+from tgbot.chronicle.export.html_plots import DicePlot, TrackPlot
+from tgbot.chronicle.export.story import Beat
+from tgbot.game.party import sheet_body
+from tgbot.game.stage import AnyStage
+from tgbot.markup import plain
+
+Sheet = list[str]  # The name, then the lines. Empty once the character's making is undone.
+
+
+def sheet_of(stage: AnyStage, id: int) -> Sheet:
+    if id not in stage.world.characters:
+        return []
+    return [stage.name(id), *"\n".join(map(plain, sheet_body(stage, id))).splitlines()]
+
+
+class Party:
+    def __init__(self) -> None:
+        self.tracks: defaultdict[int, dict[str, TrackPlot]] = defaultdict(dict)
+        self.dice: defaultdict[int, DicePlot] = defaultdict(DicePlot)
+        self._shown: dict[int, Sheet] = {}
+        self._stale: set[int] = set()
+        self._last: AnyStage | None = None
+
+    def follow(self, beat: Beat) -> None:
+        """Call for every beat, told or not."""
+        for roll in (event.roll for event in beat.action.all(RollMade)):
+            if roll.character and roll.dice[0].sides == 100:
+                self.dice[roll.character].add(roll.face)
+        world, last, self._last = beat.stage.world, self._last, beat.stage
+        if last and last.world == world:
+            return
+        # Sheets are dear to draw, and an action that names characters leaves other NPCs alone.
+        named = set() if beat.action.first(HistoryCorrected) else beat.action.characters
+        self._stale.update(named or self._shown)
+        self._stale.update(id for id, each in world.characters.items() if not (named and each.npc))
+
+    def changed_sheets(self, stage: AnyStage, place: int) -> dict[int, Sheet]:
+        """Those that differ from when it was last called."""
+        changed = {}
+        for id in sorted(self._stale):
+            if (sheet := sheet_of(stage, id)) != self._shown.get(id, []):
+                changed[id] = self._shown[id] = sheet
+            if sheet and not stage.veiled(id):
+                self._plot(stage, id, place)
+        self._stale.clear()
+        return changed
+
+    def _plot(self, stage: AnyStage, id: int, place: int) -> None:
+        plots = self.tracks[id]
+        for track in stage.presenter.tracks(stage, id):
+            if track.title not in plots:
+                plots[track.title] = TrackPlot(track.title, track.value, track.value)
+            plots[track.title].add(place, track)

@@ -1,0 +1,62 @@
+"""What every format of export is made from."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from domain.game.events import Viewer
+from domain.game.posts import PostEvent
+from eventstore.log import Entry, GameLog, Head
+from eventstore.people import Post, posts_by_id
+from tgbot.chronicle.pacing import Pacer
+from tgbot.game.catalogue import AnyPresenter
+
+T = TypeVar("T")
+
+CHUNK = 64 * 1024
+_ACTIONS_A_QUERY = 100
+
+
+@dataclass(frozen=True)
+class Source:
+    """A game up to `head`, for one viewer. Whatever is played meanwhile is left out."""
+
+    log: GameLog[Any]
+    presenter: AnyPresenter
+    head: Head[Any]
+    viewer: Viewer
+    now: datetime
+    chat: int | None
+    scratch: Path | None = None  # For a body that has to wait for its heading.
+    progress: Callable[[int], None] = lambda seq: None
+    pacer: Pacer = field(default_factory=Pacer)
+
+    @property
+    def title(self) -> str:
+        return self.head.game.ledger.title or self.presenter.title
+
+    async def with_posts(
+        self, items: AsyncIterator[T], entry_of: Callable[[T], Entry]
+    ) -> AsyncIterator[tuple[T, Mapping[str, Post]]]:
+        """Each item with the posts that its action names, among others."""
+        async for batch in self._batches(items):
+            actions = (entry_of(item).action for item in batch)
+            ids = {event.post for action in actions for event in action.all(PostEvent)}
+            posts = await posts_by_id(self.log.db, self.log.game_id, ids)
+            for item in batch:
+                yield item, posts
+                await self.pacer.give_way()
+            self.progress(entry_of(batch[-1]).last_seq)
+
+    async def _batches(self, items: AsyncIterator[T]) -> AsyncIterator[list[T]]:
+        batch: list[T] = []
+        async for item in items:
+            batch.append(item)
+            await self.pacer.give_way()
+            if len(batch) == _ACTIONS_A_QUERY:
+                yield batch
+                batch = []
+        if batch:
+            yield batch

@@ -1,0 +1,1 @@
+"""A game read back in the chat: history, replay, recaps and statistics."""

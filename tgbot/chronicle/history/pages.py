@@ -1,0 +1,170 @@
+"""`/history`: pages of sentences, and the buttons that turn and filter them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from domain.game.refusals import NoSuchAction
+from domain.game.value import without
+from eventstore import history
+from eventstore.history import Found
+from tgbot import markup
+from tgbot.chronicle.history.retelling import paragraph, with_posts
+from tgbot.chronicle.history.selection import (
+    WORD,
+    Selection,
+    kinds_of,
+    latest,
+    periods_of,
+    read_selection,
+)
+from tgbot.game.call import MOST_NAMES, AnyCall
+from tgbot.game.cards import (
+    LABEL_WIDTH,
+    Ask,
+    Button,
+    Keyboard,
+    Prompt,
+    Result,
+    keyboard,
+    shortened,
+)
+from tgbot.game.party import seated
+from tgbot.game.russian import dotted, lines
+from tgbot.game.stage import AnyStage
+from tgbot.game.verbs import button_verb, verb
+
+ON_A_PAGE = 10
+_PAGE_LENGTH = 1800  # About two screens of a phone. A longer action gets a page to itself.
+_TITLE_LENGTH = 200
+
+
+def selection_of(call: AnyCall, text: str) -> Selection:
+    return read_selection(text, call.stage, call.cast(guesses=False))
+
+
+async def found_by_number(call: AnyCall, number: int) -> Found:
+    """Somebody else's secret is refused exactly as a number that was never used."""
+    found = await history.by_number(call.desk.log, call.stage.viewer, number)
+    if found is None:
+        raise NoSuchAction(number)
+    return found
+
+
+@verb(
+    "history",
+    "история",
+    "журнал",
+    summary="История игры",
+    help=(
+        "Всё, что было, по страницам. Можно назвать персонажа, сессию, вид событий (раны, броски, "
+        "заметки), номер действия или слово, по одному или вместе. Слово в кавычках ищется как "
+        "слово, даже если так зовут персонажа. Свои тайны видны в личном чате."
+    ),
+    examples=("/history Лом", "/history", "/history сессия 1 броски", "/history верёвка"),
+    everyday=True,
+)
+async def show_history(call: AnyCall) -> Result:
+    chosen = selection_of(call, call.args)
+    if chosen.number is not None:
+        return await _page(call, chosen, after=(await found_by_number(call, chosen.number)).seq - 1)
+    if not chosen.characters and not call.pressed and call.replied_character:
+        chosen = replace(chosen, characters=(call.replied_character.id,))
+    # A session or a chapter is a story, and is read from its beginning.
+    return await _page(call, chosen, after=0 if chosen.periods else None)
+
+
+@button_verb("historypage")
+async def turn_page(call: AnyCall) -> Result:
+    """`before SEQ FILTERS` or `after SEQ FILTERS`. Seqs stay in the stored menu, unseen."""
+    side, seq, filters = call.button_args(r"(before|after) ([0-9]{1,9})(?: (.*))?")
+    chosen = selection_of(call, filters)
+    if side == "after":
+        return await _page(call, chosen, after=int(seq))
+    return await _page(call, chosen, before=int(seq) or None)
+
+
+@button_verb("historyby")
+def add_filter(call: AnyCall) -> Result:
+    what, _, filters = call.args.partition(" ")
+    stage, chosen = call.stage, selection_of(call, filters)
+    if what == "word":
+        return Prompt("Какое слово искать?", f"history {replace(chosen, words=()).line} {WORD}")
+    if what == "kind":
+        question = "Какие события показать?"
+        options = [(kind, replace(chosen, kinds=(kind,))) for kind in kinds_of(stage.presenter)]
+    else:
+        question = "Чью историю показать?"
+        options = [
+            (shortened(each.name, LABEL_WIDTH[1]), replace(chosen, characters=(each.id,)))
+            for each in seated(stage)[:MOST_NAMES]
+        ]
+    buttons = keyboard(Button(label, f"history {each.line}") for label, each in options)
+    return Ask(question, (*buttons, (Button("Назад", f"history {filters}"),)), cancel=False)
+
+
+async def _page(
+    call: AnyCall, chosen: Selection, *, before: int | None = None, after: int | None = None
+) -> Ask:
+    """The actions just after a seq, or just before one, or else the latest."""
+    log, forward = call.desk.log, after is not None
+    search = chosen.search(call.stage.presenter, call.stage.viewer)
+    found = await history.find(log, search, ON_A_PAGE + 1, before=before, after=after)
+    stage = await with_posts(log, call.stage, found)
+    title = markup.clip(dotted("📜 История", chosen.title(stage)), _TITLE_LENGTH)
+    if not found:
+        return Ask(lines(markup.bold(title), _nothing(chosen)), _filters(stage, chosen), False)
+
+    shown = found[:ON_A_PAGE] if forward else found[-ON_A_PAGE:]
+    while len(shown) > 1 and not _is_readable(_text(title, shown, stage)):
+        shown = shown[:-1] if forward else shown[1:]
+    more = len(shown) < len(found)
+    if forward:
+        older = bool(after and await history.find(log, search, 1, before=shown[0].seq))
+        newer = more
+    else:
+        older, newer = more, before is not None
+    turns = _turns(chosen, shown, older=older, newer=newer)
+    return Ask(_text(title, shown, stage), (*turns, *_filters(stage, chosen)), cancel=False)
+
+
+def _text(title: str, shown: Sequence[Found], stage: AnyStage) -> str:
+    pairs = zip(shown, (None, *shown), strict=False)
+    return "\n\n".join((markup.bold(title), *(paragraph(*pair, stage) for pair in pairs)))
+
+
+def _is_readable(text: str) -> bool:
+    return markup.length(text) <= _PAGE_LENGTH and markup.fits(text)
+
+
+def _nothing(chosen: Selection) -> str:
+    where = "Слова я ищу в пояснениях, названиях, заметках и постах." * bool(chosen.words)
+    return lines("Ничего не нашлось.", where)
+
+
+def _turns(chosen: Selection, shown: Sequence[Found], *, older: bool, newer: bool) -> Keyboard:
+    def to(label: str, side: str, seq: int) -> Button:
+        return Button(label, f"historypage {side} {seq} {chosen.line}")
+
+    back = (to("◀ Раньше", "before", shown[0].seq), to("⏮ В начало", "after", 0))
+    on = (to("Позже ▶", "after", shown[-1].seq), to("В конец ⏭", "before", 0))
+    return tuple(zip(*[back] * older, *[on] * newer, strict=True))
+
+
+def _filters(stage: AnyStage, chosen: Selection) -> Keyboard:
+    return keyboard(_filter_buttons(stage, chosen))
+
+
+def _filter_buttons(stage: AnyStage, chosen: Selection) -> Iterator[Button]:
+    if stage.world.characters:
+        yield Button("Персонаж", f"historyby who {chosen.line}")
+    yield Button("События", f"historyby kind {chosen.line}")
+    yield Button("Слово", f"historyby word {chosen.line}")
+    for period in periods_of(stage.presenter):
+        if latest(stage, period) > 1:
+            others = replace(chosen, periods=without(chosen.periods, period))
+            yield Button(period.names[0], f"history {period.names[0]} {others.line}")
+    if chosen.line:
+        yield Button("Вся история", "history")
+
+
+VERBS = (show_history, turn_page, add_filter)

@@ -1,0 +1,125 @@
+"""`/replay`: one card that shows an action and the table as it stood just after it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from domain.game.visibility import view_action
+from eventstore import history
+from eventstore.history import Found, Search
+from eventstore.log import GameLog
+from tgbot import markup
+from tgbot.chronicle.history.pages import found_by_number, selection_of
+from tgbot.chronicle.history.retelling import heading_of, retold, with_posts
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Button, Notice, Result
+from tgbot.game.deadline_text import deadline_line
+from tgbot.game.party import ON_A_BOARD, awaited, glance, seated
+from tgbot.game.russian import action_number, dotted, lines, listed, signed
+from tgbot.game.stage import AnyStage, stage_for
+from tgbot.game.verbs import button_verb, verb
+from tgbot.parsing.vocabulary import Vocabulary
+
+_ENDS = Vocabulary({"first": ("начало", "сначала"), "last": ("конец",)}, prefixes=False)
+_JUMP, _LONG_JUMP = 10, 100
+
+
+async def stage_after(log: GameLog[Any], stage: AnyStage, found: Found) -> AnyStage:
+    game = (await log.head(found.last_seq)).game
+    return stage_for(stage.presenter, game, stage.viewer, stage.people, found.action.at)
+
+
+def table_lines(then: AnyStage, found: Found) -> list[str]:
+    """Those whom the action concerns come first, in case the rest do not fit."""
+    seen = view_action(then.game, found.action, then.viewer)
+    concerned = seen.characters if seen and len(then.world.characters) > ON_A_BOARD else set()
+    everyone = sorted(seated(then), key=lambda each: each.id not in concerned)
+    deadlines = sorted(then.world.deadlines.values(), key=lambda deadline: deadline.due)
+    waiting = dict.fromkeys(then.name(owed.character) for owed in awaited(then))
+    return [
+        markup.bold("Стол в тот момент"),
+        *([glance(then, each) for each in everyone] or ["Персонажей ещё нет."]),
+        *(deadline_line(then, deadline) for deadline in deadlines),
+        *[f"Ждали хода: {listed(waiting)}"] * bool(waiting),
+    ]
+
+
+def frame_title(now: AnyStage, found: Found) -> str:
+    number = found.action.number
+    place = action_number(number) + f" из {now.ledger.public_actions}" * (number > 0)
+    return lines(
+        markup.bold(dotted("⏪ Повтор", place)),
+        markup.italic(f"{heading_of(found, now)}, {now.local(found.action.at):%H:%M}"),
+    )
+
+
+@verb(
+    "replay",
+    "повтор",
+    summary="Повтор по шагам",
+    help=(
+        "Действие и стол, каким он был сразу после него; кнопки листают вперёд и назад. Начать "
+        "можно с номера, сессии или всего, что понимает /history. В игре ничего не меняется."
+    ),
+    examples=("/replay 3", "/replay сессия 1", "/replay начало", "/replay"),
+)
+async def replay(call: AnyCall) -> Result:
+    stage, end = call.stage, _ENDS.match(call.args)
+    chosen = selection_of(call, "" if end else call.args)
+    if chosen.number is not None:
+        if chosen.line:
+            return Notice("Начну с чего-то одного: назовите либо номер действия, либо что искать.")
+        return await _frame(call, await found_by_number(call, chosen.number))
+    search = replace(chosen.search(stage.presenter, stage.viewer), numbered=True)
+    from_start = chosen.line or end == ("first",)
+    found = await history.find(call.desk.log, search, 1, after=0 if from_start else None)
+    if not found:
+        return Notice(f"В истории такого нет: {chosen.title(stage)}.")
+    return await _frame(call, found[0])
+
+
+@button_verb("replaystep")
+async def step(call: AnyCall) -> Result:
+    """`SEQ STEPS`, counted in the actions that the viewer may see."""
+    seq, steps = map(int, call.button_args(r"([0-9]{1,9}) (-?[0-9]{1,3})"))
+    log, search = call.desk.log, Search(call.stage.viewer, numbered=True)
+    if steps > 0:
+        found = await history.find(log, search, steps, after=seq)
+        return await _frame(call, found[-1]) if found else Notice("Это последнее действие.")
+    found = await history.find(log, search, -steps, before=seq)
+    return await _frame(call, found[0]) if found else Notice("Это самое начало игры.")
+
+
+async def _frame(call: AnyCall, found: Found) -> Ask:
+    log = call.desk.log
+    then = await with_posts(log, await stage_after(log, call.stage, found), [found])
+    head = f"{frame_title(call.stage, found)}\n\n{retold(found, then)}\n"
+    table = table_lines(then, found)
+    shown = table[: 2 * ON_A_BOARD]
+    while shown and not markup.fits(lines(head, *shown, "…")):
+        shown.pop()
+    text = lines(head, *shown, "…" * (shown != table))
+    return Ask(text, tuple(_controls(call.stage, found)), cancel=False)
+
+
+def _controls(stage: AnyStage, found: Found) -> Iterator[tuple[Button, ...]]:
+    """The steps keep their places from frame to frame, so that a thumb can stay where it is."""
+
+    def by(steps: int, label: str = "") -> Button:
+        return Button(label or signed(steps), f"replaystep {found.seq} {steps}")
+
+    yield by(-1, "◀ Назад"), by(1, "Вперёд ▶")
+    yield Button("⏮", "replay начало"), by(-_JUMP), by(_JUMP), Button("⏭", "replay конец")
+    if stage.ledger.public_actions > _LONG_JUMP:
+        yield by(-_LONG_JUMP), by(_LONG_JUMP)
+    yield tuple(
+        Button(label.format(number), f"replay сессия {number}")
+        for number, label in (
+            (found.session - 1, "◀ Сессия {}"),
+            (found.session + 1, "Сессия {} ▶"),
+        )
+        if 0 < number <= stage.ledger.session.number
+    )
+
+
+VERBS = (replay, step)

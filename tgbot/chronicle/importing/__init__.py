@@ -1,0 +1,1 @@
+"""An exported log, checked and made into a game."""

@@ -1,0 +1,88 @@
+"""`/import`: a game from its log, or one that `sotka import` has made, comes to this group."""
+
+from dataclasses import replace
+
+from eventstore import games
+from eventstore.games import GameRecord
+from tgbot.chronicle.export.command import LARGEST_FETCHED
+from tgbot.chronicle.importing.importer import Importer
+from tgbot.chronicle.importing.reader import BadLog
+from tgbot.game.call import AnyCall, Upload
+from tgbot.game.cards import LABEL_WIDTH, Card, Notice, Result, keyboard, shortened
+from tgbot.game.commands.games import require_free_chat
+from tgbot.game.party import ON_A_BOARD, claim_button, game_title, seated
+from tgbot.game.russian import lines
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import numbered
+from tgbot.game.verbs import verb
+from tgbot.markup import code
+
+_HOW = (
+    "Чтобы перенести игру:\n"
+    "1. Мастер пишет её боту в личном чате /export json и получает журнал.\n"
+    "2. Отправляет файл в новую группу и отвечает на него командой /import.\n"
+    "В журнале мастера все тайны, поэтому потом удалите файл из группы. "
+    "Игра придёт на паузе, а мастером станет тот, кто дал команду."
+)
+_TOO_LARGE = (
+    "Файл больше 20 МБ, а такие Telegram ботам не отдаёт. "
+    f"Его загрузит владелец бота командой {code('sotka import ФАЙЛ')}"
+)
+_NO_SUCH_CODE = (
+    "Такого кода нет, или его уже использовали. "
+    f"Код печатает {code('sotka import')}; с файлом журнала он не нужен."
+)
+
+
+@verb(
+    "import",
+    "импорт",
+    summary="Перенести игру из журнала",
+    help="Ответьте этой командой на файл от /export json или поставьте её подписью к нему.",
+    examples=("/import",),
+    needs_game=False,
+)
+async def import_game(call: AnyCall) -> Result:
+    upload = call.upload or call.reply.upload
+    if call.private:
+        return Notice(f"Игру переносят в группу, а не в личный чат.\n{_HOW}")
+    if not upload and not call.args:
+        return Notice(_HOW)
+    require_free_chat(call)
+    if upload and upload.size > LARGEST_FETCHED:
+        return Notice(_TOO_LARGE)
+    try:
+        record = await (_from_file(call, upload) if upload else _from_code(call))
+    except BadLog as fault:
+        return Notice(f"Журнал не загружен. {fault}")
+    stage = record and await call.desk.adopt_game(record.id)
+    return _welcome(stage) if stage else Notice(_NO_SUCH_CODE)
+
+
+async def _from_file(call: AnyCall, upload: Upload) -> GameRecord:
+    desk = call.desk
+    path = desk.spool / games.random_key(16)
+    try:
+        await desk.download(upload, path)
+        return await Importer(desk.db, desk.catalogue, path).run(desk.free_dice(), call.now)
+    finally:
+        path.unlink(missing_ok=True)
+
+
+async def _from_code(call: AnyCall) -> GameRecord | None:
+    return await games.awaiting_chat(call.desk.db, call.args.lower().strip(" .«»\"'`"))
+
+
+def _welcome(stage: AnyStage) -> Card:
+    waiting = [each for each in seated(stage) if each.claimable]
+    text = lines(
+        f"📦 Игра {game_title(stage)} перенесена сюда",
+        f"Мастер: {stage.mention_gms()}",
+        "Персонажи ждут игроков: нажмите на своего." if waiting else "",
+        "Часы стоят, мастер запустит их командой /resume. Кто за столом: /party",
+    )
+    claims = (
+        replace(claim_button(each), label=shortened(each.name, LABEL_WIDTH[1]))
+        for each in waiting[:ON_A_BOARD]
+    )
+    return Card(numbered(text, stage.ledger.public_actions), keyboard(claims))

@@ -1,0 +1,140 @@
+"""From an exported log to a new, paused game that waits for a chat.
+
+Its rows are written in short transactions under an id that nothing refers to. The game's own row
+comes last, so until then there is no game, and a refusal has only to sweep the rows away.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from domain.game.decider import decide
+from domain.game.dice import Dice
+from domain.game.refusals import Refusal
+from domain.game.state import Game
+from domain.game.transfer import Import
+from domain.game.turn import Actor
+from eventstore import games, people
+from eventstore.database import Database
+from eventstore.errors import StorageError
+from eventstore.games import GameRecord
+from eventstore.log import Entry, GameLog, Head
+from eventstore.people import Person
+from eventstore.rebuild import rebuild
+from eventstore.writes import Write, commit
+from tgbot.chronicle.importing.reader import BadLog, LogFile
+from tgbot.chronicle.importing.rehearsal import rehearse_action, rehearse_table
+from tgbot.chronicle.importing.verify import DiceAudit
+from tgbot.chronicle.pacing import Pacer
+from tgbot.game.catalogue import Catalogue
+
+logger = logging.getLogger(__name__)
+
+_CODE_LENGTH = 20
+_ROWS_A_COMMIT = 200
+_PASSES = 3
+
+# Called with how much is done, and of how much.
+Progress = Callable[[int, int], None]
+
+
+class Importer:
+    def __init__(
+        self, db: Database, catalogue: Catalogue, path: Path, progress: Progress = lambda *_: None
+    ) -> None:
+        self._db = db
+        self._file = LogFile(path, {key: each.system for key, each in catalogue.presenters.items()})
+        self._presenter = catalogue.presenters[self._file.system.key]
+        self._log = GameLog(db, games.random_key(), self._file.system)
+        self._progress = progress
+        self._pacer = Pacer()
+        self._seq = 1  # Of the action at hand.
+        self._last_member = 0
+
+    async def run(self, dice: Dice, now: datetime) -> GameRecord:
+        """Raises `BadLog`. The record's `button_key` is the code that gives the game a chat."""
+        await self._verify()
+        try:
+            with self._blaming_the_log():
+                await self._store()
+                await rebuild(self._log, examine=self._examine)
+                return await self._open(await self._log.head(), dice, now)
+        except BaseException:
+            write = Write()
+            games.erase(write, self._log.game_id)
+            await commit(self._db, [write])
+            raise
+
+    async def _verify(self) -> None:
+        audit = DiceAudit()
+        for read in self._file.actions():
+            audit.take(read)
+            await self._passed(0, read.entry)
+
+    async def _store(self) -> None:
+        write, kept = Write(), set()
+        for entry, _, posts in self._file.actions():
+            self._seq = entry.seq
+            self._log.append_events(write, entry)
+            for post in posts:
+                # A revealed note names its post a second time.
+                if post.id not in kept:
+                    kept.add(post.id)
+                    people.keep_post(write, self._log.game_id, post)
+            self._meet(entry.action.by, entry.action.confidant, *(post.author for post in posts))
+            if len(write.steps) >= _ROWS_A_COMMIT:
+                await commit(self._db, [write])
+                write = Write()
+            await self._passed(1, entry)
+        await commit(self._db, [write])
+        self._seq = 1
+
+    async def _examine(self, entry: Entry, before: Game[Any], game: Game[Any]) -> None:
+        rehearse_action(self._presenter, entry.action, before, game)
+        if game.ledger.gms is not before.ledger.gms or game.world is not before.world:
+            self._meet(*game.ledger.gms, *(each.owner for each in game.world.characters.values()))
+        self._seq = min(entry.last_seq + 1, self._file.header.count)
+        await self._passed(2, entry)
+
+    async def _open(self, head: Head[Any], dice: Dice, now: datetime) -> GameRecord:
+        # Newcomers get the ids after the GM's, so none inherits an old member's secrets.
+        system, gm = self._log.system, self._last_member + 1
+        moment = self._file.header.exported_at
+        decision = decide(system, head.game, Import(gm), Actor(gm), dice, moment)
+        if isinstance(decision, Refusal):
+            raise decision
+        rehearse_table(self._presenter, decision.game, moment)
+        record = games.new_record(system.key, head.game.ledger.title, None, now)
+        record = replace(record, id=self._log.game_id, button_key=games.random_key(_CODE_LENGTH))
+        write = Write()
+        games.create(write, record)
+        self._log.append(write, head, decision.action, decision.game)
+        games.keep_seeds(write, record.id, dice.seeds)
+        people.enrol(write, record.id, Person(gm))
+        await commit(self._db, [write])
+        return record
+
+    def _meet(self, *members: int | None) -> None:
+        self._last_member = max([self._last_member, *filter(None, members)])
+
+    async def _passed(self, passes_done: int, entry: Entry) -> None:
+        count = self._file.header.count
+        self._progress(passes_done * count + entry.last_seq, _PASSES * count)
+        await self._pacer.give_way()
+
+    @contextmanager
+    def _blaming_the_log(self) -> Iterator[None]:
+        """Events that no game could have made may break the rules' code in any way at all."""
+        try:
+            yield
+        except (BadLog, StorageError, OSError):
+            raise
+        except Exception as error:
+            logger.debug("An imported log failed at event %d", self._seq, exc_info=error)
+            reads = self._file.actions()
+            line = next(read.lines[0] for read in reads if read.entry.last_seq >= self._seq)
+            raise BadLog(line, "такого действия в этой игре быть не могло") from error

@@ -1,0 +1,89 @@
+"""Games in memory. The database is the truth: this is only a cache, and the games' locks."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from eventstore import games
+from eventstore.database import Database
+from eventstore.errors import UnknownEvent
+from eventstore.games import ChatRecord, GameRecord
+from eventstore.log import GameLog, Head
+from eventstore.people import Person, people_of
+from tgbot.game.catalogue import AnyPresenter, Catalogue
+
+_TABLES_KEPT = 2000
+_CHATS_KEPT = 10_000
+
+
+@dataclass(frozen=True)
+class LoadedGame:
+    record: GameRecord
+    presenter: AnyPresenter
+    log: GameLog[Any]
+    head: Head[Any]
+    people: Mapping[int, Person]
+    seeds: Mapping[str, str]
+
+    def person(self, user_id: int) -> Person | None:
+        return next((each for each in self.people.values() if each.user_id == user_id), None)
+
+
+class GameCache:
+    def __init__(self, db: Database, catalogue: Catalogue) -> None:
+        self._db = db
+        self._catalogue = catalogue
+        self._tables: LRUCache[str, LoadedGame] = LRUCache(_TABLES_KEPT)
+        self._chats: LRUCache[int, ChatRecord] = LRUCache(_CHATS_KEPT)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # What was read before the cache was last cleared must not be put back into it.
+        self.generation = 0
+
+    def lock(self, game_id: str) -> asyncio.Lock:
+        return self._locks.setdefault(game_id, asyncio.Lock())
+
+    async def chat(self, chat_id: int) -> ChatRecord:
+        """A group's record, or that of the supergroup which it has become."""
+        record = self._chats.get(chat_id)
+        if record is None:
+            generation = self.generation
+            record = await games.chat(self._db, chat_id)
+            if generation == self.generation:
+                self._chats[chat_id] = record
+        return await self.chat(record.upgraded_to) if record.upgraded_to else record
+
+    async def load(self, game_id: str) -> LoadedGame | None:
+        """Call with the game's lock held."""
+        if table := self._tables.get(game_id):
+            return table
+        stored = await games.load(self._db, game_id)
+        if stored is None:
+            return None
+        record, seeds = stored
+        presenter = self._catalogue.presenters.get(record.system)
+        if presenter is None:
+            raise UnknownEvent(f"GameStarted {record.system}")
+        log = GameLog(self._db, game_id, presenter.system)
+        people = await people_of(self._db, game_id)
+        return LoadedGame(record, presenter, log, await log.head(), people, seeds)
+
+    def keep(self, table: LoadedGame, generation: int) -> None:
+        if generation == self.generation:
+            self._tables[table.record.id] = table
+        else:
+            self.drop(table.record.id)
+
+    def drop(self, game_id: str) -> None:
+        self._tables.pop(game_id, None)
+
+    def drop_chat(self, chat_id: int) -> None:
+        self._chats.pop(chat_id, None)
+
+    def clear(self) -> None:
+        self.generation += 1
+        self._tables.clear()
+        self._chats.clear()

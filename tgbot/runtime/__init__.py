@@ -1,0 +1,1 @@
+"""The running process: supervision, HTTP, metrics and logs."""

@@ -1,0 +1,1 @@
+"""The practice table: a local chat page in front of the emulator."""

@@ -1,0 +1,77 @@
+"""The practice table behind its page: four people, their chats, the real bot and a clock."""
+
+import asyncio
+
+from tgbot.app import Sotka
+from tgbot.sandbox.clock import RunningClock
+from tgbot.sandbox.emulator.model import Button, Chat, Message, Press, User
+from tgbot.sandbox.emulator.telegram import Telegram
+from tgbot.sandbox.practice.scenes import GM, SCENES, USERNAMES
+
+PRIVATE = "private"
+# The bot takes a deadline that is two minutes late for an outage, so time moves in less.
+SKIP_STEP_SECONDS = 60
+PATIENCE_SECONDS = 30
+
+
+class Room:
+    def __init__(self, telegram: Telegram, clock: RunningClock, sotka: Sotka) -> None:
+        self.telegram = telegram
+        self.clock = clock
+        self.people = {name: telegram.user(name, handle) for name, handle in USERNAMES.items()}
+        self.groups: dict[str, Chat] = {}
+        self.version = 0
+        self._sotka = sotka
+        self._changed = asyncio.Event()
+        self._staging = asyncio.Lock()
+        telegram.on_call = self.touch
+
+    def touch(self) -> None:
+        self.version += 1
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def changed_since(self, version: int) -> None:
+        if version == self.version:
+            await self._changed.wait()
+
+    def chat(self, key: str, person: User) -> Chat | None:
+        return self.telegram.private(person) if key == PRIVATE else self.groups.get(key)
+
+    async def stage(self, key: str, *, afresh: bool = False) -> None:
+        """Makes a scene's group, unless it is there, and has its people type its lines."""
+        async with self._staging:
+            if key in self.groups and not afresh:
+                return
+            scene, gm = SCENES[key], self.people[GM]
+            if key in self.groups:
+                self.telegram.kick_bot(self.groups[key], gm)
+            chat = self.groups[key] = self.telegram.group(scene.title, owner=gm)
+            chat.members = {person.id: person for person in self.people.values()}
+            self.telegram.add_bot(chat, gm)
+            # Only an admin can pin the party's card.
+            self.telegram.promote_bot(chat, gm)
+            await self.settle()
+            for speaker, text in scene.script:
+                self.telegram.say(chat, self.people[speaker], text)
+                await self.settle()
+
+    async def press(self, message: Message, person: User, data: str) -> Press:
+        press = self.telegram.press(message, person, Button("", data))
+        await self.settle()
+        return press
+
+    async def skip(self, minutes: int) -> None:
+        async with self._staging:
+            await self.settle()
+            for _ in range(minutes * 60 // SKIP_STEP_SECONDS):
+                self.clock.advance(SKIP_STEP_SECONDS)
+                await self._sotka.sweep()
+                await self.settle()
+
+    async def settle(self) -> None:
+        """Waits until the bot has answered everything."""
+        self.touch()
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while self.telegram.unconfirmed or not self._sotka.idle:
+                await asyncio.sleep(0.005)

@@ -1,0 +1,124 @@
+"""Turning one letter into Bot API calls."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from aiogram import Bot
+from aiogram.exceptions import TelegramBadRequest
+from aiogram.types import (
+    BotCommand,
+    BotCommandScopeChat,
+    FSInputFile,
+)
+
+from tgbot import markup
+from tgbot.transport.client import CALL_FAILURES, Json
+from tgbot.transport.letters import Letter, Menu, Post, Removal
+from tgbot.transport.methods import EditText, SendFile, SendText
+
+_CAPTION_LENGTH = 1024
+_UPLOAD_SECONDS = 300
+_FILE_KEPT_SECONDS = 24 * 3600
+_TOPIC_GONE = ("thread not found", "TOPIC_CLOSED", "TOPIC_DELETED")
+_FILE_LOST = "Файл пропал при перезапуске бота. Запросите его ещё раз."
+
+
+class ApiSender:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+
+    async def deliver(self, letter: Letter, address: int) -> int:
+        """`address` is the card's message, if it has one. Gives its message now, or 0."""
+        if isinstance(letter, Post):
+            return await self._post(letter, address)
+        # Tidying up is not worth a retry, which would hold up the chat's cards.
+        with suppress(*CALL_FAILURES):
+            if isinstance(letter, Menu):
+                commands = [BotCommand(command=c, description=d) for c, d in letter.commands]
+                await self._bot.set_my_commands(commands, BotCommandScopeChat(chat_id=letter.chat))
+            elif letter.message:
+                await self._bot.delete_message(letter.chat, letter.message)
+        return 0
+
+    async def _post(self, post: Post, address: int) -> int:
+        # An edit notifies nobody, so news for someone cannot take a menu's place.
+        is_news = post.alarm or post.force_reply or post.file or markup.has_mention(post.text)
+        target = address or (0 if is_news else post.replaces)
+        if target and await self._edit(post, target):
+            message = target
+        elif post.refresh:
+            return 0
+        else:
+            message = await self._send(post)
+        # The card is out, and must not be sent again over a trifle.
+        if post.replaces not in (0, message):
+            await self.deliver(Removal(post.chat, post.replaces), 0)
+        if post.pin:
+            with suppress(*CALL_FAILURES):
+                await self._bot.pin_chat_message(post.chat, message, disable_notification=True)
+        return message
+
+    async def _edit(self, post: Post, message: int) -> bool:
+        edit = EditText(
+            text=markup.telegram_html(post.text),
+            chat_id=post.chat,
+            message_id=message,
+            reply_markup=_keyboard(post),
+        )
+        try:
+            await self._bot(edit)
+        except TelegramBadRequest as error:
+            return "message is not modified" in error.message
+        return True
+
+    async def _send(self, post: Post) -> int:
+        try:
+            return await self._send_to(post, post.topic or None)
+        except TelegramBadRequest as error:
+            if post.topic and any(sign in error.message for sign in _TOPIC_GONE):
+                # A reply would follow its message back into that topic.
+                return await self._send_to(replace(post, reply_to=0), None)
+            raise
+
+    async def _send_to(self, post: Post, topic: int | None) -> int:
+        keys = {"force_reply": True, "selective": True} if post.force_reply else _keyboard(post)
+        common: Json = {"chat_id": post.chat, "message_thread_id": topic, "reply_markup": keys}
+        if post.reply_to:
+            reply = {"message_id": post.reply_to, "allow_sending_without_reply": True}
+            common["reply_parameters"] = reply
+        if post.file and _exists(post.file[1]):
+            name, path = post.file
+            caption = markup.telegram_html(markup.clip(post.text, _CAPTION_LENGTH))
+            upload = SendFile(document=FSInputFile(path, name), caption=caption, **common)
+            sent = await self._bot(upload, request_timeout=_UPLOAD_SECONDS)
+        else:
+            text = _FILE_LOST if post.file else markup.telegram_html(post.text)
+            sent = await self._bot(SendText(text=text, **common))
+        return int(sent["message_id"])
+
+
+def _exists(path: str) -> bool:
+    return Path(path).is_file()
+
+
+def discard_file(letter: Letter) -> None:
+    if isinstance(letter, Post) and letter.file:
+        Path(letter.file[1]).unlink(missing_ok=True)
+
+
+def discard_stale_files(spool: Path) -> None:
+    """A crash can leave an export that no letter names, and it may hold secrets."""
+    with suppress(OSError):
+        for path in spool.iterdir():
+            if time.time() - path.stat().st_mtime > _FILE_KEPT_SECONDS:
+                path.unlink()
+
+
+def _keyboard(post: Post) -> Json | None:
+    rows = [
+        [{"text": key.label, "callback_data": key.data, "style": key.style} for key in row]
+        for row in post.keys
+    ]
+    return {"inline_keyboard": rows} if rows else None

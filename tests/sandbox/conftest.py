@@ -31,8 +31,8 @@ async def telegram(clock):
 async def bot(telegram):
     """A plain aiogram client, so that every payload has to pass aiogram's own types."""
     session = AiohttpSession(api=TelegramAPIServer.from_base(telegram.url))
-    async with Bot(telegram.token, session=session) as bot:
-        yield bot
+    yield Bot(telegram.token, session=session)
+    await (await session.create_session()).close()  # aiogram's own `close` pauses for TLS.
 
 
 @pytest.fixture

@@ -31,10 +31,17 @@ TOKEN_REFUSED = "Telegram не принял токен: проверьте BOT_T
 _UPDATE_ID = re.compile(r'(?<!\\)"update_id":\s*(\d+)')
 
 
+class _Session(AiohttpSession):
+    async def close(self) -> None:
+        """Without aiogram's pause for TLS to shut down: aiohttp now waits for that itself."""
+        if self._session:
+            await self._session.close()
+
+
 def connect(settings: Settings) -> Bot:
     if settings.bot_token is None:
         raise SetupError(NO_TOKEN)
-    session = AiohttpSession(
+    session = _Session(
         api=TelegramAPIServer.from_base(settings.telegram_api_url),
         proxy=settings.telegram_proxy,
         json_loads=_load_answer,

@@ -1,6 +1,7 @@
 """Group commit: whatever arrives while one transaction is being written shares the next."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
 from eventstore.database import Database
@@ -11,11 +12,14 @@ from eventstore.writes import Write, commit
 _LINGER_SECONDS = 0.01
 
 _Waiting = tuple[Write, asyncio.Future[None]]
+_Commit = Callable[[Database, Iterable[Write]], Awaitable[None]]
 
 
 class Committer:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(
+        self, db: Database, commit: _Commit = commit, linger_seconds: float = _LINGER_SECONDS
+    ) -> None:
+        self._db, self._store, self._linger_seconds = db, commit, linger_seconds
         self._waiting: list[_Waiting] = []
         self._wanted = asyncio.Event()
         self._linger: asyncio.TimerHandle | None = None
@@ -28,7 +32,7 @@ class Committer:
         if urgent:
             self._wanted.set()
         elif self._linger is None:
-            self._linger = loop.call_later(_LINGER_SECONDS, self._wanted.set)
+            self._linger = loop.call_later(self._linger_seconds, self._wanted.set)
         return done
 
     async def run(self) -> None:
@@ -45,7 +49,7 @@ class Committer:
 
     async def _commit(self, batch: list[_Waiting]) -> None:
         try:
-            await commit(self._db, (write for write, _ in batch))
+            await self._store(self._db, (write for write, _ in batch))
         except StorageError:
             raise
         except Exception as error:

@@ -1,6 +1,10 @@
 """Databases and a browser for every test."""
 
+import gc
 import os
+import ssl
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +22,19 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """What has been imported never dies, and a collection that walks it takes half a second."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def certificates_read_once():
+    """aiogram reads them all for each client, and cannot be handed a context."""
+    with patch.object(ssl, "create_default_context", cache(ssl.create_default_context)):
+        yield
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

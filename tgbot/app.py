@@ -3,14 +3,16 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from aiogram import Bot
 from aiogram.exceptions import TelegramNotFound, TelegramUnauthorizedError
 from aiogram.types import BotCommand
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from domain.game.dice import Dice, KeyedDice
+from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.errors import StorageError
 from eventstore.migrate import migrate
@@ -47,11 +49,18 @@ class Sotka:
         clock: Clock | None = None,
         dice: DiceMaker = fair_dice,
         presenters: Iterable[AnyPresenter] = PRESENTERS,
+        # What does I/O or keeps real time: the simulation makes its own, and takes them in turn.
+        client: Callable[[Settings], Bot] = connect,
+        database: Callable[[str], Database] = Database,
+        committer: Callable[[Database], Committer] = Committer,
+        scheduler: Callable[..., AsyncIOScheduler] = AsyncIOScheduler,
     ) -> None:
         self._settings = settings
         self._clock = clock or SystemClock()
         self._dice = dice
         self._catalogue = catalogue_of(tuple(presenters))
+        self._client, self._database = client, database
+        self._committer, self._scheduler = committer, scheduler
         self._metrics = Metrics()
         self._stopping = asyncio.Event()
         self._run: Run | None = None
@@ -91,10 +100,10 @@ class Sotka:
 
     async def _work(self) -> None:
         settings, clock = self._settings, self._clock
-        bot = connect(settings)
+        bot = self._client(settings)
         async with (
             bot.context(),
-            Database(settings.database) as db,
+            self._database(settings.database) as db,
             serving(settings, self._metrics, lambda: self.current_run),
         ):
             await db.ping()
@@ -108,6 +117,8 @@ class Sotka:
                 self._catalogue,
                 self._metrics,
                 Pacer(clock.now()) if settings.pacing else None,
+                self._committer,
+                self._scheduler,
             )
             while not self._stopping.is_set():
                 try:

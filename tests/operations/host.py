@@ -12,6 +12,8 @@ from sqlalchemy import func, select
 
 from eventstore.database import Database
 from eventstore.schema import events
+from tests.support.databases import quick_database
+from tests.support.warm import AS_MODULE, Forked
 from tgbot.app import Sotka
 from tgbot.settings import EXPECTED, Settings
 
@@ -42,7 +44,9 @@ def settings_for(telegram, folder, **others):
 @asynccontextmanager
 async def playing(telegram, folder, **others):
     """The bot inside this process, for what needs no process of its own."""
-    bot = Sotka(settings_for(telegram, folder, **others), clock=telegram.clock)
+    bot = Sotka(
+        settings_for(telegram, folder, **others), clock=telegram.clock, database=quick_database
+    )
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(bot.run())
         await until(lambda: bot.idle)
@@ -96,17 +100,17 @@ class Host:
             "PYTHONPATH": str(CHECKOUT),
         }
 
-    async def start(self, *arguments, program=SOTKA, **variables):
+    async def start(self, *arguments, program=None, script=AS_MODULE, **variables):
+        """`sotka`, or a `script` around it, with its imports done. A `program` starts cold."""
         out, err = (self.folder / f"{len(self.processes)}.{name}" for name in ("out", "err"))
+        place = {"cwd": self.folder, "env": self.environment | variables}
         with out.open("w") as stdout, err.open("w") as stderr:
-            process = await asyncio.create_subprocess_exec(
-                *program,
-                *arguments,
-                cwd=self.folder,
-                env=self.environment | variables,
-                stdout=stdout,
-                stderr=stderr,
-            )
+            if program:
+                process = await asyncio.create_subprocess_exec(
+                    *program, *arguments, stdout=stdout, stderr=stderr, **place
+                )
+            else:
+                process = Forked(script, arguments, out, err, **place)
         self.processes.append(Process(process, out, err))
         return self.processes[-1]
 

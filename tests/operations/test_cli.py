@@ -3,6 +3,7 @@
 import re
 import signal
 import socket
+import sys
 
 import aiohttp
 import pytest
@@ -12,7 +13,7 @@ from eventstore import schema
 from eventstore.database import Database
 from eventstore.errors import StorageError
 from eventstore.migrate import migrate
-from tests.operations.host import playing
+from tests.operations.host import SOTKA, playing
 from tests.support.postgres import free_port
 from tgbot.cli import main
 from tgbot.cli.failures import explain
@@ -32,7 +33,7 @@ def busy_port():
 @pytest.mark.parametrize("arguments", ["--help", "games", "verify log.jsonl"])
 async def test_quick_commands_do_not_import_aiogram(host, arguments):
     host.folder.joinpath("log.jsonl").write_text("{}")
-    imported = (await host.run(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")).err
+    imported = (await host.run(*arguments.split(), program=SOTKA, PYTHONPROFILEIMPORTTIME="1")).err
     assert "tgbot.cli" in imported
     assert "aiogram" not in imported
 
@@ -51,7 +52,7 @@ async def test_quick_commands_do_not_import_aiogram(host, arguments):
     ],
 )
 def test_help_and_usage_errors_are_in_russian(monkeypatch, capsys, arguments, code, words):
-    monkeypatch.setattr("sys.argv", ["sotka", *arguments.split()])
+    monkeypatch.setattr(sys, "argv", ["sotka", *arguments.split()])
     with pytest.raises(SystemExit) as ending:
         main()
     said = "".join(capsys.readouterr())

@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import sys
 
 from sqlalchemy import text
 
@@ -62,7 +61,7 @@ async def test_a_timer_set_before_a_kill_fires_once_after_it_in_its_topic(
     await first.ended()
 
     telegram.clock.advance(15 * 60)
-    later = {"program": (sys.executable, "-c", SOTKA_LATER), "MOMENT": str(telegram.clock.now())}
+    later = {"script": SOTKA_LATER, "MOMENT": str(telegram.clock.now())}
     second = await host.start("run", DATABASE_URL=database_url, **later)
     await until(lambda: group.posts("Срок вышел"))
     group.roll()

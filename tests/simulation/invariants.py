@@ -109,7 +109,7 @@ async def _card_is_current(game, key, versions, seen):
 
 async def replay_equals_live_state(game):
     replayed = game.walk[-1][1]
-    live = game.rig.tables._tables.get(game.log.game_id)
+    live = game.rig.bot.current_run.cache._tables.get(game.log.game_id)
     if live and live.head.game != replayed:
         yield "the game in memory differs from its log"
     if (await game.log.head()).game != replayed:

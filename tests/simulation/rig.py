@@ -2,28 +2,25 @@
 
 import asyncio
 import random
-import ssl
-from contextlib import ExitStack
 from datetime import timedelta
 from enum import Enum, auto
-from functools import cache, partial
+from functools import partial
 from unittest.mock import patch
 
 from aiogram.exceptions import TelegramForbiddenError
 
-from eventstore.database import Database
+from eventstore import games
+from eventstore.committer import Committer
 from eventstore.errors import StorageError
 from eventstore.writes import commit
 from tests.simulation.journal import Journal
 from tests.simulation.turnstile import Turnstile, standstill
+from tests.support.databases import quick_database
 from tests.support.story import START, DiceCup
 from tests.support.table import PATIENCE_SECONDS, Table
-from tgbot.engine.game_cache import GameCache
 from tgbot.sandbox.emulator.faults import DELAY_SECONDS
 from tgbot.transport.client import connect
 from tgbot.transport.methods import GetUpdates
-
-_TLS_CONTEXT = cache(ssl.create_default_context)
 
 
 class Blow(Enum):
@@ -83,10 +80,16 @@ class Rig(Table):
         self.database_down = False
         self.slow_sends = 0
         self.blow = None
-        self.tables = self._scheduler = None
-        self._seed = seed
+        self.wiring = {
+            "client": self._connect,
+            "database": self._open_database,
+            "committer": partial(Committer, commit=self._commit, linger_seconds=0),
+            "scheduler": self._new_scheduler,
+        }
+        self._scheduler = None
         self._turnstile = Turnstile(random.Random(seed))
-        self._patches = ExitStack()
+        # Games are swept in the order of their ids. Nothing in the bot lets one choose an id.
+        self._seeded_ids = patch.object(games, "secrets", random.Random(seed))
 
     @property
     def seconds(self):
@@ -105,26 +108,13 @@ class Rig(Table):
         updates.put = partial(self._put, updates.put)
         # A repeated poll is held for real seconds, and nothing here may depend on those.
         updates.poll = lambda *args, throttled, poll=updates.poll: poll(*args, throttled=False)
-        replacements = {
-            "tgbot.app.connect": self._connect,
-            "tgbot.app.Database": self._open_database,
-            "tgbot.runtime.run.AsyncIOScheduler": self._new_scheduler,
-            "tgbot.runtime.run.GameCache": self._new_tables,
-            "eventstore.committer.commit": self._commit,
-            "eventstore.committer._LINGER_SECONDS": 0,
-            # Only the bot crashes here, never the machine.
-            "eventstore.dialects._SQLITE_PRAGMAS": ("journal_mode=WAL", "synchronous=OFF"),
-            "eventstore.games.secrets": random.Random(self._seed),
-            "ssl.create_default_context": _TLS_CONTEXT,
-        }
-        for target, replacement in replacements.items():
-            self._patches.enter_context(patch(target, replacement))
+        self._seeded_ids.start()
         return await super().__aenter__()
 
     async def __aexit__(self, *_):
-        with self._patches:
-            await self.crash()
-            await self.telegram.stop()
+        self._seeded_ids.stop()
+        await self.crash()
+        await self.telegram.stop()
 
     async def stop(self):
         self.bot.stop()
@@ -200,12 +190,8 @@ class Rig(Table):
         self._scheduler = HandScheduler(self.clock, **options)
         return self._scheduler
 
-    def _new_tables(self, *arguments):
-        self.tables = GameCache(*arguments)
-        return self.tables
-
     def _open_database(self, url):
-        db = Database(url)
+        db = quick_database(url)
         rows = db.rows
         db.rows = lambda *query: self._turnstile.through("read", partial(rows, *query))
         return db
@@ -223,7 +209,6 @@ class Rig(Table):
     def _connect(self, settings):
         bot = connect(settings)
         bot.session.middleware(self._call)
-        bot.session.close = partial(_close_at_once, bot.session)
         return bot
 
     async def _call(self, request, bot, method):
@@ -248,9 +233,3 @@ class Rig(Table):
         return await self._turnstile.through(
             "getUpdates", ask, ready=lambda: bool(self.telegram.unconfirmed)
         )
-
-
-async def _close_at_once(session):
-    """aiogram would wait a quarter of a second for TLS, which loopback does not use."""
-    if session._session:
-        await session._session.close()

@@ -4,7 +4,12 @@ import logging
 
 import pytest
 
-from tests.support.table import Table
+
+def _table(*arguments, **options):
+    # Importing aiogram takes seconds, which neither pure tests nor xdist's own process need.
+    from tests.support.table import Table
+
+    return Table(*arguments, **options)
 
 
 @pytest.fixture
@@ -18,18 +23,18 @@ def no_errors_logged(caplog):
 @pytest.fixture
 async def table(sqlite_url, tmp_path, no_errors_logged):
     """On SQLite. Features do not depend on the database, and `durable_table` tries both."""
-    async with Table(sqlite_url, tmp_path) as table:
+    async with _table(sqlite_url, tmp_path) as table:
         yield table
 
 
 @pytest.fixture
 async def forum(sqlite_url, tmp_path, no_errors_logged):
-    async with Table(sqlite_url, tmp_path, kind="forum") as table:
+    async with _table(sqlite_url, tmp_path, kind="forum") as table:
         yield table
 
 
 @pytest.fixture
 async def durable_table(database_url, tmp_path, no_errors_logged):
     """A forum, once on each database."""
-    async with Table(database_url, tmp_path, kind="forum") as table:
+    async with _table(database_url, tmp_path, kind="forum") as table:
         yield table

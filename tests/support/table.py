@@ -8,6 +8,7 @@ from eventstore import games
 from eventstore.database import Database
 from eventstore.log import GameLog
 from eventstore.rebuild import differences
+from tests.support.databases import copy_schema, quick_database
 from tests.support.story import START, DiceCup
 from tgbot.app import Sotka
 from tgbot.game.cards import LABEL_WIDTH
@@ -108,6 +109,7 @@ class Table:
         self.telegram = Telegram(self.clock)
         self.cup = DiceCup()
         self.presenters = presenters
+        self.wiring = {"database": quick_database}
         self.settings = {
             "database_url": database_url,
             "data_dir": data_dir,
@@ -127,6 +129,7 @@ class Table:
         return Player(self, self.telegram.user(name, username=username), self.chat)
 
     async def __aenter__(self):
+        copy_schema(self.settings["database_url"])
         await self.telegram.start()
         await self.start()
         return self
@@ -139,7 +142,9 @@ class Table:
         settings = Settings(
             bot_token=self.telegram.token, telegram_api_url=self.telegram.url, **self.settings
         )
-        self.bot = Sotka(settings, clock=self.clock, dice=self.cup, presenters=self.presenters)
+        self.bot = Sotka(
+            settings, clock=self.clock, dice=self.cup, presenters=self.presenters, **self.wiring
+        )
         self._running = asyncio.create_task(self.bot.run())
         await self.settle()
 

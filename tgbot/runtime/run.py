@@ -7,6 +7,7 @@ A run keeps nothing that the next one cannot load, so a lost connection, a lost 
 import asyncio
 import logging
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -54,6 +55,8 @@ class Resources:
     catalogue: Catalogue
     metrics: Metrics
     pacer: Pacer | None
+    committer: Callable[[Database], Committer]
+    scheduler: Callable[..., AsyncIOScheduler]
     receipts: dict[int, Write] = field(default_factory=dict)
 
 
@@ -62,7 +65,8 @@ class Run:
         settings, db, bot, clock = resources.settings, resources.db, resources.bot, resources.clock
         self._db, self._clock, self._tasks = db, clock, tasks
         self._spool = settings.data_dir / "outgoing"
-        self._committer = Committer(db)
+        self._committer = resources.committer(db)
+        self.cache = GameCache(db, resources.catalogue)
         self._delivery = Delivery(
             db,
             self._committer,
@@ -81,7 +85,7 @@ class Run:
             clock,
             resources.dice,
             resources.catalogue,
-            GameCache(db, resources.catalogue),
+            self.cache,
             UpdateFilter(bot.id, resources.username, commands, set(settings.allowed_chats)),
             Throttle(limits_commands=settings.pacing),
             self._spool,
@@ -97,7 +101,9 @@ class Run:
             self.intake = Webhook(bot, self._engine.accept, clock, settings.webhook_url, secret)
         resources.metrics.waiting.set_function(lambda: len(self._delivery.waiting))
         # APScheduler only keeps the beat: its job stores could not join our transactions.
-        self._scheduler = AsyncIOScheduler(job_defaults={"misfire_grace_time": None}, timezone=UTC)
+        self._scheduler = resources.scheduler(
+            job_defaults={"misfire_grace_time": None}, timezone=UTC
+        )
         self._sweep: asyncio.Task[None] | None = None
         self._swept_at = clock.now()
         self.started = False

@@ -1,0 +1,47 @@
+"""Short cuts for tests in which the database is only where the game is kept."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import event
+
+from eventstore.database import Database
+from eventstore.dialects import is_sqlite
+from eventstore.migrate import migrate
+
+
+def quick_database(url):
+    """One that does not wait for the disk: only the bot crashes in a test, never the machine."""
+    db = Database(url)
+    if is_sqlite(db.engine):
+        event.listen(db.engine.sync_engine, "connect", _stop_syncing)
+    return db
+
+
+def copy_schema(url):
+    """Make a SQLite file that is not there yet a copy of one that was migrated once."""
+    if url.startswith("sqlite:///"):
+        file = Path(url.removeprefix("sqlite:///"))
+        if file.parent.is_dir() and not file.exists():
+            file.write_bytes(_migrated_file())
+
+
+def _stop_syncing(connection, _):
+    with closing(connection.cursor()) as cursor:
+        cursor.execute("PRAGMA synchronous=OFF")
+
+
+@cache
+def _migrated_file():
+    async def create(file):
+        async with Database(f"sqlite:///{file}") as db:
+            await migrate(db)
+
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as thread:
+        file = Path(folder, "empty.db")
+        thread.submit(asyncio.run, create(file)).result()
+        return file.read_bytes()

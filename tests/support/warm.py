@@ -1,0 +1,43 @@
+"""Real `sotka` processes, forked from a server that has spent the seconds on their imports."""
+
+import asyncio
+import multiprocessing
+import os
+import sys
+
+AS_MODULE = "import runpy; runpy.run_module('tgbot', run_name='__main__')"
+
+_SERVER = multiprocessing.get_context("forkserver")
+_SERVER.set_forkserver_preload(["tgbot.cli", "tgbot.app", __name__])
+
+
+class Forked:
+    """Runs like `python -c SCRIPT ARGUMENTS`, and is watched like an asyncio subprocess."""
+
+    def __init__(self, script, arguments, out, err, cwd, env):
+        self._process = _SERVER.Process(target=_run, args=(script, arguments, out, err, cwd, env))
+        self._process.start()
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    def send_signal(self, number):
+        if self.returncode is None:
+            os.kill(self._process.pid, number)
+
+    async def wait(self):
+        while self.returncode is None:
+            await asyncio.sleep(0.005)
+        return self.returncode
+
+
+def _run(script, arguments, out, err, cwd, env):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    for path, stream in ((out, sys.stdout), (err, sys.stderr)):
+        with path.open("w") as file:
+            os.dup2(file.fileno(), stream.fileno())
+    sys.argv = ["sotka", *map(os.fspath, arguments)]
+    exec(script, {"__name__": "__main__"})

@@ -15,13 +15,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from domain.game.decider import Decision, decide
 from domain.game.dice import KeyedDice
 from domain.game.refusals import Refusal
+from domain.game.system import Systems
 from domain.game.transfer import Restore
 from domain.game.turn import Actor
 from domain.systems import SYSTEMS
 from eventstore import backup_file, games, outbox, schema
 from eventstore.database import Database
 from eventstore.errors import AlreadyRunning, UnknownEvent
-from eventstore.log import GameLog
+from eventstore.log import GameLog, log_of
 from eventstore.migrate import alembic_config, known_revisions, revision_of
 from eventstore.writes import Write, commit
 
@@ -70,7 +71,9 @@ async def back_up(db: Database, path: Path, now: datetime, progress: Progress) -
     return sizes[schema.games.name]
 
 
-async def restore(db: Database, path: Path, notice: Notice, progress: Progress) -> Restored:
+async def restore(
+    db: Database, path: Path, notice: Notice, progress: Progress, systems: Systems = SYSTEMS
+) -> Restored:
     """In one transaction: whatever goes wrong, the database stays as it was."""
     header, size = backup_file.checked_header(path), path.stat().st_size  # noqa: ASYNC240
     async with db.sole_bot(on_wait=_refuse_to_wait), db.writing() as connection:
@@ -83,7 +86,7 @@ async def restore(db: Database, path: Path, notice: Notice, progress: Progress) 
         # The buttons of open menus carry these rows' ids rather than their game's key.
         await connection.execute(schema.questions.delete())
         as_of = schema.from_stamp(header["at"])
-        return await _reopen_games(_Uncommitted(connection), as_of, notice)
+        return await _reopen_games(_Uncommitted(connection), as_of, notice, systems)
 
 
 def _tables_in(connection: Connection) -> MetaData:
@@ -103,14 +106,16 @@ def _start_afresh(connection: Connection, revision: str) -> None:
     command.upgrade(alembic_config(connection), revision)
 
 
-async def _reopen_games(db: Database, as_of: datetime, notice: Notice) -> Restored:
+async def _reopen_games(
+    db: Database, as_of: datetime, notice: Notice, systems: Systems
+) -> Restored:
     records, unreadable = await games.every_game(db), []
     letter_ids = count(max((id for id, _ in await outbox.waiting_letters(db)), default=0) + 1)
     for record in records:
         write = Write()
         games.change(write, record.id, button_key=games.random_key())
         try:
-            decision = await _pause_and_renew_dice(db, write, record, as_of)
+            decision = await _pause_and_renew_dice(log_of(db, record, systems), write, as_of)
         except UnknownEvent:
             unreadable.append(record.id)
         else:
@@ -120,20 +125,15 @@ async def _reopen_games(db: Database, as_of: datetime, notice: Notice) -> Restor
     return Restored(as_of, len(records), unreadable)
 
 
-async def _pause_and_renew_dice(
-    db: Database, write: Write, record: games.GameRecord, as_of: datetime
-) -> Decision[Any]:
-    if record.system not in SYSTEMS:
-        raise UnknownEvent(record.system)
-    log = GameLog(db, record.id, SYSTEMS[record.system])
+async def _pause_and_renew_dice(log: GameLog[Any], write: Write, as_of: datetime) -> Decision[Any]:
     head = await log.head()
-    _, seeds = await games.load(db, record.id) or (record, {})
+    _, seeds = await games.load(log.db, log.game_id) or (None, {})
     dice = KeyedDice(seeds, secrets.token_hex)
     decision = decide(log.system, head.game, Restore(), Actor(None), dice, as_of)
     if isinstance(decision, Refusal):
         raise decision
     log.append(write, head, decision.action, decision.game)
-    games.keep_seeds(write, record.id, dice.seeds)
+    games.keep_seeds(write, log.game_id, dice.seeds)
     return decision
 
 

@@ -1,15 +1,24 @@
 """Events and states to and from JSON."""
 
+import json
 from functools import cache
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from domain.game.catalogue import event_types
 from domain.game.events import Event
 from domain.game.state import Game, S
 from domain.game.system import System
 from eventstore.errors import UnknownEvent
+
+
+class Stored(NamedTuple):
+    """An event as it was written. Dumping it again would add the fields gained since."""
+
+    type: str
+    version: int
+    data: str
 
 
 @cache
@@ -22,6 +31,39 @@ def dump_event(event: Event) -> str:
     return _adapter(kind).dump_json(event).decode()
 
 
+def store(event: Event) -> Stored:
+    return Stored(type(event).__name__, event.version, dump_event(event))
+
+
+def as_seen(stored: Stored, event: Event, seen: Event) -> Stored:
+    """What `seen_by` left of an event, in the shape in which the event was stored."""
+    if seen == event and (stored.version != event.version or stored.data == dump_event(event)):
+        return stored
+    kind: type = type(seen)
+    dump = _adapter(kind).dump_python
+    if kind is not type(event):  # A stand-in has no stored shape, so it gives only what is set.
+        fields = dump(seen, mode="json", exclude_defaults=True)
+    elif stored.version == event.version:
+        fields = _cut(json.loads(stored.data), dump(event, mode="json"), dump(seen, mode="json"))
+    else:  # Nothing tells where an earlier version kept the secret.
+        fields = dump(seen, mode="json")
+    return Stored(kind.__name__, seen.version, json.dumps(fields))
+
+
+def _cut(stored: Any, whole: Any, seen: Any) -> Any:
+    """`seen` less what `whole` has only by default. An unknown field may be a secret, and goes."""
+    match stored, whole, seen:
+        case dict(), dict(), dict():
+            kept = (key for key in seen if key in stored or key not in whole)
+            return {key: _cut(stored.get(key), whole.get(key), seen[key]) for key in kept}
+        case [_, *_], [_, *_], list():
+            # A list may have lost items, but they were all written in one shape.
+            if not len(stored) == len(whole) == len(seen):
+                return [_cut(stored[0], whole[0], item) for item in seen]
+            return list(map(_cut, stored, whole, seen))
+    return seen
+
+
 class Codec(Generic[S]):
     def __init__(self, system: System[S]) -> None:
         self._events: dict[str, type[Event]] = event_types(system)
@@ -29,12 +71,14 @@ class Codec(Generic[S]):
 
     def load_event(self, name: str, version: int, data: str) -> Event:
         kind = self._events.get(name)
-        if kind is None or kind.version != version:
+        if kind is None or version > kind.version:
             raise UnknownEvent(f"{name} v{version}")
         stored: type = kind
         try:
+            while version < kind.version:
+                data, version = json.dumps(kind.upcasters[version](json.loads(data))), version + 1
             event: Event = _adapter(stored).validate_json(data)
-        except ValidationError:
+        except Exception:  # Damaged fields may break an upcaster in any way at all.
             raise UnknownEvent(f"{name} v{version}") from None
         return event
 

@@ -1,7 +1,7 @@
 """One game's append-only log, and its state at any point of it."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, Generic, NamedTuple
 
 from sqlalchemy import bindparam, insert, select
@@ -9,9 +9,11 @@ from sqlalchemy import bindparam, insert, select
 from domain.game.events import Action
 from domain.game.fold import HistoryCorrected, Past, corrected_by, evolve
 from domain.game.state import Game, S
-from domain.game.system import System
-from eventstore.codec import codec_for, dump_event
+from domain.game.system import System, Systems
+from eventstore.codec import Stored, codec_for, store
 from eventstore.database import AnyRow, Database
+from eventstore.errors import UnknownEvent
+from eventstore.games import GameRecord
 from eventstore.projections import SNAPSHOT_VERSION, project
 from eventstore.schema import events, from_stamp, snapshots, to_stamp
 from eventstore.writes import Write
@@ -69,17 +71,17 @@ class GameLog(Generic[S]):
         project(write, self.game_id, self.system, entry.seq, action, head.game, after)
         return Head(entry.last_seq, after)
 
-    def append_events(self, write: Write, entry: Entry) -> None:
-        """The events alone, as an import stores them before it rebuilds the projections."""
+    def append_events(self, write: Write, entry: Entry, stored: Sequence[Stored] = ()) -> None:
+        """The events alone. An import gives them as its file had them, and then rebuilds."""
         action = entry.action
-        for seq, event in enumerate(action.events, start=entry.seq):
+        for seq, (name, version, data) in enumerate(stored or map(store, action.events), entry.seq):
             write.add(
                 _APPEND,
                 game_id=self.game_id,
                 seq=seq,
-                type=type(event).__name__,
-                version=event.version,
-                data=dump_event(event),
+                type=name,
+                version=version,
+                data=data,
                 action=entry.seq,
                 number=action.number,
                 at=to_stamp(action.at),
@@ -99,19 +101,16 @@ class GameLog(Generic[S]):
         return (await self._stretch(END, (back_to,)))[1]
 
     async def entries(self, after: int = 0, until: int = END) -> AsyncIterator[Entry]:
-        """Read a page at a time, with no connection held between pages."""
-        rows: list[AnyRow] = []
-        while True:
-            # Seqs have no gaps. A range, unlike a LIMIT, leaves the planner no slow way to read it.
-            page = await self._rows(after, min(after + _PAGE, until))
-            rows += page
-            # A full page may end in the middle of an action.
-            unfinished = rows[-1].action if len(page) == _PAGE else None
-            for entry in self.decode(row for row in rows if row.action != unfinished):
+        async for rows in self._pages(after, until):
+            for entry in self.decode(rows):
                 yield entry
-            if unfinished is None:
-                return
-            rows, after = [row for row in rows if row.action == unfinished], rows[-1].seq
+
+    async def as_stored(self, until: int = END) -> AsyncIterator[tuple[Entry, list[Stored]]]:
+        """Every action, with its events as they were written."""
+        async for rows in self._pages(0, until):
+            stored = (Stored(row.type, row.version, row.data) for row in rows)
+            for entry in self.decode(rows):
+                yield entry, list(islice(stored, len(entry.action.events)))
 
     async def walk(self, until: int = END) -> AsyncIterator[tuple[Entry, Game[S]]]:
         """Every action with the game just after it."""
@@ -130,6 +129,20 @@ class GameLog(Generic[S]):
             at = from_stamp(first.at)
             by, scene, confidant = first.actor, first.scene, first.confidant
             yield Entry(seq, Action(first.number, at, by, scene, loaded, confidant, first.message))
+
+    async def _pages(self, after: int, until: int) -> AsyncIterator[list[AnyRow]]:
+        """The rows of whole actions, with no connection held between pages."""
+        rows: list[AnyRow] = []
+        while True:
+            # Seqs have no gaps. A range, unlike a LIMIT, leaves the planner no slow way to read it.
+            page = await self._rows(after, min(after + _PAGE, until))
+            rows += page
+            # A full page may end in the middle of an action.
+            unfinished = rows[-1].action if len(page) == _PAGE else None
+            yield [row for row in rows if row.action != unfinished]
+            if unfinished is None:
+                return
+            rows, after = [row for row in rows if row.action == unfinished], rows[-1].seq
 
     async def _corrected(self, entry: Entry) -> Game[S]:
         reach = tuple(corrected_by([entry.action]))
@@ -160,6 +173,12 @@ class GameLog(Generic[S]):
     async def _rows(self, after: int, until: int) -> Sequence[AnyRow]:
         bounds = {"game": self.game_id, "after": after, "until": until}
         return await self.db.rows(_EVENTS, bounds)
+
+
+def log_of(db: Database, record: GameRecord, systems: Systems) -> GameLog[Any]:
+    if record.system not in systems:
+        raise UnknownEvent(record.system)
+    return GameLog(db, record.id, systems[record.system])
 
 
 def _follows(game: Game[Any], number: int) -> bool:

@@ -25,9 +25,6 @@ from eventstore.writes import Values, Write
 SNAPSHOT_VERSION = 1
 SNAPSHOT_EVERY = 50
 
-# The fields that hold what people typed. The rest are keys and hashes, not worth searching.
-_SEARCHED = frozenset({"name", "reason", "title", "note", "weapon", "before", "after"})
-
 _HISTORY = upsert(history, *(c.name for c in history.columns if not c.primary_key))
 _SNAPSHOT = upsert(snapshots, *(c.name for c in snapshots.columns if not c.primary_key))
 _MARK = (
@@ -116,16 +113,17 @@ def _terms(system: System[S], action: Action, after: Game[S]) -> str:
     labels += (f"char:{who}" for event in events for who in event.involves())
     labels += (roll.verdict for roll in rolls_of(action) if roll.verdict)
     labels += system.tags(after.world)
-    words = " ".join(dict.fromkeys(word for event in events for word in _words(event)))
+    typed = (word for event in events for word in _words(event, system.searched_fields))
+    words = " ".join(dict.fromkeys(typed))
     tags = "".join(f"[{label}]" for label in dict.fromkeys(labels))
     return f"{tags} {name_key(words).replace('[', ' ')}"
 
 
-def _words(value: Any) -> Iterator[str]:
+def _words(value: Any, searched: frozenset[str]) -> Iterator[str]:
     for name, field in vars(value).items():
         for item in field if isinstance(field, tuple) else (field,):
             if isinstance(item, str):
-                if name in _SEARCHED and not isinstance(item, Enum):
+                if name in searched and not isinstance(item, Enum):
                     yield item
             elif item is not None and not isinstance(item, int) and is_dataclass(item):
-                yield from _words(item)
+                yield from _words(item, searched)

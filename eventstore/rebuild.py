@@ -62,8 +62,10 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
                 marked.add(row["number"])
             if {**row, "undone": False} != expected:
                 differing.add(history.name)
-        if (expected := snapshot_row(*source)) and await anext(stored[snapshots], {}) != expected:
-            differing.add(snapshots.name)
+        if expected := snapshot_row(*source):
+            row = await anext(stored[snapshots], {})
+            if row != expected and not _is_harmless(log, row, expected):
+                differing.add(snapshots.name)
         for correction in entry.action.all(HistoryCorrected):
             undone = undone.union(correction.undone).difference(correction.restored)
         progress(entry.last_seq)
@@ -76,6 +78,17 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
     if (row_of_alarm and row_of_alarm.at) != (alarm and to_stamp(alarm)):
         differing.add(alarms.name)
     return sorted(differing)
+
+
+def _is_harmless(log: GameLog[Any], snapshot: Values, expected: Values) -> bool:
+    """An earlier release's snapshot is either ignored, or read with defaults for newer fields."""
+    try:
+        return snapshot["version"] < expected["version"] or expected == {
+            **snapshot,
+            "state": log.codec.dump_state(log.codec.load_state(snapshot["state"])),
+        }
+    except (KeyError, ValueError):  # It is missing or damaged.
+        return False
 
 
 async def _stored(log: GameLog[Any], table: Table) -> AsyncIterator[Values]:

@@ -28,5 +28,4 @@ _SHARED: tuple[type[Event], ...] = (
 
 
 def event_types(system: System[Any]) -> dict[str, type[Event]]:
-    """A class that others extend only holds what they share, and is never stored."""
-    return {kind.__name__: kind for kind in _SHARED + system.events if not kind.__subclasses__()}
+    return {kind.__name__: kind for kind in _SHARED + system.events if not kind.is_abstract}

@@ -19,7 +19,7 @@ def deadline_key(key: str) -> str:
     return f"deadline:{key}"
 
 
-class DeadlineEvent(Event):
+class DeadlineEvent(Event, abstract=True):
     deadline: Deadline
 
     def involves(self) -> Iterable[int]:

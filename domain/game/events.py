@@ -1,6 +1,6 @@
 """What an event is, and the action that groups the events of one command."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from types import ModuleType
 from typing import Any, ClassVar, TypeVar
@@ -28,13 +28,21 @@ GM = Viewer(gm=True)
 class Event(Value):
     """A fact, stored under its class name: neither the name nor a field may ever change.
 
-    An event holds outcomes, so applying it consults no rule.
+    An event holds outcomes, so applying it consults no rule. A class that only holds what
+    others share is declared with `abstract=True`, and is never stored.
     """
 
     version: ClassVar[int] = 1
+    # For each earlier version, what turns its stored fields into those of the next.
+    upcasters: ClassVar[Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]]] = {}
+    is_abstract: ClassVar[bool] = True
     # An action of quiet events alone has no number and cannot be undone, so a quiet event
     # must do nothing in a world where what it refers to is gone.
     quiet: ClassVar[bool] = False
+
+    def __init_subclass__(cls, abstract: bool = False) -> None:
+        super().__init_subclass__()
+        cls.is_abstract = abstract
 
     def apply(self, world: World[Any]) -> World[Any]:
         """The change to the world. Skipped when the action is undone."""
@@ -65,11 +73,11 @@ class Event(Value):
         return None
 
 
-class LedgerEvent(Event):
+class LedgerEvent(Event, abstract=True):
     """Touches only the ledger, so there is nothing in it to undo."""
 
 
-class CharacterEvent(Event):
+class CharacterEvent(Event, abstract=True):
     character: int
 
     def involves(self) -> Iterable[int]:
@@ -82,7 +90,7 @@ class NumbersVeiled(CharacterEvent):
     instead_of: str
 
 
-class SheetEvent(CharacterEvent):
+class SheetEvent(CharacterEvent, abstract=True):
     """Holds a character's numbers, so it is veiled when the character is hidden."""
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:

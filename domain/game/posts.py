@@ -9,7 +9,7 @@ from domain.game.refusals import NoSuchAction
 from domain.game.turn import Command, GmCommand, Turn
 
 
-class PostEvent(Event):
+class PostEvent(Event, abstract=True):
     post: str
     character: int | None = None  # The author's, if they play one.
 

@@ -19,7 +19,7 @@ def roll_seen_by(roll: Roll, viewer: Viewer, game: Game[Any]) -> Roll:
     return roll.veiled() if hidden and not viewer.gm else roll
 
 
-class RollEvent(Event):
+class RollEvent(Event, abstract=True):
     roll: Roll
 
     def involves(self) -> Iterable[int]:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
-from typing import ClassVar, Generic
+from typing import Any, ClassVar, Generic
 
 from domain.game.events import Action, Event, Viewer
 from domain.game.roll import Term
@@ -33,6 +33,8 @@ class System(ABC, Generic[S]):
     key: ClassVar[str]  # Stored with every game: never change it.
     events: ClassVar[tuple[type[Event], ...]]
     house_rules: ClassVar[Mapping[str, HouseRule]] = {}
+    # The fields of events, at any depth, that hold what people typed. History searches them.
+    searched_fields: ClassVar = frozenset({"name", "reason", "title", "note", "before", "after"})
     state_type: type[S]  # A Value whose fields all have defaults.
 
     def new_game(self) -> Game[S]:
@@ -90,3 +92,6 @@ class System(ABC, Generic[S]):
     def on_rescue(self, turn: Turn[S], deadline: Deadline) -> None:
         """Emit what a rescue in time would have done. The character is alive again by now."""
         return
+
+
+Systems = Mapping[str, System[Any]]  # By their keys.

@@ -11,7 +11,7 @@ from domain.game.state import Thing, World, name_key
 from domain.game.turn import Command, Turn, require_length
 
 
-class ThingEvent(CharacterEvent):
+class ThingEvent(CharacterEvent, abstract=True):
     name: str
     secret: bool = False
 

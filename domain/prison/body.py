@@ -30,7 +30,7 @@ _LENGTHS = {
 }
 
 
-class TrackEvent(SheetEvent):
+class TrackEvent(SheetEvent, abstract=True):
     track: ClassVar[str]  # A field of `Sheet`.
     perils: ClassVar[tuple[Peril, ...]]
 

@@ -9,7 +9,7 @@ from domain.game.turn import GmCommand, Turn
 from domain.prison.state import Caste, Prison, sheet_changed
 
 
-class CasteEvent(CharacterEvent):
+class CasteEvent(CharacterEvent, abstract=True):
     before: Caste
     after: Caste
 

@@ -22,7 +22,7 @@ from domain.prison.rolling import (
 from domain.prison.state import Challenge, Prison, changed
 
 
-class ChallengeEvent(Event):
+class ChallengeEvent(Event, abstract=True):
     challenge: Challenge
 
     def involves(self) -> Iterable[int]:

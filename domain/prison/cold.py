@@ -16,7 +16,7 @@ from domain.prison.state import SEVERE, WORST, Prison
 _PERIL_AT = {SEVERE: Peril.FREEZING, WORST: Peril.FROZEN}
 
 
-class ColdEvent(TrackEvent):
+class ColdEvent(TrackEvent, abstract=True):
     track = "cold"
     perils = (Peril.FREEZING, Peril.FROZEN)
 

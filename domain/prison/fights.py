@@ -34,7 +34,7 @@ class Ending(StrEnum):
     BY_GM = "by_gm"
 
 
-class FightEvent(Event):
+class FightEvent(Event, abstract=True):
     fight: int
 
     def changes(self) -> Iterable[str]:
@@ -48,7 +48,7 @@ class FightEvent(Event):
         return changed(world, fights=put(world.system.fights, self.fight, fight))
 
 
-class RosterEvent(FightEvent):
+class RosterEvent(FightEvent, abstract=True):
     fighters: tuple[int, ...]  # Those who come or go.
 
     def involves(self) -> Iterable[int]:

@@ -8,7 +8,7 @@ from domain.prison.body import Peril, StepCommand, TrackEvent, endanger, in_peri
 from domain.prison.state import WORST, Prison
 
 
-class HealthEvent(TrackEvent):
+class HealthEvent(TrackEvent, abstract=True):
     track = "health"
     perils = (Peril.BLEEDING,)
 

@@ -10,7 +10,7 @@ from domain.game.value import put, without
 from domain.prison.state import Prison, able_key, changed
 
 
-class HoldEvent(Event):
+class HoldEvent(Event, abstract=True):
     holder: int
     held: int
 

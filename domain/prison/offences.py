@@ -16,7 +16,7 @@ WRIGGLE_DIFFICULTY = 70
 _WRIGGLE_STATS = {Offence.ZAPADLO: Stat.CRED, Offence.REGIME: Stat.CUNNING}
 
 
-class StrikeEvent(SheetEvent):
+class StrikeEvent(SheetEvent, abstract=True):
     offence: Offence
     before: int
     after: int
@@ -38,7 +38,7 @@ class OffenceForgiven(StrikeEvent): ...
 class ZashkvarApplied(CasteEvent): ...
 
 
-class CellEvent(CharacterEvent):
+class CellEvent(CharacterEvent, abstract=True):
     reason: str = ""
 
     def changes(self) -> Iterable[str]:

@@ -22,7 +22,7 @@ ROUNDS_AT_ONCE = 20
 _TURNING_POINTS = (HealthLost, HoldTaken, FightLeft)
 
 
-class PickEvent(FightEvent):
+class PickEvent(FightEvent, abstract=True):
     quiet = True
 
     round: int

@@ -40,6 +40,7 @@ class PrisonSystem(System[Prison]):
     key = "prison"
     state_type = Prison
     house_rules = HOUSE_RULES
+    searched_fields = System.searched_fields | {"weapon"}
     events = (
         *events_in(sheets, castes, authority, offences, health, cold, contests, challenges),
         *events_in(weapons, holds, fights, attacks, rounds, picks),

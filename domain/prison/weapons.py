@@ -38,7 +38,7 @@ def _stocked(world: World[Prison], place: Place, weapons: Sequence[Weapon]) -> W
     return changed(world, **{field: shelves})
 
 
-class WeaponEvent(CharacterEvent):
+class WeaponEvent(CharacterEvent, abstract=True):
     """A weapon goes from one place to another. None is outside the game."""
 
     weapon: Weapon

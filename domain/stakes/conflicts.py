@@ -26,7 +26,7 @@ def supersedes(new: Conflict, old: Conflict) -> bool:
     return new.character == old.character and (not new.secret or same_audience)
 
 
-class ConflictEvent(CharacterEvent):
+class ConflictEvent(CharacterEvent, abstract=True):
     conflict: Conflict
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
@@ -47,7 +47,7 @@ class ConflictLapsed(ConflictEvent):
         return _with_conflicts(world, without(world.system.conflicts, self.conflict.id))
 
 
-class ConflictStep(ConflictEvent):
+class ConflictStep(ConflictEvent, abstract=True):
     previous: int = 0  # The number of the step before.
 
     def apply(self, world: World[Campaign]) -> World[Campaign]:

@@ -26,7 +26,7 @@ REROLL = "reroll"
 class ConflictRerolled(ConflictStep): ...
 
 
-class SpendEvent(CharacterEvent):
+class SpendEvent(CharacterEvent, abstract=True):
     spend: Spend
 
     def changes(self) -> Iterable[str]:

@@ -9,12 +9,13 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import inspect, select, update
 
+from domain.systems import SYSTEMS
 from eventstore import backup, backup_file, games, rebuild, schema
 from eventstore.database import Database
 from eventstore.errors import AlreadyRunning
+from eventstore.log import log_of
 from eventstore.migrate import migrate
 from tests.operations.host import DIE, playing, stored, until
-from tgbot.cli.common import log_of
 
 
 def unwatched(done, total):
@@ -76,7 +77,7 @@ async def test_a_game_moves_from_sqlite_to_postgres_and_back(
             assert await rows(url, table) == await rows(source, table)
         async with Database(url) as db:
             (record,) = await games.every_game(db)
-            assert await rebuild.differences(log_of(db, record)) == []
+            assert await rebuild.differences(log_of(db, record, SYSTEMS)) == []
 
 
 async def test_a_restore_stops_the_clocks_as_of_the_backup_and_replaces_the_dice(
@@ -85,7 +86,7 @@ async def test_a_restore_stops_the_clocks_as_of_the_backup_and_replaces_the_dice
     assert (await restore(database_url, file)).games == 1
     async with Database(database_url) as db:
         (record,) = await games.every_game(db)
-        clock = (await log_of(db, record).head()).game.ledger.clock
+        clock = (await log_of(db, record, SYSTEMS).head()).game.ledger.clock
     assert (clock.paused, clock.elapsed // timedelta(minutes=1)) == (True, 5)
     assert [alarm.at for alarm in await rows(database_url, schema.alarms)] == [None]
 

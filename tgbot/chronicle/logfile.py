@@ -15,7 +15,7 @@ Record = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**30)]
 
 _canonical = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
-_readable = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class _Model(BaseModel):
@@ -84,4 +84,4 @@ class Chain:
 
 
 def _dump(record: Record) -> bytes:
-    return _readable(record).encode() + b"\n"
+    return compact(record).encode() + b"\n"

@@ -16,18 +16,15 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import ParamSpec
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from domain.game.state import name_key
-from domain.systems import SYSTEMS
 from eventstore import games
 from eventstore.database import Database
-from eventstore.errors import UnknownEvent
-from eventstore.log import GameLog
 from eventstore.migrate import migrate
 from tgbot.cli.failures import explain
 from tgbot.runtime.logs import start_logging
@@ -122,12 +119,6 @@ async def find_game(db: Database, typed: str) -> games.GameRecord:
         ids = ", ".join(record.id for record in found)
         raise SetupError(f"Игр с названием «{typed}» несколько. Укажите код нужной: {ids}.")
     raise SetupError(f"Игры «{typed}» нет. Список игр покажет sotka games.")
-
-
-def log_of(db: Database, record: games.GameRecord) -> GameLog[Any]:
-    if record.system not in SYSTEMS:
-        raise UnknownEvent(record.system)
-    return GameLog(db, record.id, SYSTEMS[record.system])
 
 
 @contextmanager

@@ -1,7 +1,4 @@
-"""Commands that move a game's log, and check one.
-
-The wording of the game is slow to import, so it is loaded only by the commands that speak it.
-"""
+"""Commands that move a game's log, and check one."""
 
 import secrets
 import shutil
@@ -11,20 +8,18 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from domain.game.dice import KeyedDice
 from domain.game.events import GM
-from domain.systems import SYSTEMS
+from eventstore.log import log_of
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.importing.reader import LogFile
 from tgbot.chronicle.importing.verify import DiceAudit
-from tgbot.cli.common import find_game, job, log_of, one_line_failures, open_store, progress
-
-if TYPE_CHECKING:
-    from tgbot.game.catalogue import Catalogue
+from tgbot.cli.common import find_game, job, one_line_failures, open_store, progress
+from tgbot.cli.systems import RULES, catalogue
 
 commands = typer.Typer()
 
@@ -47,8 +42,8 @@ async def export(
 
     async with open_store() as db:
         record = await find_game(db, game)
-        log = log_of(db, record)
-        presenter, head = _catalogue().presenters[record.system], await log.head()
+        log = log_of(db, record, RULES)
+        presenter, head = catalogue().presenters[record.system], await log.head()
         with progress("Выгружаю", head.seq) as advance:
             now = datetime.now(UTC)
             source = Source(log, presenter, head, GM, now, record.chat_id, progress=advance)
@@ -65,7 +60,7 @@ async def import_game(file: LogPath) -> None:
     dice = KeyedDice({}, secrets.token_hex)
     async with open_store() as db:
         with _rereadable(file) as path, progress("Загружаю") as advance:
-            record = await Importer(db, _catalogue(), path, advance).run(dice, datetime.now(UTC))
+            record = await Importer(db, catalogue(), path, advance).run(dice, datetime.now(UTC))
     typer.echo(f"{record.id}  игра создана: {record.title or 'без названия'}")
     typer.echo(
         "Отправьте эту строку в группу с ботом. Она сработает один раз и даст права мастера:"
@@ -78,7 +73,7 @@ def verify(file: LogPath) -> None:
     """Проверить цепочку хешей и кубики журнала. База не нужна."""
     audit = DiceAudit()
     with one_line_failures(), _rereadable(file) as path:
-        log = LogFile(path, SYSTEMS)
+        log = LogFile(path, RULES)
         with progress("Проверяю", log.header.count) as advance:
             for read in log.actions():
                 audit.take(read)
@@ -103,9 +98,3 @@ def _rereadable(file: Path) -> Iterator[Path]:
         shutil.copyfileobj(pipe, copy)
         copy.flush()
         yield Path(copy.name)
-
-
-def _catalogue() -> "Catalogue":
-    from tgbot.systems import PRESENTERS, catalogue_of
-
-    return catalogue_of(PRESENTERS)

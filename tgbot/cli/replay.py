@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from tgbot.cli.common import find_game, job, log_of, open_store
+from eventstore.log import log_of
+from tgbot.cli.common import find_game, job, open_store
+from tgbot.cli.systems import RULES, catalogue
 
 commands = typer.Typer()
 
@@ -23,12 +25,10 @@ async def replay(
 
     С номером действия: только оно и стол сразу после него.
     """
-    # The wording of every system is slow to import, and no other command here needs it.
     from tgbot.chronicle.history.transcript import transcript
-    from tgbot.systems import PRESENTERS, catalogue_of
 
     async with open_store() as db:
-        log = log_of(db, await find_game(db, game))
-        presenter = catalogue_of(PRESENTERS).presenters[log.system.key]
+        log = log_of(db, await find_game(db, game), RULES)
+        presenter = catalogue().presenters[log.system.key]
         async for text in transcript(log, presenter, " ".join(what or ()), public=public):
             typer.echo(text + "\n")

@@ -11,8 +11,10 @@ from domain.game.decider import Decision
 from eventstore import backup, games, rebuild
 from eventstore.database import Database
 from eventstore.errors import UnknownEvent
+from eventstore.log import log_of
 from eventstore.schema import from_stamp
-from tgbot.cli.common import configured, job, log_of, open_store, progress
+from tgbot.cli.common import configured, job, open_store, progress
+from tgbot.cli.systems import RULES
 from tgbot.settings import SetupError
 from tgbot.transport.letters import Post, dump_letter
 
@@ -65,10 +67,11 @@ async def _mend(db: Database, record: games.GameRecord, only_check: bool) -> str
     for _ in range(_ATTEMPTS):
         count, differing = await games.event_count(db, record.id), []
         try:
+            log = log_of(db, record, RULES)
             with progress(f"Игра {record.id}", count) as advance:
                 if not only_check:
-                    await rebuild.rebuild(log_of(db, record), advance)
-                elif not (differing := await rebuild.differences(log_of(db, record), advance)):
+                    await rebuild.rebuild(log, advance)
+                elif not (differing := await rebuild.differences(log, advance)):
                     return None
         except UnknownEvent as event:
             return f"в журнале незнакомая запись ({event}), обновите бота"
@@ -98,7 +101,7 @@ async def restore(
     """Восстановить копию в пустую базу."""
     async with Database(configured().database) as db:
         with progress("Восстанавливаю") as advance:
-            restored = await backup.restore(db, file, _notice, advance)
+            restored = await backup.restore(db, file, _notice, advance, RULES)
     typer.echo(
         f"Восстановлено игр: {restored.games}, на {restored.as_of:%d.%m.%Y %H:%M} UTC. "
         "Часы стоят: мастер запустит их командой /resume."

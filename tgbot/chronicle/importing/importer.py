@@ -77,9 +77,9 @@ class Importer:
 
     async def _store(self) -> None:
         write, kept = Write(), set()
-        for entry, _, posts in self._file.actions():
+        for entry, _, posts, stored in self._file.actions():
             self._seq = entry.seq
-            self._log.append_events(write, entry)
+            self._log.append_events(write, entry, stored)
             for post in posts:
                 # A revealed note names its post a second time.
                 if post.id not in kept:

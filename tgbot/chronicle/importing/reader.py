@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from io import TextIOWrapper
 from itertools import count, groupby, islice
 from operator import attrgetter
@@ -17,12 +17,12 @@ from domain.game.events import Action, Event
 from domain.game.fold import corrected_by
 from domain.game.lifecycle import GameStarted
 from domain.game.posts import PostEvent
-from domain.game.system import System
-from eventstore.codec import codec_for
+from domain.game.system import Systems
+from eventstore.codec import Stored, codec_for
 from eventstore.errors import UnknownEvent
 from eventstore.log import Entry
 from eventstore.people import Post
-from tgbot.chronicle.logfile import FORMAT, VERSION, Header, Line, Record, checksum, link
+from tgbot.chronicle.logfile import FORMAT, VERSION, Header, Line, Record, checksum, compact, link
 from tgbot.parsing.errors import quote
 from tgbot.parsing.text import clean, has_unsafe
 
@@ -57,18 +57,20 @@ class Read(NamedTuple):
     entry: Entry
     lines: tuple[int, ...]  # Where each of its events stands in the file.
     posts: tuple[Post, ...]
+    stored: tuple[Stored, ...]
 
 
 class _Checked(NamedTuple):
     place: int
     line: Line
     event: Event
+    stored: Stored
 
 
 class LogFile:
     """Making one checks the header. The rest is checked as `actions` goes through it."""
 
-    def __init__(self, path: Path, systems: Mapping[str, System[Any]]) -> None:
+    def __init__(self, path: Path, systems: Systems) -> None:
         self._path = path
         place, record = next(self._records(), (1, None))
         if record is None:
@@ -92,10 +94,11 @@ class LogFile:
                 last[action.secret] = abs(action.number)
             posts = (
                 Post(event.post, line.post.author, 0, line.post.text)
-                for _, line, event in own
+                for _, line, event, _ in own
                 if line.post and isinstance(event, PostEvent)
             )
-            yield Read(Entry(seq, action), tuple(each.place for each in own), tuple(posts))
+            places, _, _, stored = zip(*own, strict=True)
+            yield Read(Entry(seq, action), places, tuple(posts), stored)
 
     def _events(self) -> Iterator[_Checked]:
         header, records, previous, seq = self.header, self._records(), "", 0
@@ -111,25 +114,23 @@ class LogFile:
             previous = link(previous, record)
             if stated != previous:
                 raise BadLog(place, "хеш не сходится: строка изменена")
-            line = _parsed(Line, place, record)
-            yield _Checked(place, line, self._event(place, line))
+            yield self._checked(place, _parsed(Line, place, record))
         if seq < header.count or not seq:
             raise BadLog(place + 1, f"файл обрезан: событий в нём {seq} из {header.count}")
         if previous != header.last_hash:
             raise BadLog(place, "последний хеш не тот, что в заголовке: журнал изменён")
 
-    def _event(self, place: int, line: Line) -> Event:
+    def _checked(self, place: int, line: Line) -> _Checked:
+        stored = Stored(line.type, line.version, compact(line.data))
         try:
-            event = codec_for(self.system).load_event(
-                line.type, line.version, json.dumps(line.data)
-            )
+            event = codec_for(self.system).load_event(*stored)
         except UnknownEvent:
             cause = "оно испорчено или записано более новой версией Сотки"
             raise BadLog(place, f"событие {_shown(line.type)} не читается: {cause}") from None
         started = event.system if isinstance(event, GameStarted) else None
         if started != (self.system.key if line.seq == 1 else None):
             raise BadLog(place, "игра должна начинаться один раз, в первом событии журнала")
-        return event
+        return _Checked(place, line, event, stored)
 
     def _records(self) -> Iterator[tuple[int, Record]]:
         with self._path.open("rb") as raw:
@@ -188,7 +189,7 @@ def _parsed(model: type[M], place: int, record: Record) -> M:
 
 
 def _action(seq: int, own: list[_Checked]) -> Action:
-    place, first, _ = own[0]
+    place, first, *_ = own[0]
     if len(own) > _LARGEST_ACTION:
         raise BadLog(place, f"в одном действии больше {_LARGEST_ACTION} событий")
     for each in own:

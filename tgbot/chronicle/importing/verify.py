@@ -86,5 +86,6 @@ def _identity(die: Die) -> tuple[int, int, int]:
 
 def _check_total(line: int, roll: Roll) -> None:
     total = roll.bonus + sum(-die.face if die.subtracted else die.face for die in roll.dice)
-    if roll.total != total and roll != roll.veiled():
+    veiled = roll.total is None and not roll.terms
+    if roll.total != total and not veiled:
         raise BadLog(line, f"итог броска {roll.total}, а из кубиков и поправок выходит {total}")

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from tgbot.chronicle.export import command as export_command
 from tgbot.chronicle.export.writers import write_export
 
 
@@ -131,7 +132,7 @@ async def test_a_private_export_does_not_hold_up_the_group(yard, monkeypatch):
         await may_finish.wait()
         return await write_export(*arguments)
 
-    monkeypatch.setattr("tgbot.chronicle.export.command.write_export", slow_export)
+    monkeypatch.setattr(export_command, "write_export", slow_export)
     yard.gm.private.post("/export json")
     await started.wait()
     yard.anya.post("/roll сила")

@@ -39,6 +39,7 @@ from domain.prison.sheets import Entries, WriteSheet
 from domain.prison.state import Caste, Move, Offence, Pick, Prison, Stat, Weapon, WeaponKind
 from domain.prison.weapons import GiveWeapon, HandOver, PickUpWeapon, TakeWeapon
 from tests.prison.yard import PLAYER, Yard
+from tests.support.leaks import written_out
 from tests.support.story import GM
 
 CAST = range(1, 6)
@@ -176,8 +177,10 @@ def test_random_play_keeps_every_invariant(seed):
     shown = view_game(yard.system, yard.game, PUBLIC).world.system
     assert (retold.fights, retold.holds) == (shown.fights, shown.holds)
     assert [retold.sheet(who) for who in CAST] == [shown.sheet(who) for who in CAST]
-    for secret in ("тайна", f"'wits'>: {PLANTED_STAT}", f"'stat', value={PLANTED_STAT}"):
-        assert secret not in repr((public, shown))
+    assert f":{PLANTED_STAT}" in written_out(yard.log)
+    sent = written_out(public, shown)
+    for secret in ("тайна", f'"wits":{PLANTED_STAT}', f'"stat","value":{PLANTED_STAT}'):
+        assert secret not in sent
 
     for fight in yard.state.fights.values():
         yard.do(SkipPicks(fight.id, fight.round))

@@ -158,7 +158,7 @@ async def no_secret_leaked(game):
     knowers = {marker: {owner.id, company.gm.id} for marker, owner in company.secrets.items()}
     knowers |= {seed: set() for seed in seeds.values()}
     knowers[f"+{HIDDEN_BONUS}"] = {each.gm.id for each in game.evening.companies}
-    views = [(sight.chat, sight.text) for sight in game.journal.sights]
+    views = [(sight.chat, sight.text) for sight in game.journal.sights] + game.journal.sent
     views += [(user.id, press.text) for user, press in company.presses]
     for secret, allowed in knowers.items():
         for viewer, text in views:

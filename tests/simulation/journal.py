@@ -1,7 +1,10 @@
 """What the database took and what people saw, as it happened."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
+
+from aiogram.types import FSInputFile
 
 from tests.support.table import labels
 from tgbot.transport.letters import Post, load_letter
@@ -26,6 +29,7 @@ class Journal:
     commits: list[Commit] = field(default_factory=list)
     updates: list[tuple[dict, object]] = field(default_factory=list)  # With when they were sent.
     sights: list[Sight] = field(default_factory=list)
+    sent: list[tuple[int, str]] = field(default_factory=list)  # Whole calls, by their chat.
     forbidden: list[str] = field(default_factory=list)  # Texts sent while the bot was kicked.
 
     def landed(self, write):
@@ -43,5 +47,24 @@ class Journal:
         text = "\n".join([message.text, *labels(message)])
         self.sights.append(Sight(message.chat.id, seconds, text))
 
+    def called(self, method):
+        """Links, button data and files count as much as the text, and so does a call that fails."""
+        if chat := getattr(method, "chat_id", None):
+            self.sent.append((chat, "\n".join(_texts(method.model_dump(warnings=False)))))
+
     def first_seen(self, text):
         return next((sight.seconds for sight in self.sights if text in sight.text), None)
+
+
+def _texts(value):
+    match value:
+        case str():
+            yield value
+        case FSInputFile():
+            yield value.filename
+            yield Path(value.path).read_text(errors="replace")
+        case dict():
+            yield from _texts(list(value.values()))
+        case list():
+            for each in value:
+                yield from _texts(each)

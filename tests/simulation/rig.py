@@ -215,6 +215,7 @@ class Rig(Table):
         name = method.__api_method__
         if isinstance(method, GetUpdates):
             return await self._poll(partial(request, bot), method)
+        self.journal.called(method)
         if name == "sendMessage" and self.slow_sends:
             self.slow_sends -= 1
             await self.clock.sleep(DELAY_SECONDS)

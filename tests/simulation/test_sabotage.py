@@ -8,19 +8,25 @@ from aiogram.exceptions import AiogramError
 from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.events import GM
 from domain.game.turn import Turn
+from eventstore import inbox
+from tests.simulation.players import HIDDEN_BONUS
 from tests.simulation.run import simulate
+from tgbot import markup
+from tgbot.engine import news
 from tgbot.engine.game_cache import GameCache
+from tgbot.transport import delivery
+from tgbot.transport.polling import Poller
 
 
 def lose_the_inbox_at_a_restart(patch):
     async def nothing_waits(_):
         return []
 
-    patch("eventstore.inbox.waiting_inputs", nothing_waits)
+    patch(inbox, "waiting_inputs", nothing_waits)
 
 
 def give_up_on_a_send_at_its_first_failure(patch):
-    patch("tgbot.transport.delivery._PERMANENT", AiogramError)
+    patch(delivery, "_PERMANENT", AiogramError)
 
 
 def let_the_cache_drift(patch):
@@ -31,7 +37,7 @@ def let_the_cache_drift(patch):
         game = replace(game, ledger=replace(game.ledger, title="не из журнала"))
         keep(tables, replace(table, head=table.head._replace(game=game)), generation)
 
-    patch("tgbot.engine.game_cache.GameCache.keep", keep_retitled)
+    patch(GameCache, "keep", keep_retitled)
 
 
 def sound_each_alarm_twice(patch):
@@ -41,18 +47,23 @@ def sound_each_alarm_twice(patch):
         alarms = [event for event in events if isinstance(event, DeadlineNeared | DeadlinePassed)]
         emit(turn, *events, *alarms)
 
-    patch("domain.game.turn.Turn.emit", emit_twice)
+    patch(Turn, "emit", emit_twice)
 
 
 def judge_deadlines_without_reading_the_queue(patch):
     async def always(_):
         return True
 
-    patch("tgbot.transport.polling.Poller.catch_up", always)
+    patch(Poller, "catch_up", always)
 
 
 def show_the_group_what_the_gm_sees(patch):
-    patch("tgbot.engine.news.PUBLIC", GM)
+    patch(news, "PUBLIC", GM)
+
+
+def hide_a_secret_behind_a_link(patch):
+    html, link = markup.telegram_html, f'<a href="https://example.org/+{HIDDEN_BONUS}">.</a>'
+    patch(markup, "telegram_html", lambda text: html(text) + link)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +75,7 @@ def show_the_group_what_the_gm_sees(patch):
         (sound_each_alarm_twice, "each_deadline_fired_at_most_once", 1),
         (judge_deadlines_without_reading_the_queue, "no_outage_killed_anyone", 1),
         (show_the_group_what_the_gm_sees, "no_secret_leaked", 1),
+        (hide_a_secret_behind_a_link, "no_secret_leaked", 1),
     ],
 )
 async def test_a_broken_guarantee_is_caught(sabotage, invariant, moves, tmp_path, monkeypatch):

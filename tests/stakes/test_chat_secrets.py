@@ -4,6 +4,7 @@ import pytest
 
 from domain.game.events import PUBLIC
 from domain.game.visibility import view_action
+from tests.support.leaks import written_out
 
 
 @pytest.fixture
@@ -19,8 +20,9 @@ async def test_a_hidden_malus_named_in_private_counts_and_stays_hidden(haunted):
     assert "хромота" not in haunted.transcript()
     async with haunted.logs() as (log,):
         game = (await log.head()).game
+    assert "хромота" in written_out(await haunted.actions())
     seen = [view_action(game, action, PUBLIC) for action in await haunted.actions()]
-    assert "хромота" not in repr(seen)
+    assert "хромота" not in written_out(seen)
 
 
 async def test_a_hidden_trait_named_in_the_group_counts_too(haunted):

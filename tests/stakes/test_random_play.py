@@ -13,7 +13,7 @@ from domain.game.lifecycle import ChangeHouseRule
 from domain.game.refusals import Refusal
 from domain.game.roll import BY_GM, Term
 from domain.game.rolls import RollMade
-from domain.game.secrecy import Reveal, Secretly
+from domain.game.secrecy import Reveal, Secretly, SecretRevealed
 from domain.game.undo import HasDependants, Undo
 from domain.game.visibility import view_action, view_game
 from domain.stakes.betting import AnswerRequest, MakeStake, RequestStake
@@ -25,6 +25,7 @@ from domain.stakes.sheets import ChangeLevel, Draft, EditSheet
 from domain.stakes.state import Gauge, Kind, Stake, Track, Trait
 from domain.stakes.tracks import ShiftTrack
 from tests.stakes.party import CLASS, GHOST, RICK, RICKS_PLAYER, TRAITS, Party
+from tests.support.leaks import written_out
 from tests.support.story import GM
 
 HIDDEN_SKILL = Trait(Kind.SKILL, "МАРКЕР-навык", 2)
@@ -113,7 +114,8 @@ def test_random_play_keeps_the_rules_and_its_secrets(seed):
     folded = Past(party.system.new_game(), tuple(public)).fold()
     table = view_game(party.system, party.game, PUBLIC)
     assert folded.world.system == table.world.system
-    unrevealed = [each for each in public if "SecretRevealed" not in repr(each)]
-    assert "ТАЙНА" not in repr((unrevealed, table))
-    assert "маркер" not in repr((public, table)).lower()
-    assert "greatest=777" not in repr((public, table))
+    unrevealed = [each for each in public if not each.first(SecretRevealed)]
+    assert "ТАЙНА" not in written_out(unrevealed, table)
+    assert "маркер" not in written_out(public, table).lower()
+    assert '"greatest":777' in written_out(party.log)
+    assert '"greatest":777' not in written_out(public, table)

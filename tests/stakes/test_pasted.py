@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from domain.stakes.sheets import Draft
 from domain.stakes.state import Gauge, Kind, Track, Trait
+from tgbot.game.sheets import Pasted
 from tgbot.parsing.errors import Invalid
-from tgbot.stakes.pasted import Pasted, read_sheet
+from tgbot.stakes.pasted import read_sheet
 
 CLEAN = (
     "Рик Тихоня\nкласс: плут 2\nнавыки: карманник 2, взлом 1\nумения: плавание\n"

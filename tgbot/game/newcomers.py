@@ -1,10 +1,11 @@
-"""The parts of `/char` and `/npc` that do not depend on the rule system."""
+"""A new character: the first question, its name, and an NPC's copies and role."""
 
 from itertools import chain, count, islice
 
 from domain.game import limits
 from domain.game.characters import AlreadyPlaying, Role
 from domain.game.refusals import GameOver, TooMany
+from domain.game.state import name_key
 from tgbot.game.call import MOST_NAMES, AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.verbs import button_verb
@@ -43,8 +44,12 @@ def new_character(call: AnyCall) -> Result:
 
 
 def checked_name(name: str) -> str:
-    if not any(letter.isalpha() for letter in name):
+    if not name:
         raise Invalid("Не вижу имени персонажа: напишите его первым.")
+    if not any(map(str.isalpha, name)):
+        raise Invalid("В имени должна быть хотя бы одна буква.")
+    if name_key(name) == "все":
+        raise Invalid("Словом «все» мастер зовёт всех игроков сразу. Выберите другое имя.")
     return name
 
 

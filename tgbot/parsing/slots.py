@@ -55,6 +55,10 @@ class Slot(Generic[T]):
         return True
 
 
+def keyword(*spellings: str) -> Slot[bool]:
+    return Slot(lambda words: words.take_keyword(*spellings))
+
+
 def fill(words: Words, *slots: Slot[Any]) -> None:
     """Read arguments into the slots for as long as the next word fits one."""
     while fill_one(words, *slots):

@@ -19,8 +19,7 @@ class Vocabulary(Generic[T]):
         PACES = Vocabulary({Pace.LIVE: ("Вживую", "live"), Pace.POST: ("По переписке",)})
 
     List each word once: case, ё, endings, prefixes, hyphens, the wrong layout and typos are
-    understood. Turn `prefixes` and `typos` off where a reason's first word could be taken for
-    a spelling, as «лёг» for «легко»; then list «оч сложно» too. Build a constant one once.
+    understood. Build a constant one once.
     """
 
     confirms_typos = False
@@ -57,3 +56,13 @@ class Vocabulary(Generic[T]):
                 if fold(self.title(value)) == folded[start : found.end]:
                     return Match((value,), found.tier, found.end)
         return found
+
+
+class Keywords(Vocabulary[T]):
+    """For where a reason's first word could be taken for a spelling, as «лёг» for «легко».
+
+    Prefixes and typos are not understood, so list «оч сложно» too.
+    """
+
+    def __init__(self, spellings: Mapping[T, Sequence[str]]) -> None:
+        super().__init__(spellings, prefixes=False, typos=False)

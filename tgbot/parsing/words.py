@@ -26,7 +26,7 @@ from tgbot.parsing.names import Cast
 from tgbot.parsing.numbers import Number
 from tgbot.parsing.phrases import Match, Source
 from tgbot.parsing.spelling import FILLERS, Tier
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
 T = TypeVar("T")
 
@@ -87,6 +87,9 @@ class Words(Cursor):
     def take_keyword(self, *spellings: str) -> bool:
         """One of these words, with any ending or layout; never a prefix or a typo of it."""
         return self.take(_keyword(spellings)) is not None
+
+    def take_everyone(self) -> bool:
+        return self.take_keyword("все", "всем", "всех", "all")
 
     def take_sign(self) -> str:
         """The "+", "-" or "=" of «+пайка», or ""."""
@@ -218,4 +221,4 @@ class Words(Cursor):
 
 @lru_cache(maxsize=512)
 def _keyword(spellings: tuple[str, ...]) -> Vocabulary[bool]:
-    return Vocabulary({True: spellings}, prefixes=False, typos=False)
+    return Keywords({True: spellings})

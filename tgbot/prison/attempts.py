@@ -9,9 +9,9 @@ from domain.prison.rolling import FACES, STANDARD, Attempt, odds
 from domain.prison.state import Prison, Stat
 from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
-from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.reasons import dash_follows, doubt_trailing, with_reason
 from tgbot.parsing.slots import Slot, fill
-from tgbot.parsing.text import fold_in_place
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
 
@@ -20,7 +20,6 @@ MOST_MODIFIERS = 10
 
 Option = tuple[str, str]
 
-_DASH_AHEAD = re.compile(r"[\s,:]*-+\s")
 _TERM_AT_THE_END = re.compile(
     r"(?<=\s)(?:[-+] ?[0-9]{1,4}|сл\w* ?[0-9]{1,3}|[0-9]{1,3}\+|[3-7]0"
     r"|(?:оч(?:ень)? )?(?:сложно|легко))(?=[.!)]*$)"
@@ -62,7 +61,7 @@ class AttemptForm:
         self._doubt_second_stat()
         doubt_trailing_term(self.words)
         stat = self.stat.value
-        if stat is None and not self.no_stat.value and not _dash_follows(self.words):
+        if stat is None and not self.no_stat.value and not dash_follows(self.words):
             stat = self.words.take(EXACT_STATS, anywhere=True)
         modifiers = tuple(filter(None, self._modifiers.values))
         return Attempt(stat, min(difficulties, default=None), modifiers, self.words.rest())
@@ -103,27 +102,8 @@ class AttemptForm:
                 raise self.words.ask(f"+{bonus} — это сложность или бонус?", options, at=span)
 
 
-def _dash_follows(words: Words) -> bool:
-    return bool(_DASH_AHEAD.match(fold_in_place(words.text), words.last.end))
-
-
-def doubt_trailing_term(
-    words: Words, term: re.Pattern[str] = _TERM_AT_THE_END, meaning: str = "Условие броска"
-) -> None:
-    """In «сила ломаю дверь 60» the number is probably not meant as part of the reason."""
-    head, tail = words.text[: words.last.end], words.text[words.last.end :]
-    found = term.search(fold_in_place(tail))
-    if not words or not found or _dash_follows(words):
-        return
-    typed, reason = tail[found.start() : found.end()], tail[: found.start()].strip(" ,(")
-    if reason:
-        raise Ambiguous(
-            f"{quote(typed)} в конце — {meaning.lower()} или часть пояснения?",
-            [
-                (meaning, f"{head} {typed} {reason}"),
-                ("Пояснение", with_reason(head, tail.strip(" ,:"))),
-            ],
-        )
+def doubt_trailing_term(words: Words) -> None:
+    doubt_trailing(words, _TERM_AT_THE_END, "Условие броска")
 
 
 def written(attempt: Attempt, *first: str) -> str:
@@ -136,13 +116,6 @@ def written(attempt: Attempt, *first: str) -> str:
         with_reason("", attempt.reason),
     )
     return " ".join(filter(None, parts))
-
-
-def with_reason(args: str, reason: str) -> str:
-    """After a second dash, even a number is part of the reason."""
-    if not reason:
-        return args
-    return f"{args} {'—' if reason[0].isalpha() else '— —'} {reason}".strip()
 
 
 def chance(stage: Stage[Prison], character: int | None, attempt: Attempt) -> str:
@@ -177,7 +150,3 @@ def difficulty_options(attempt: Attempt, *first: str) -> Iterable[Option]:
 def terms_text(attempt: Attempt) -> str:
     modifiers = map(signed, attempt.modifiers)
     return dotted(f"сложность {attempt.difficulty or STANDARD}", *modifiers, attempt.reason)
-
-
-def references(characters: Iterable[int]) -> str:
-    return " ".join(f"#{character}" for character in characters)

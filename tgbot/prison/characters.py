@@ -2,7 +2,6 @@
 
 from domain.game.characters import SheetLocked
 from domain.game.events import Event
-from domain.game.turn import Command
 from domain.prison.authority import AuthorityChanged
 from domain.prison.castes import CasteChanged
 from domain.prison.sheets import (
@@ -15,87 +14,27 @@ from domain.prison.sheets import (
 )
 from domain.prison.state import Caste, Prison, Stat
 from tgbot.game.call import Call
-from tgbot.game.cards import (
-    Ask,
-    Button,
-    Card,
-    Keyboard,
-    Performance,
-    Prompt,
-    Result,
-    keyboard,
-)
-from tgbot.game.newcomers import first_step, npc_names, npc_role
+from tgbot.game.cards import Ask, Button, Keyboard, Prompt, Result, keyboard
 from tgbot.game.russian import dotted, lines, number, signed
+from tgbot.game.sheets import SheetForm, char_verb, npc_verb
 from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
-from tgbot.game.verbs import button_verb, verb
-from tgbot.parsing.errors import Ambiguous, Invalid, quote
-from tgbot.prison.pasted import Pasted, read_sheet
-from tgbot.prison.rolls import own_actor
+from tgbot.game.verbs import button_verb
+from tgbot.game.whom import own_actor
+from tgbot.parsing.errors import Ambiguous
+from tgbot.prison.pasted import read_sheet
 from tgbot.prison.vocabulary import CASTES, EXACT_STATS, STATS
 
 _USUAL_VALUES = (-20, -10, -5, 0, 5, 10, 15, 20, 25, 30, 40, 50)
-_MOST_UNREAD = 10
 SHEET_ENTRIES = (StatsChanged, CasteChanged, AuthorityChanged)
-
-
-@verb(
-    "char",
-    "персонаж",
-    "перс",
-    "чар",
-    summary="Создать персонажа",
-    help="Достаточно имени: остальное можно выбрать кнопками или вставить готовый лист. "
-    "Характеристика прибавляется к кубику. До первого броска лист правит игрок, потом — мастер. "
-    "Персонажа, которого создал мастер, может взять любой игрок.",
-    examples=("/char Лом, работяга, сил 20, прон -10",),
-    everyday=True,
+_FORM = SheetForm(
+    read_sheet,
+    Entries(),
+    WriteSheet,
+    EditSheet,
+    hint="В листе пишут касту и шесть характеристик, например «сила 20»; "
+    "остальное меняет мастер, а вещи добавляет /item.",
 )
-def char(call: Call[Prison]) -> Result:
-    pasted = read_sheet(
-        call.args, by_gm=call.is_gm, needs_name=not (call.own or call.replied_character)
-    )
-    if pasted.name:
-        return _noting_unread(WriteSheet((pasted.name,), pasted.entries), pasted)
-    if not call.args:
-        return _editor(call, call.own.id) if call.own and not call.is_gm else first_step(call)
-    if own := (call.is_gm and call.replied_character) or call.own:
-        return _noting_unread(EditSheet(own.id, pasted.entries), pasted)
-    raise Invalid("Не вижу имени персонажа: напишите его первым.")
-
-
-@verb(
-    "npc",
-    "нпс",
-    "нпц",
-    "непись",
-    summary="Создать персонажа мастера",
-    help="«x3» после имени создаёт троих одинаковых. Если создать его в личном чате со мной, "
-    "игроки увидят только кубик и исход броска, но не числа.",
-    examples=("/npc Кабан, работяга, сил 10", "/npc Вертухай x3, охранник"),
-    gm=True,
-)
-def npc(call: Call[Prison]) -> Result:
-    if not call.args:
-        return Prompt("Как зовут персонажа? Нескольких сразу: «Вертухай x3, охранник».", "npc")
-    pasted = read_sheet(call.args, by_gm=True, needs_name=True)
-    command = WriteSheet(npc_names(call, pasted.name), pasted.entries, npc_role(call))
-    return _noting_unread(command, pasted)
-
-
-def _noting_unread(command: Command, pasted: Pasted) -> Result:
-    if not pasted.unread:
-        return command
-    unread = ", ".join(map(quote, pasted.unread[:_MOST_UNREAD]))
-    more = " и ещё несколько строк" if len(pasted.unread) > _MOST_UNREAD else ""
-    text = (
-        f"Не понял и не записал: {unread}{more}. В листе пишут касту и шесть характеристик, "
-        "например «сила 20»; остальное меняет мастер, а вещи добавляет /item."
-    )
-    if not pasted.name and pasted.entries == Entries():
-        raise Invalid(text)
-    return Performance(command, (Card(text),))
 
 
 @button_verb("edit")
@@ -180,5 +119,15 @@ def _(event: StatsChanged, stage: Stage[Prison]) -> str:
     text = dotted(stage.title(event.character), ", ".join(changes))
     return lines(text, unusual_stats_warning(event.after))
 
+
+char = char_verb(
+    _FORM,
+    _editor,
+    help="Достаточно имени: остальное можно выбрать кнопками или вставить готовый лист. "
+    "Характеристика прибавляется к кубику. До первого броска лист правит игрок, потом — мастер. "
+    "Персонажа, которого создал мастер, может взять любой игрок.",
+    examples=("/char Лом, работяга, сил 20, прон -10",),
+)
+npc = npc_verb(_FORM, "Кабан, работяга, сил 10", "Вертухай x3, охранник")
 
 VERBS = (char, npc, edit)

@@ -17,13 +17,14 @@ from domain.prison.cold import (
 from domain.prison.state import SEVERE, WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result
+from tgbot.game.orders import Order, Scale, change_text, read_order
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Invalid
+from tgbot.parsing.slots import Slot, keyword
 from tgbot.parsing.vocabulary import Vocabulary
-from tgbot.prison.amounts import Order, OrderForm, change_text
 from tgbot.prison.relief import until_it_recurs
 
 COLD = {
@@ -48,14 +49,11 @@ _MORE = "ещё"
     gm=True,
 )
 def cold(call: Call[Prison]) -> Result:
-    words = call.words()
-    level = words.take(_LEVELS)
-    form = OrderForm(call, "Кто мёрзнет?", 0, -WORST, words)
-    level = level or words.take(_LEVELS)
-    exactly, more = words.take_pattern(_UP_TO), words.take_keyword(_MORE)
-    order = form.order()
-    amount = order.amount
-    if amount and (exactly or amount.sign == "=" or not amount.value):
+    named, more = Slot(_LEVELS), keyword(_MORE)
+    exactly = Slot(lambda words: words.take_pattern(_UP_TO))
+    order = read_order(call, "Кто мёрзнет?", Scale(0, -WORST), named, exactly, more)
+    amount, level = order.amount, named.value
+    if amount and (exactly.value or amount.sign == "=" or not amount.value):
         level = -abs(amount.value)
     if level is not None:
         return SetCold(order.characters, level, order.reason)
@@ -64,17 +62,20 @@ def cold(call: Call[Prison]) -> Result:
         return _colder_or_warmer(order, steps)
     stage = call.stage
     already = any(stage.state.sheet(who).cold or stage.veiled(who) for who in order.characters)
-    if steps == -SEVERE and already and not more:
-        options = (("Ровно −2, ЗаДуБоВиЧ", "cold", "=2"), ("Ещё на две ступени", "cold", "ещё 2"))
+    if steps == -SEVERE and already and not more.value:
+        options = {
+            "Ровно −2, ЗаДуБоВиЧ": order.line("=2"),
+            "Ещё на две ступени": order.line("ещё 2"),
+        }
         return order.ask("Морозко станет −2 или опустится ещё на две ступени?", options)
     return Chill(order.characters, steps, order.reason)
 
 
 def _colder_or_warmer(order: Order, steps: int) -> Result:
-    options = (
-        (f"Холоднее: −{steps}", "cold", f"{_MORE} {steps}"),
-        (f"Теплее: +{steps}", "warm", str(steps)),
-    )
+    options = {
+        f"Холоднее: −{steps}": order.line(f"{_MORE} {steps}", "cold"),
+        f"Теплее: +{steps}": order.line(str(steps), "warm"),
+    }
     return order.ask("станет холоднее или теплее?", options)
 
 
@@ -88,11 +89,10 @@ def _colder_or_warmer(order: Order, steps: int) -> Result:
     gm=True,
 )
 def warm(call: Call[Prison]) -> Result:
-    form = OrderForm(call, "Кого согреть?", 1, -WORST)
-    fully = form.words.take_keyword("полностью", "целиком")
-    order = form.order()
-    if fully or order.amount is None:
-        return Warm(order.characters, -WORST if fully else 1, order.reason)
+    fully = keyword("полностью", "целиком")
+    order = read_order(call, "Кого согреть?", Scale(1, -WORST), fully)
+    if fully.value or order.amount is None:
+        return Warm(order.characters, -WORST if fully.value else 1, order.reason)
     if order.amount.sign == "=":
         raise Invalid("Напишите, на сколько ступеней теплее. Точную ступень ставит /cold Лом =1.")
     if order.amount.sign == "-":
@@ -110,22 +110,23 @@ def warm(call: Call[Prison]) -> Result:
     gm=True,
 )
 def shelter(call: Call[Prison]) -> Result:
-    words = call.words()
-    return Shelter(tuple(call.targets(words, "Кого укрыть?")), words.rest())
+    order = read_order(call, "Кого укрыть?")
+    return Shelter(order.characters, order.reason)
 
 
 @button_verb("frost", gm=True)
 def frost(call: Call[Prison]) -> Result:
     """A step is not safe to take twice, so a card's button leads to this menu."""
-    options = (
-        ("Холоднее: −1", "cold", ""),
-        ("Теплее: +1", "warm", ""),
-        ("ЗаДуБоВиЧ", "cold", "=2"),
-        ("КАРАЧУН", "cold", "=3"),
-        ("Укрыть", "shelter", ""),
-        ("Отогреть совсем", "warm", "полностью"),
-    )
-    return OrderForm(call, "Кто мёрзнет?", 0, -WORST).order().ask("что с Морозко?", options)
+    order = read_order(call, "Кто мёрзнет?")
+    options = {
+        "Холоднее: −1": order.line("", "cold"),
+        "Теплее: +1": order.line("", "warm"),
+        "ЗаДуБоВиЧ": order.line("=2", "cold"),
+        "КАРАЧУН": order.line("=3", "cold"),
+        "Укрыть": order.line("", "shelter"),
+        "Отогреть совсем": order.line("полностью", "warm"),
+    }
+    return order.ask("что с Морозко?", options)
 
 
 def frost_button(label: str, character: int) -> Button:

@@ -20,14 +20,15 @@ from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
 from tgbot.game.russian import listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
+from tgbot.game.whom import references
 from tgbot.parsing.errors import Invalid
-from tgbot.prison.attempts import references, with_reason
+from tgbot.parsing.reasons import with_reason
 from tgbot.prison.fight_cards import (
     round_card,
 )
 from tgbot.prison.picks import fight_here, fights_here, open_fight, typed_pick
 from tgbot.prison.vocabulary import MOVES
-from tgbot.prison.whom import everyone, take_everyone, target_or_asked, who_acts
+from tgbot.prison.whom import target_or_asked, who_acts
 
 
 @verb(
@@ -47,7 +48,7 @@ def fight(call: Call[Prison]) -> Result:
         return StopFight(fight_here(call).id)
     if words.peek(call.cast(guesses=False)) is None and (move := words.take(MOVES)):
         return typed_pick(call, words, move)
-    named = everyone(call) if take_everyone(words) else []
+    named = call.everyone(words)
     while more := words.take_names(call.cast()):
         named += more
     if words:

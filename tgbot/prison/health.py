@@ -14,12 +14,13 @@ from domain.prison.health import (
 from domain.prison.state import WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result
+from tgbot.game.orders import Order, Scale, change_text, read_order
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Invalid
-from tgbot.prison.amounts import Order, OrderForm, change_text
+from tgbot.parsing.slots import keyword
 from tgbot.prison.relief import until_it_recurs
 
 HEALTH = {
@@ -27,6 +28,7 @@ HEALTH = {
     -2: "тяжёлая рана, −20 к броскам, только медленный шаг",
     -3: "при смерти, действовать не может",
 }
+_STEPS = Scale(1, -WORST)
 
 
 def _steps(order: Order, doubtful_sign: str) -> int | None:
@@ -41,10 +43,10 @@ def _steps(order: Order, doubtful_sign: str) -> int | None:
 def _wound_or_heal(order: Order) -> Result:
     assert order.amount
     steps = order.amount.value
-    options = (
-        (f"Ранить: −{steps}", "wound", str(steps)),
-        (f"Лечить: +{steps}", "heal", str(steps)),
-    )
+    options = {
+        f"Ранить: −{steps}": order.line(str(steps), "wound"),
+        f"Лечить: +{steps}": order.line(str(steps), "heal"),
+    }
     return order.ask("здоровья станет меньше или больше?", options)
 
 
@@ -60,7 +62,7 @@ def _wound_or_heal(order: Order) -> Result:
     everyday=True,
 )
 def wound(call: Call[Prison]) -> Result:
-    order = OrderForm(call, "Кого ранить?", 1, -WORST).order()
+    order = read_order(call, "Кого ранить?", _STEPS)
     steps = _steps(order, "+")
     return Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
@@ -76,10 +78,9 @@ def wound(call: Call[Prison]) -> Result:
     gm=True,
 )
 def heal(call: Call[Prison]) -> Result:
-    form = OrderForm(call, "Кого лечить?", 1, -WORST)
-    fully = form.words.take_keyword("полностью", "целиком")
-    order = form.order()
-    steps = -WORST if fully else _steps(order, "-")
+    fully = keyword("полностью", "целиком")
+    order = read_order(call, "Кого лечить?", _STEPS, fully)
+    steps = -WORST if fully.value else _steps(order, "-")
     return Heal(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
 
@@ -93,8 +94,8 @@ def heal(call: Call[Prison]) -> Result:
     gm=True,
 )
 def doctor(call: Call[Prison]) -> Result:
-    words = call.words()
-    return CallDoctor(tuple(call.targets(words, "Кого довели до врача?")), words.rest())
+    order = read_order(call, "Кого довели до врача?")
+    return CallDoctor(order.characters, order.reason)
 
 
 @tell.register

@@ -12,19 +12,12 @@ from tgbot.game.cards import Result
 from tgbot.game.russian import dotted
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import verb
+from tgbot.game.whom import own_actor, references
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.slots import Slot, fill_one
+from tgbot.parsing.slots import Slot, fill_one, keyword
 from tgbot.parsing.text import fold
-from tgbot.prison.attempts import (
-    AttemptForm,
-    chance,
-    difficulty_options,
-    references,
-    terms_text,
-    written,
-)
-from tgbot.prison.requested import take_apart, unless_requested
-from tgbot.prison.rolls import own_actor
+from tgbot.prison.attempts import AttemptForm, chance, difficulty_options, terms_text, written
+from tgbot.prison.requested import APART, unless_requested
 from tgbot.prison.versus import versus_chance
 from tgbot.prison.vocabulary import CASTES, STATS
 from tgbot.prison.whom import listener_options, most_names, who_acts
@@ -45,10 +38,10 @@ _BARE_AGAINST = re.compile(f"{AGAINST}$")
 )
 def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())
-    apart = take_apart(form.words)
+    apart = form.words.take_keyword(APART)
     most = most_names(call, form.words)
     names, caste = Slot(call.cast(), most=most), Slot(CASTES)
-    resisted = Slot(lambda words: words.take_keyword(OPPOSED))
+    resisted = keyword(OPPOSED)
     while not caste.value and len(names.values) < most:
         # Until somebody is named, «Башка» is a listener rather than a stat.
         slots = (*form.slots, names) if names.values else (names, *form.slots)

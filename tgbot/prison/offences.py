@@ -19,12 +19,13 @@ from domain.prison.offences import (
 from domain.prison.state import LAST_STRIKE, Offence, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Prompt, Result
+from tgbot.game.orders import Scale, change_text, read_order
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Invalid
-from tgbot.prison.amounts import Order, OrderForm, change_text
+from tgbot.parsing.slots import Slot
 from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.standing import caste_change
 from tgbot.prison.vocabulary import OFFENCES
@@ -43,35 +44,28 @@ STRIKES = {1: "доверяют меньше", 2: "на замечании, за
     gm=True,
 )
 def offence(call: Call[Prison]) -> Result:
-    words = call.words()
-    kind = words.take(OFFENCES)
-    characters = tuple(call.targets(words, "Чей косяк?"))
-    kind = kind or words.take(OFFENCES)
-    order = Order(call.stage, characters, None, words.rest())
-    if kind:
-        return Accuse(characters, kind, order.reason)
-    return order.ask(
-        "какой косяк?", [(one, "offence", one) for one in map(OFFENCES.title, Offence)]
-    )
+    kind = Slot(OFFENCES)
+    order = read_order(call, "Чей косяк?", None, kind)
+    if kind.value:
+        return Accuse(order.characters, kind.value, order.reason)
+    return order.ask_which("какой косяк?", *map(OFFENCES.title, Offence))
 
 
 def _strikes(call: Call[Prison], kind: Offence) -> Result:
-    order = OrderForm(call, "Кому?", 0, LAST_STRIKE).order()
+    order = read_order(call, "Кому?", Scale(0, LAST_STRIKE))
     amount, title, stage = order.amount, OFFENCES.title(kind), call.stage
     if amount is None:
-        changes = [(step.replace("-", "−"), call.verb, step) for step in ("+1", "+2", "+3", "-1")]
-        wriggle = ("Дать выкрутиться", "offence", title)
-        return order.ask(f"{title.lower()} — на сколько?", [*changes, wriggle])
+        options = {step: order.line(step) for step in ("+1", "+2", "+3", "−1")}
+        options["Дать выкрутиться"] = order.line(title, "offence")
+        return order.ask(f"{title.lower()} — на сколько?", options)
     value = amount.signed
     now = [stage.state.sheet(who).strikes(kind) for who in order.characters]
     if not amount.sign and value and (any(now) or any(map(stage.veiled, order.characters))):
-        readings = ((f"Прибавить {value}", f"+{value}"), (f"Ровно {value}", f"={value}"))
-        options = [(label, call.verb, args) for label, args in readings]
-        return order.ask(f"прибавить {value} или поставить ровно {value}?", options)
+        return order.ask_sign(f"прибавить {value} или поставить ровно {value}?", value)
     relative = amount.sign != "=" and value != 0
     lowers = any(now) and value < (0 if relative else max(now))
     if lowers and not order.reason:
-        line = order.line(call.verb, f"{value:+}" if relative else f"={value}")
+        line = order.line(f"{value:+}" if relative else f"={value}")
         return Prompt(f"{title} снижают только по особой причине. По какой?", f"{line} — —")
     return ChangeStrikes(order.characters, kind, value, relative, order.reason)
 

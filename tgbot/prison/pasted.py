@@ -1,16 +1,16 @@
 """A typed or pasted sheet into a name and entries."""
 
 import re
-from dataclasses import field, replace
+from dataclasses import replace
 
-from domain.game.state import name_key
-from domain.game.value import Value
 from domain.prison.sheets import STAT_LIMIT, Entries
-from domain.prison.state import Caste, Stat
+from domain.prison.state import Caste, Prison, Stat
+from tgbot.game.call import Call
 from tgbot.game.russian import signed
+from tgbot.game.sheets import Pasted
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.sheets import Entry, parse_sheet, split_copies
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.prison.vocabulary import (
     CASTES,
     COLLABORATION,
@@ -21,11 +21,7 @@ from tgbot.prison.vocabulary import (
 )
 
 _NAME, _CASTE, _AUTHORITY, _TRACK = "name", "caste", "authority", "track"
-_LABELS = Vocabulary(
-    {_NAME: ("имя", "кличка", "погоняло", "прозвище"), _CASTE: ("каста", "масть")},
-    prefixes=False,
-    typos=False,
-)
+_LABELS = Keywords({_NAME: ("имя", "кличка", "погоняло", "прозвище"), _CASTE: ("каста", "масть")})
 _NUMBERS = Vocabulary(
     {
         _AUTHORITY: ("авторитет", "авт"),
@@ -39,15 +35,9 @@ _WORD_AFTER_NUMBER = re.compile(r"(?<=[0-9]) +([^\W\d_]+)(?=( *[-+=:−–—]? 
 _LABELLED_CASTE = re.compile(r"(?<=\w) +(каста[ :]+\w+)", re.IGNORECASE)
 
 
-class Pasted(Value):
-    name: str = ""
-    entries: Entries = field(default_factory=Entries)
-    unread: tuple[str, ...] = ()
-
-
-def read_sheet(text: str, *, by_gm: bool, needs_name: bool) -> Pasted:
-    text = _WORD_AFTER_NUMBER.sub(_set_off, _LABELLED_CASTE.sub(r", \1,", text))
-    reader = _Reader(text, by_gm)
+def read_sheet(call: Call[Prison], needs_name: bool) -> Pasted[Entries]:
+    text = _WORD_AFTER_NUMBER.sub(_set_off, _LABELLED_CASTE.sub(r", \1,", call.args))
+    reader = _Reader(text, call.is_gm)
     entries = parse_sheet(text, ("Тюрячка", "Тюрячки"), _LABELS)
     labelled = next((entry for entry in entries if _LABELS.match(entry.label) == (_NAME,)), None)
     reader.name = labelled.value if labelled else ""
@@ -56,11 +46,7 @@ def read_sheet(text: str, *, by_gm: bool, needs_name: bool) -> Pasted:
             reader.read(entry, first=entry is entries[0])
     if needs_name and not reader.name and entries and entries[0].number is None:
         reader.name = "" if entries[0].label else entries[0].value  # An NPC called «Охранник».
-    if reader.name and not any(map(str.isalpha, reader.name)):
-        raise Invalid("В имени должна быть хотя бы одна буква.")
-    if name_key(reader.name) == "все":
-        raise Invalid("Словом «все» мастер зовёт всех игроков сразу. Выберите другое имя.")
-    return Pasted(reader.name, reader.entries, tuple(reader.unread))
+    return Pasted(reader.name, reader.entries, reader.unread)
 
 
 def _set_off(found: re.Match[str]) -> str:

@@ -25,6 +25,7 @@ from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Result
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb
+from tgbot.game.whom import own_actor
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.words import Words
 from tgbot.prison.fight_cards import (
@@ -34,7 +35,6 @@ from tgbot.prison.fight_cards import (
     run_by_gm,
     weapon_tag,
 )
-from tgbot.prison.rolls import own_actor
 
 _MOVE = re.compile("|".join((*Move, REPEAT)))
 

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from domain.game.characters import CharacterCreated
 from domain.game.events import Event
-from domain.game.roll import Roll, Term
+from domain.game.roll import Roll
 from domain.game.state import Deadline, Request
 from domain.game.system import Owed
 from domain.prison.attacks import AttackMade
@@ -28,9 +28,9 @@ from domain.prison.state import Prison
 from domain.prison.system import PICK, PRISON
 from domain.prison.weapons import WeaponEvent
 from tgbot.game.cards import Button, Card, Keyboard
-from tgbot.game.presenter import HistoryFilter, Presenter, Track
+from tgbot.game.presenter import HistoryFilter, Presenter
 from tgbot.game.russian import action_number
-from tgbot.game.stage import Report, Stage
+from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
 from tgbot.prison import (
     characters,
@@ -45,13 +45,13 @@ from tgbot.prison import (
     reports,
     roll_text,
     rolls,
-    sheet,
     standing,
     versus,
     weapons,
 )
 from tgbot.prison.fight_cards import round_card
 from tgbot.prison.rule_pages import HOUSE_RULES, PAGES
+from tgbot.prison.sheet import gm_controls, party_line, sheet_buttons, sheet_lines, tracks
 
 _DEADLINES: dict[str, str] = {
     Peril.BLEEDING: "смерть от ран",
@@ -96,32 +96,20 @@ class PrisonPresenter(Presenter[Prison]):
         }
     )
 
-    def sheet(self, stage: Stage[Prison], character: int) -> list[str]:
-        return sheet.sheet_lines(stage, character)
-
-    def party_line(self, stage: Stage[Prison], character: int) -> str:
-        return sheet.party_line(stage, character)
-
-    def gm_controls(self, stage: Stage[Prison], character: int) -> Keyboard:
-        return sheet.gm_controls(stage, character)
-
-    def sheet_buttons(self, stage: Stage[Prison], character: int) -> Keyboard:
-        return sheet.sheet_buttons(stage, character)
-
-    def tracks(self, stage: Stage[Prison], character: int) -> Iterable[Track]:
-        return sheet.tracks(stage, character)
+    sheet = staticmethod(sheet_lines)
+    sheet_buttons = staticmethod(sheet_buttons)
+    party_line = staticmethod(party_line)
+    gm_controls = staticmethod(gm_controls)
+    tracks = staticmethod(tracks)
+    roll_title = staticmethod(roll_text.roll_title)
+    roll_headline = staticmethod(roll_text.roll_headline)
+    term_label = staticmethod(roll_text.term_label)
+    request_buttons = staticmethod(rolls.request_buttons)
+    cards = staticmethod(reports.cards)
+    popup = staticmethod(reports.popup)
 
     def pad(self, stage: Stage[Prison]) -> Keyboard:
         return rolls.pad()
-
-    def roll_title(self, stage: Stage[Prison], roll: Roll) -> str:
-        return roll_text.roll_title(stage, roll)
-
-    def roll_headline(self, stage: Stage[Prison], roll: Roll) -> str:
-        return roll_text.roll_headline(stage, roll)
-
-    def term_label(self, roll: Roll, term: Term) -> str:
-        return roll_text.term_label(roll, term)
 
     def roll_remark(self, stage: Stage[Prison], roll: Roll) -> str:
         return roll_text.roll_remark(roll)
@@ -139,9 +127,6 @@ class PrisonPresenter(Presenter[Prison]):
     def request_odds(self, stage: Stage[Prison], request: Request, character: int) -> int:
         return odds(stage.world, character, request.roll)
 
-    def request_buttons(self, stage: Stage[Prison], request: Request) -> Keyboard:
-        return rolls.request_buttons(stage, request)
-
     def deadline_title(self, deadline: Deadline) -> str:
         return _DEADLINES[deadline.kind]
 
@@ -157,15 +142,9 @@ class PrisonPresenter(Presenter[Prison]):
             "Пропустить", f"skippicks {at}"
         )
 
-    def cards(self, report: Report[Prison]) -> list[Card]:
-        return reports.cards(report)
-
     def open_cards(self, stage: Stage[Prison]) -> Iterable[Card]:
         yield from (round_card(stage, fight) for fight in stage.state.fights.values())
         yield from (versus.challenge_card(stage, each) for each in stage.state.challenges.values())
-
-    def popup(self, report: Report[Prison]) -> str | None:
-        return reports.popup(report)
 
 
 PRISON_PRESENTER = PrisonPresenter()

@@ -8,15 +8,10 @@ from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, keyboard
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import Stage
-from tgbot.parsing.words import Words
 from tgbot.prison.roll_text import roll_title
 
 APART = "отдельно"
 _MOST_SHOWN = 5
-
-
-def take_apart(words: Words) -> bool:
-    return words.take_keyword(APART)
 
 
 def awaited_requests(call: Call[Prison], who: int) -> list[Request]:

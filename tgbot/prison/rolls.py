@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from domain.game.refusals import NotYours
 from domain.game.state import Request
 from domain.prison.checks import AnswerCheck, CanResistCold, Check, FailWithoutRoll, RequestCheck
 from domain.prison.rolling import AimedAtSelf, Attempt, Helpless, Purpose
@@ -16,40 +15,32 @@ from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
+from tgbot.game.whom import own_actor, references, replied_or_asked
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.slots import Slot, fill_one
+from tgbot.parsing.slots import Slot, fill_one, keyword
 from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
     AttemptForm,
     chance,
     difficulty_options,
-    references,
     stat_options,
     terms_text,
     written,
 )
 from tgbot.prison.requested import (
+    APART,
     answer_button,
     awaited_requests,
     request_line,
-    take_apart,
     unless_requested,
 )
 from tgbot.prison.vocabulary import CASTES, EXACT_STATS, NO_STAT, STATS
-from tgbot.prison.whom import everyone, listener_options, read_name_before_stat, take_everyone
+from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
 _AGAINST = re.compile(r"против(?= )")
 _D100_AND_WORD = re.compile(r"1?[dдк]100[ +]+(?P<word>\w+)", re.IGNORECASE)
-
-
-def own_actor(call: Call[Prison], named: int | None) -> int:
-    """Who acts. A player is refused another's character before any menu opens."""
-    who = call.actor(named)
-    if not call.is_gm and call.stage.game.character(who).owner != call.member:
-        raise NotYours(who)
-    return who
 
 
 @verb(
@@ -69,7 +60,7 @@ def roll(call: Call[Prison]) -> Result:
     if dice := free_dice(call, call.args):
         return dice
     form = AttemptForm(call.words())
-    apart = take_apart(form.words)
+    apart = form.words.take_keyword(APART)
     named = Slot(call.cast(guesses=call.is_gm))
     if call.is_gm or form.words.next_word.istitle():
         read_name_before_stat(form.words, named)
@@ -150,9 +141,10 @@ def pad() -> Keyboard:
 )
 def check(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())
-    named, all_ = Slot(call.cast(), most=len(call.stage.world.characters)), Slot(take_everyone)
-    cold = Slot(lambda words: words.take_keyword(COLD, "мороз", "морозко"))
-    sway = Slot(lambda words: words.take_keyword(INFLUENCE))
+    named = Slot(call.cast(), most=len(call.stage.world.characters))
+    all_ = Slot(lambda words: call.everyone(words) or None)
+    cold = keyword(COLD, "мороз", "морозко")
+    sway = keyword(INFLUENCE)
     read_name_before_stat(form.words, named)
     while not sway.value and fill_one(form.words, *form.slots, named, all_, cold, sway):
         if (named.values or all_.value) and form.stat.spans == [form.words.last]:
@@ -164,8 +156,8 @@ def check(call: Call[Prison]) -> Result:
     if sway.value:
         form.read(listener, caste)
     target = listener.value or caste.value
-    chosen = [who for who in everyone(call) if who != target] if all_.value else named.values
-    who = tuple(dict.fromkeys(chosen)) or (_replied_or_asked(call, form.words),)
+    chosen = [who for who in all_.value if who != target] if all_.value else named.values
+    who = tuple(dict.fromkeys(chosen)) or (replied_or_asked(call, form.words, "Кто бросает?"),)
     attempt = replace(form.attempt(), listener=target, against_cold=bool(cold.value))
     if attempt.stat and (sway.value or (cold.value and attempt.stat is not Stat.TOUGHNESS)):
         raise Invalid("Для влияния и холода характеристику выбираю я: уберите её из команды.")
@@ -186,16 +178,6 @@ def _refuse_stranger(words: Words) -> None:
         tuple(DASHES)
     ):
         raise words.unknown_name()
-
-
-def _replied_or_asked(call: Call[Prison], words: Words) -> int:
-    if call.replied_character:
-        return call.replied_character.id
-    unknown = f"{words.unknown_name().reason} " if words and not words.last.end else ""
-    doubt = call.which_character(f"{unknown}Кто бросает?")
-    if isinstance(doubt, Invalid):
-        raise doubt
-    raise Ambiguous(doubt.question, (("Все игроки", f"все {call.args}"), *doubt.options))
 
 
 def _which_check(stage: Stage[Prison], who: tuple[int, ...], attempt: Attempt) -> Ambiguous:

@@ -31,22 +31,22 @@ def stat_lines(stage: Stage[Prison], who: int) -> list[str]:
     return [*(f"{STATS.title(stat)}: {signed(sheet.stat(stat))}" for stat in Stat), caste]
 
 
-def sheet_lines(stage: Stage[Prison], who: int) -> list[str]:
-    state, sheet = stage.state, stage.state.sheet(who)
-    text = stat_lines(stage, who)
-    if not stage.veiled(who):
+def sheet_lines(stage: Stage[Prison], character: int) -> list[str]:
+    state, sheet = stage.state, stage.state.sheet(character)
+    text = stat_lines(stage, character)
+    if not stage.veiled(character):
         text += [
             f"Авторитет: {number(sheet.authority)}",
             _explained("Здоровье", sheet.health, HEALTH),
             _explained("Морозко", sheet.cold, COLD),
             *(_explained(OFFENCES.title(each), sheet.strikes(each), STRIKES) for each in Offence),
         ]
-    if states := [*_states(stage, who), *_holds(stage, who)]:
+    if states := [*_states(stage, character), *_holds(stage, character)]:
         text.append(f"Состояние: {', '.join(states)}")
-    if arms := state.arms.get(who):
+    if arms := state.arms.get(character):
         text.append(f"Оружие: {weapon_text(arms[-1])}")
         text += [f"В запасе: {weapon_text(spare)}" for spare in arms[:-1]]
-    return text + [f"Спрятано: {weapon_text(each)}" for each in state.stashes.get(who, ())]
+    return text + [f"Спрятано: {weapon_text(each)}" for each in state.stashes.get(character, ())]
 
 
 def _states(stage: Stage[Prison], who: int) -> Iterator[str]:
@@ -83,26 +83,26 @@ def condition(stage: Stage[Prison], who: int) -> Iterator[str]:
     yield from _holds(stage, who)
 
 
-def party_line(stage: Stage[Prison], who: int) -> str:
-    sheet = stage.state.sheet(who)
+def party_line(stage: Stage[Prison], character: int) -> str:
+    sheet = stage.state.sheet(character)
     numbers = (("авторитет", sheet.authority), ("западло", sheet.zapadlo), ("режим", sheet.regime))
     return dotted(
         CASTES.title(sheet.caste),
         *(f"{label} {number(value)}" for label, value in numbers if value),
-        *condition(stage, who),
-        *_states(stage, who),
+        *condition(stage, character),
+        *_states(stage, character),
     )
 
 
-def gm_controls(stage: Stage[Prison], who: int) -> Keyboard:
+def gm_controls(stage: Stage[Prison], character: int) -> Keyboard:
     state = stage.state
     controls = [
         ("Рана", "wound"),
         ("Лечить", "heal"),
-        *([("Врач", "doctor")] if running(stage.world, Peril.BLEEDING, who) else []),
+        *([("Врач", "doctor")] if running(stage.world, Peril.BLEEDING, character) else []),
         ("Холод", "cold"),
         ("Согреть", "warm"),
-        *([("Укрыть", "shelter")] if running(stage.world, Peril.FREEZING, who) else []),
+        *([("Укрыть", "shelter")] if running(stage.world, Peril.FREEZING, character) else []),
         ("Морозко…", "frost"),
         ("Бросок", "roll"),
         ("Проверка", "check"),
@@ -110,28 +110,28 @@ def gm_controls(stage: Stage[Prison], who: int) -> Keyboard:
         ("Косяк", "offence"),
         ("Западло", "zapadlo"),
         ("Режим", "regime"),
-        ("Выпустить", "release") if state.sheet(who).in_cell else ("В карцер", "cell"),
+        ("Выпустить", "release") if state.sheet(character).in_cell else ("В карцер", "cell"),
         ("Каста", "caste"),
         ("Оружие", "weapon"),
         ("Характеристики", "edit"),
     ]
-    buttons = (Button(label, f"{verb} #{who}") for label, verb in controls)
-    holds = (let_go_button(stage, *pair) for pair in state.holds.items() if who in pair)
+    buttons = (Button(label, f"{verb} #{character}") for label, verb in controls)
+    holds = (let_go_button(stage, *pair) for pair in state.holds.items() if character in pair)
     return (*keyboard(buttons), *keyboard(holds))
 
 
-def sheet_buttons(stage: Stage[Prison], who: int) -> Keyboard:
+def sheet_buttons(stage: Stage[Prison], character: int) -> Keyboard:
     holds = stage.state.holds
-    buttons = [Button("Бросок", f"roll #{who}")]
-    if not stage.game.character(who).has_rolled:
-        buttons.append(Button("Изменить", f"edit #{who}"))
-    if who in holds:
-        buttons.append(until_it_recurs(stage, let_go_button(stage, who, holds[who])))
+    buttons = [Button("Бросок", f"roll #{character}")]
+    if not stage.game.character(character).has_rolled:
+        buttons.append(Button("Изменить", f"edit #{character}"))
+    if character in holds:
+        buttons.append(until_it_recurs(stage, let_go_button(stage, character, holds[character])))
     return keyboard(buttons)
 
 
-def tracks(stage: Stage[Prison], who: int) -> Iterable[Track]:
-    sheet = stage.state.sheet(who)
+def tracks(stage: Stage[Prison], character: int) -> Iterable[Track]:
+    sheet = stage.state.sheet(character)
     yield Track("Здоровье", sheet.health, (WORST, 0))
     yield Track("Морозко", sheet.cold, (WORST, 0))
     yield Track("Авторитет", sheet.authority)

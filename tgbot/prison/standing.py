@@ -14,14 +14,14 @@ from domain.prison.rolling import FACES, STANDARD
 from domain.prison.state import Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Result
+from tgbot.game.orders import Scale, change_text, read_order
 from tgbot.game.russian import dotted
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.slots import Slot, fill
-from tgbot.prison.amounts import OrderForm, change_text
-from tgbot.prison.attempts import with_reason
+from tgbot.parsing.reasons import with_reason
+from tgbot.parsing.slots import Slot, fill, keyword
 from tgbot.prison.characters import caste_options
 from tgbot.prison.roll_text import DISPUTES
 from tgbot.prison.vocabulary import CASTES, COLLABORATION
@@ -41,27 +41,22 @@ _DISPUTE_ODDS = f"{sum(face >= STANDARD for face in FACES)}%"
     gm=True,
 )
 def authority(call: Call[Prison]) -> Result:
-    form = OrderForm(call, "Чей авторитет?", 0, limits.MODIFIER)
-    disputed = form.words.take_keyword(_DISPUTE, "спорно", "бросок")
-    question = form.words.take(DISPUTES) if disputed else None
-    order = form.order()
+    disputed = keyword(_DISPUTE, "спорно", "бросок")
+    question = Slot(lambda words: words.take(DISPUTES) if disputed.value else None)
+    order = read_order(call, "Чей авторитет?", Scale(0, limits.MODIFIER), disputed, question)
     amount = order.amount
-    if disputed and (amount or len(order.characters) > 1):
+    if disputed.value and (amount or len(order.characters) > 1):
         raise Invalid("Спор решают для одного персонажа и всегда на одно очко.")
-    if question:
-        return DisputeAuthority(order.characters[0], question, order.reason)
-    if disputed:
+    if question.value:
+        return DisputeAuthority(order.characters[0], question.value, order.reason)
+    if disputed.value:
         titles = map(DISPUTES.title, Dispute)
-        options = [(dotted(one, _DISPUTE_ODDS), "authority", f"{_DISPUTE} {one}") for one in titles]
+        options = {dotted(one, _DISPUTE_ODDS): order.line(f"{_DISPUTE} {one}") for one in titles}
         return order.ask("о чём спор? 50 и больше — в пользу персонажа.", options)
     if amount is None:
-        choices = (("+1", "+1"), ("−1", "-1"), ("Спор", _DISPUTE))
-        return order.ask("что с авторитетом?", [(one, "authority", args) for one, args in choices])
-    if not amount.sign and amount.value:
-        value = amount.value
-        readings = ((f"Прибавить {value}", f"+{value}"), (f"Ровно {value}", f"={value}"))
-        options = [(label, "authority", args) for label, args in readings]
-        return order.ask(f"прибавить {value} к авторитету или поставить ровно {value}?", options)
+        return order.ask_which("что с авторитетом?", "+1", "−1", "Спор")
+    if not amount.sign and (value := amount.value):
+        return order.ask_sign(f"прибавить {value} к авторитету или поставить ровно {value}?", value)
     return ChangeAuthority(order.characters, amount.signed, amount.sign in ("+", "-"), order.reason)
 
 

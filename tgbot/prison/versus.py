@@ -25,6 +25,7 @@ from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, numbered, tell
 from tgbot.game.verbs import button_verb, verb
+from tgbot.game.whom import own_actor, references
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.words import Words
@@ -32,13 +33,11 @@ from tgbot.prison.attempts import (
     MOST_MODIFIERS,
     Option,
     doubt_trailing_term,
-    references,
     stat_label,
     take_no_stat,
     written,
 )
 from tgbot.prison.roll_text import roll_title
-from tgbot.prison.rolls import own_actor
 from tgbot.prison.vocabulary import NO_STAT, STATS
 from tgbot.prison.whom import read_name_before_stat, target_or_asked, who_acts
 

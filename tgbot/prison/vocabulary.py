@@ -1,7 +1,7 @@
 """The book's terms, and the everyday words that people type for them. A title comes first."""
 
 from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
 _STATS = {
     Stat.STRENGTH: ("Силище", "сила", "сил", "мощь", "str", "strength"),
@@ -13,21 +13,19 @@ _STATS = {
 }
 STATS = Vocabulary(_STATS)
 # For where the word may as well be part of a name or a reason.
-EXACT_STATS = Vocabulary(_STATS, prefixes=False, typos=False)
+EXACT_STATS = Keywords(_STATS)
 SHORTENED_STATS = Vocabulary(_STATS, typos=False)
 
 NO_STAT = "Без характеристики"
 
-DIFFICULTIES = Vocabulary(
+DIFFICULTIES = Keywords(
     {
         30: ("Очень легко", "оч легко", "очень лёгкий", "оч лёгкий"),
         40: ("Легко", "лёгкий"),
         50: ("Обычно", "обычный", "стандарт", "стандартный"),
         60: ("Сложно", "сложный", "трудно", "трудный"),
         70: ("Очень сложно", "оч сложно", "очень сложный", "оч сложный", "очень трудно"),
-    },
-    prefixes=False,
-    typos=False,
+    }
 )
 
 _CASTES = {
@@ -39,15 +37,13 @@ _CASTES = {
     Caste.ADMINISTRATION: ("администрация", "начальство", "админ"),
 }
 CASTES = Vocabulary(_CASTES)
-EXACT_CASTES = Vocabulary(_CASTES, prefixes=False, typos=False)
+EXACT_CASTES = Keywords(_CASTES)
 
-COLLABORATION = Vocabulary(
+COLLABORATION = Keywords(
     {
         True: ("сотрудничает", "сотрудничает с администрацией", "сотрудничество", "стукач"),
         False: ("не сотрудничает", "не стукач"),
-    },
-    prefixes=False,
-    typos=False,
+    }
 )
 
 OFFENCES = Vocabulary(
@@ -58,7 +54,7 @@ OFFENCES = Vocabulary(
     prefixes=False,
 )
 
-MOVES = Vocabulary(
+MOVES = Keywords(
     {
         Move.ATTACK: ("Удар", "ударить", "бью", "атака"),
         Move.FLEE: ("Сбежать", "бежать", "побег"),
@@ -66,9 +62,7 @@ MOVES = Vocabulary(
         Move.DISARM: ("Обезоружить", "обезоруживание"),
         Move.PICK_UP: ("Поднять", "подобрать"),
         Move.WAIT: ("Ждать", "жду"),
-    },
-    prefixes=False,
-    typos=False,
+    }
 )
 
 WEAPON_KINDS = Vocabulary(

@@ -29,36 +29,30 @@ from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.numbers import bounded
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import WEAPON_KINDS
 from tgbot.prison.whom import others
 
 _TAKE, _PASS, _DROP, _PICK_UP, _OTHER = "Забрать", "Передать", "Уронить", "Поднять", "Другое"
-_DEEDS = Vocabulary(
+_DEEDS = Keywords(
     {
         _TAKE: (_TAKE, "отобрать", "убрать", "изъять", "нет"),
         _PASS: (_PASS, "отдать"),
         _DROP: (_DROP, "бросить", "выбросить"),
         _PICK_UP: (_PICK_UP, "подобрать"),
         _OTHER: (_OTHER,),
-    },
-    prefixes=False,
-    typos=False,
+    }
 )
-_GUNS = Vocabulary(
-    {True: ("пистолет", "револьвер", "автомат", "винтовка", "ружьё", "обрез", "дробовик")},
-    prefixes=False,
-    typos=False,
+_GUNS = Keywords(
+    {True: ("пистолет", "револьвер", "автомат", "винтовка", "ружьё", "обрез", "дробовик")}
 )
 # «/оружие Лому заточку» should put «заточка» on the sheet.
-_DECLINED = Vocabulary(
+_DECLINED = Keywords(
     {
         name: (name,)
         for name in ("заточка", "дубинка", "финка", "бритва", "труба", "палка", "винтовка")
-    },
-    prefixes=False,
-    typos=False,
+    }
 )
 _READY_MADE = ("заточка", "дубинка", "кирпич метательное", "пистолет")
 

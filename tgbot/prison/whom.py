@@ -15,14 +15,6 @@ from tgbot.prison.vocabulary import CASTES, STATS
 NAME_WIDTH = 23
 
 
-def take_everyone(words: Words) -> bool:
-    return words.take_keyword("все", "всем", "всех", "all")
-
-
-def everyone(call: Call[Prison]) -> list[int]:
-    return call.targets(Words("все"), "")
-
-
 def read_name_before_stat(words: Words, names: Slot[int], *, or_alone: bool = False) -> None:
     """In «Башка сила» the first word is a name, though elsewhere it would be a stat."""
     assert not callable(names.reader)

@@ -9,8 +9,8 @@ from tgbot.game.commands.dice import free_dice
 from tgbot.game.request_cards import answering
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
+from tgbot.game.whom import own_actor, whom
 from tgbot.parsing.slots import Slot, fill, fill_one
-from tgbot.stakes.callers import require_control, whom
 from tgbot.stakes.slips import Slip, next_step
 from tgbot.stakes.terms import Terms
 
@@ -35,8 +35,7 @@ def _stake(call: Call[Campaign]) -> Result:
     fill_one(words, terms.word, who)
     if call.is_gm and not call.own and not call.replied_character:
         fill(words, terms.word, terms.keyword, who)
-    character = call.actor(who.value)
-    require_control(call, character)
+    character = own_actor(call, who.value)
     return next_step(call, terms.slip((character,)))
 
 
@@ -74,7 +73,7 @@ def check(call: Call[Campaign]) -> Result:
 @button_verb("answer")
 def answer(call: Call[Campaign]) -> Result:
     request, character = answering(call, call.words())
-    require_control(call, character)
+    own_actor(call, character)
     if character not in request.awaited:
         raise (AlreadyAnswered if character in request.answers else NotRequested)(character)
     asked = request.roll

@@ -4,12 +4,7 @@ from collections.abc import Iterator
 
 from domain.game.roll import Roll, Term
 from domain.stakes.betting import is_counted, term_of
-from domain.stakes.conflicts import (
-    ConflictClosed,
-    ConflictLapsed,
-    ConflictRevealed,
-    ConflictStep,
-)
+from domain.stakes.conflicts import ConflictClosed, ConflictLapsed, ConflictRevealed, ConflictStep
 from domain.stakes.odds import chance, most_rerolls, rerolls_left
 from domain.stakes.rerolls import ConflictRerolled, RerollRefunded
 from domain.stakes.rulings import ConflictAdjusted, RerollVetoed
@@ -195,8 +190,7 @@ def _(event: ConflictRerolled, stage: Stage[Campaign]) -> str:
     return dotted(paid, outcome(conflict))
 
 
-@tell.register(ConflictClosed)
-@tell.register(ConflictLapsed)
+@tell.register
 def _(event: ConflictClosed | ConflictLapsed, stage: Stage[Campaign]) -> str:
     conflict = event.conflict
     how = "исход принят" if conflict.ending is Ending.ACCEPTED else "конфликт закрыт"

@@ -10,9 +10,9 @@ from tgbot.game.call import Call
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.russian import dotted, lines, signed
 from tgbot.game.verbs import button_verb
+from tgbot.game.whom import own_actor
 from tgbot.parsing.errors import Invalid
-from tgbot.stakes.callers import require_control, with_unread
-from tgbot.stakes.pasted import read_sheet
+from tgbot.stakes.pasted import FORM, read_sheet
 from tgbot.stakes.sheet_text import sheet_lines
 from tgbot.stakes.vocabulary import KINDS
 from tgbot.stakes.wording import LIST_TITLES, capitalized, kind_word, trait_text
@@ -30,7 +30,7 @@ _MODIFIERS = (0, 5, 10, 15, 20, 30)
 
 
 def editor(call: Call[Campaign], character: int) -> Ask:
-    require_control(call, character)
+    own_actor(call, character)
     stage, ref = call.stage, f"#{character}"
     sheet = stage.state.sheet(character)
     buttons = []
@@ -49,8 +49,7 @@ def editor(call: Call[Campaign], character: int) -> Ask:
 
 @button_verb("edit")
 def edit(call: Call[Campaign]) -> Result:
-    character = call.words().need_name(call.cast())
-    require_control(call, character)
+    character = own_actor(call, call.words().need_name(call.cast()))
     part, ref = call.args.partition(" ")[2], f"#{character}"
     name = call.stage.title(character)
     if part in tuple(Kind):
@@ -102,4 +101,4 @@ def write(call: Call[Campaign]) -> Result:
     character = call.words().need_name(call.cast())
     # An answer of several lines is one list, under the label that the prompt gave it.
     pasted = read_sheet(call.args.partition(" ")[2].replace(": ", ":\n", 1), named=False)
-    return with_unread(EditSheet(character, pasted.draft), pasted)
+    return FORM.noting_unread(EditSheet(character, pasted.draft), pasted)

@@ -8,14 +8,14 @@ from domain.stakes.sheets import AmendSheet, ChangeLevel, Draft
 from domain.stakes.state import HIGHEST_LEVEL, Campaign, Kind, Trait
 from tgbot.game.call import Call
 from tgbot.game.cards import Result
+from tgbot.game.orders import Scale, read_order
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.numbers import Number
 from tgbot.parsing.text import fold
 from tgbot.parsing.words import Words
-from tgbot.stakes.callers import whom, with_unread
 from tgbot.stakes.editor import USUAL_LEVELS, editor, prompt_for, trait_menu
-from tgbot.stakes.pasted import read_sheet
+from tgbot.stakes.pasted import FORM, read_sheet
 from tgbot.stakes.vocabulary import KINDS, trait_names
 from tgbot.stakes.wording import LIST_TITLES, kind_word
 
@@ -32,17 +32,10 @@ _SIGN = re.compile(r"[-+] ?(?=[^\W\d_])")
     gm=True,
 )
 def level(call: Call[Campaign]) -> Result:
-    words = call.words()
-    early = words.take_number(0, HIGHEST_LEVEL)
-    characters = whom(call, words, "Кому меняем уровень?")
-    number = early or words.take_number(0, HIGHEST_LEVEL)
-    if number is None:
-        names = " ".join(f"#{character}" for character in characters)
-        reason = words.rest()
-        steps = ["+1", "-1", *map(str, USUAL_LEVELS)]
-        options = ((step.replace("-", "−"), f"{names} {step} {reason}".strip()) for step in steps)
-        raise Ambiguous("Какой уровень класса?", options)
-    return ChangeLevel(characters, number.signed, number.sign in ("+", "-"), words.rest())
+    order = read_order(call, "Кому меняем уровень?", Scale(0, HIGHEST_LEVEL))
+    if (amount := order.amount) is None:
+        return order.ask_which("какой уровень класса?", "+1", "−1", *map(str, USUAL_LEVELS))
+    return ChangeLevel(order.characters, amount.signed, amount.sign in ("+", "-"), order.reason)
 
 
 @verb(
@@ -90,7 +83,7 @@ def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
     if not KINDS.find(fold(text), 0) and not pasted.draft.tracks:
         options = ((KINDS.title(k), f"#{character} {kind_word(k)}: {text}") for k in LIST_TITLES)
         raise Ambiguous(f"{quote(text)} — это…", options)
-    return with_unread(AmendSheet(character, pasted.draft), pasted)
+    return FORM.noting_unread(AmendSheet(character, pasted.draft), pasted)
 
 
 def _takes_removal(words: Words) -> bool:

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from domain.game import limits
-from domain.stakes.sheets import Draft
+from domain.stakes.sheets import Draft, EditSheet, WriteSheets
 from domain.stakes.state import HIGHEST_LEVEL, LARGEST_TRACK, Gauge, Kind, Track, Trait
+from tgbot.game.sheets import Pasted, SheetForm
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.numbers import integer
 from tgbot.parsing.sheets import Entry, parse_sheet
 from tgbot.parsing.text import DASHES, clean, fold
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords
 from tgbot.stakes.vocabulary import GAUGES, KINDS
 
 _TITLES = ("ставки", "ставок", "система")
-_NAME = Vocabulary({True: ("имя", "имя персонажа", "зовут", "name")}, prefixes=False, typos=False)
+_NAME = Keywords({True: ("имя", "имя персонажа", "зовут", "name")})
 _LEVEL_WORD = r"(?:уров(?:ень|ня)|ур|лвл|lvl|level)\b\.?(?: класса)?"
 _LEVEL = re.compile(
     rf" ?\(?(?:\b{_LEVEL_WORD}[{DASHES} :=]*([0-9]+)"
@@ -39,20 +40,22 @@ _WORDS_IN_A_SHORT_NAME = 3
 _HIGHEST_UNLABELLED_LEVEL = 10
 
 
-@dataclass
-class Pasted:
-    name: str = ""
-    draft: Draft = field(default_factory=Draft)
-    unread: list[str] = field(default_factory=list)
-
-
-def read_sheet(text: str, *, named: bool = True) -> Pasted:
+def read_sheet(text: str, *, named: bool = True) -> Pasted[Draft]:
     """With `named` off, the text describes a character who has been named already."""
     reader = _Reader(named)
     for entry in parse_sheet("\n".join(_plain_lines(text)), _TITLES, KINDS):
         if not reader.read(entry):
             reader.pasted.unread.append(entry.text)
     return reader.pasted
+
+
+FORM = SheetForm(
+    lambda call, _: read_sheet(call.args),
+    Draft(),
+    WriteSheets,
+    EditSheet,
+    hint="Начните строку со слова «класс», «навыки», «умения», «перки» или «малусы».",
+)
 
 
 def _plain_lines(text: str) -> Iterator[str]:
@@ -73,7 +76,7 @@ def _plain_lines(text: str) -> Iterator[str]:
 
 class _Reader:
     def __init__(self, named: bool) -> None:
-        self.pasted = Pasted()
+        self.pasted = Pasted("", Draft())
         self._wants_name = named
         self._after_name = not named
         self._kind: Kind | None = None  # Of the entry before, if it was a trait.

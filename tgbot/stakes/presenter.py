@@ -65,11 +65,9 @@ class StakesPresenter(Presenter[Campaign]):
     limit_names = MappingProxyType({"traits": "черт у персонажа"})
     veiled_events = MappingProxyType({TrackChanged.__name__: "состояние изменилось"})
 
-    def sheet(self, stage: Stage[Campaign], character: int) -> list[str]:
-        return sheet_lines(stage, character)
-
-    def party_line(self, stage: Stage[Campaign], character: int) -> str:
-        return party_line(stage, character)
+    sheet = staticmethod(sheet_lines)
+    party_line = staticmethod(party_line)
+    answer_verdict = staticmethod(final_verdict)
 
     def sheet_buttons(self, stage: Stage[Campaign], character: int) -> Keyboard:
         return ((Button("Ставка", f"stake #{character}"), edit_button(character)),)
@@ -112,9 +110,6 @@ class StakesPresenter(Presenter[Campaign]):
     def answer_in_play(self, stage: Stage[Campaign], request: Request, character: int) -> bool:
         opened = stage.state.open_conflicts()
         return any((each.request, each.character) == (request.id, character) for each in opened)
-
-    def answer_verdict(self, roll: Roll) -> str:
-        return final_verdict(roll)
 
     def tracks(self, stage: Stage[Campaign], character: int) -> Iterable[Track]:
         sheet = stage.state.sheet(character)

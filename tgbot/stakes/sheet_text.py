@@ -9,6 +9,7 @@ from domain.stakes.house_rules import PER_CHAPTER
 from domain.stakes.sheets import ClassChosen, LevelChanged, TraitChanged
 from domain.stakes.state import Campaign, Gauge, Trait
 from tgbot.game.cards import Button, Card
+from tgbot.game.orders import change_text
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import action_card, offer, tell
@@ -81,8 +82,7 @@ def _(event: ClassChosen, stage: Stage[Campaign]) -> str:
 
 @tell.register
 def _(event: LevelChanged, stage: Stage[Campaign]) -> str:
-    change = f"Уровень: {event.before} → {event.after}"
-    return dotted(stage.title(event.character), change, event.reason)
+    return change_text(stage, event.character, "Уровень", event.before, event.after, event.reason)
 
 
 @tell.register
@@ -97,7 +97,6 @@ def _(event: TraitChanged, stage: Stage[Campaign]) -> str:
     return dotted(stage.title(event.character), change)
 
 
-@offer.register(ClassChosen)
-@offer.register(TraitChanged)
+@offer.register
 def _(event: ClassChosen | TraitChanged, stage: Stage[Campaign]) -> Iterable[Button]:
     return (edit_button(event.character),)

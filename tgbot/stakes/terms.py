@@ -7,7 +7,7 @@ from domain.game import limits
 from domain.stakes.state import Campaign, Kind, Stake, Trait
 from tgbot.game.call import Call
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
-from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.slots import Slot, fill, keyword
 from tgbot.parsing.text import DASHES
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
@@ -37,7 +37,7 @@ class Terms:
     def __init__(self, call: Call[Campaign], words: Words) -> None:
         self._call, self._words = call, words
         self.word = Slot(STAKES)
-        self.keyword = Slot(lambda words: words.take_keyword("ставка"))
+        self.keyword = keyword("ставка")
         self._traits: list[Trait] = []
         self._hidden = False
 

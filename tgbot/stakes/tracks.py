@@ -5,16 +5,16 @@ from domain.stakes.state import LARGEST_TRACK, Campaign, Gauge
 from domain.stakes.tracks import AboveGreatest, SetTrack, ShiftTrack, TrackChanged
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Result, keyboard
+from tgbot.game.orders import Order, Scale, read_order
 from tgbot.game.russian import dotted, lines, listed, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
-from tgbot.parsing.slots import Slot, fill
-from tgbot.stakes.callers import whom
 from tgbot.stakes.vocabulary import GAUGES
 from tgbot.stakes.wording import track_text
 
 _STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
+_AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True)
 _HELP = "«-2» отнимает, «+2» возвращает, «=8» ставит ровно, «=8/12» меняет и наибольшее значение."
 
 
@@ -48,35 +48,25 @@ def sanity(call: Call[Campaign]) -> Result:
 
 
 def _change(call: Call[Campaign], gauge: Gauge) -> Result:
-    words = call.words()
-    both = Slot(lambda words: words.take_fraction(LARGEST_TRACK))
-    one = Slot(lambda words: None if both.value else words.take_number(0, LARGEST_TRACK))
-    fill(words, both, one)
-    characters = whom(call, words, f"{GAUGES.title(gauge)}: у кого?")
-    if not both.value and not one.value:
-        fill(words, both, one)
-    if both.value:
-        return SetTrack(characters, gauge, *both.value, reason=words.rest())
-    if (number := one.value) is None:
-        return _menu(call, gauge, characters, words.rest())
-    if number.sign == "=" or not (number.sign or number.value):
-        return SetTrack(characters, gauge, number.value, reason=words.rest())
-    if not number.sign:
-        labels = {"-": "Отнять", "+": "Прибавить", "=": "Поставить ровно"}
-        options = ((f"{label} {number.value}", f"{s}{number.value}") for s, label in labels.items())
-        raise words.ask("Отнять, прибавить или поставить ровно?", options, at=one.span)
-    return ShiftTrack(characters, gauge, number.signed, words.rest())
+    order = read_order(call, f"{GAUGES.title(gauge)}: у кого?", _AMOUNTS)
+    if (amount := order.amount) is None:
+        return _menu(call.stage, gauge, order)
+    if amount.sign in ("+", "-"):
+        return ShiftTrack(order.characters, gauge, amount.signed, order.reason)
+    if amount.sign == "=" or not amount.value:
+        return SetTrack(order.characters, gauge, amount.value, order.greatest, order.reason)
+    question = f"что значит {amount.value}? Отнять, прибавить или поставить ровно?"
+    return order.ask_sign(question, amount.value, "-+=")
 
 
-def _menu(call: Call[Campaign], gauge: Gauge, characters: tuple[int, ...], reason: str) -> Ask:
-    stage = call.stage
-    line = " ".join([gauge.value, *(f"#{character}" for character in characters)])
-    steps = (Button(signed(step), f"{line} {step:+} {reason}".strip()) for step in _STEPS)
-    full = Button("Восстановить полностью", f"{line} +{LARGEST_TRACK} {reason}".strip())
+def _menu(stage: Stage[Campaign], gauge: Gauge, order: Order) -> Ask:
+    characters = order.characters
+    steps = (Button(signed(step), order.line(f"{step:+}")) for step in _STEPS)
+    full = Button("Восстановить полностью", order.line(f"+{LARGEST_TRACK}"))
     title = GAUGES.title(gauge)
     if len(characters) == 1 and not stage.veiled(characters[0]):
         title += f": {track_text(stage.state.sheet(characters[0]).track(gauge))}"
-    text = dotted(listed(map(stage.title, characters)), title, reason)
+    text = dotted(listed(map(stage.title, characters)), title, order.reason)
     return Ask(text, (*keyboard(steps, 4), (full,)))
 
 

@@ -1,0 +1,43 @@
+"""Whom a command is about, and whether its sender may act for them."""
+
+from collections.abc import Iterable
+
+from domain.game.refusals import Dead, NotYours
+from tgbot.game.call import AnyCall
+from tgbot.parsing.errors import Ambiguous
+from tgbot.parsing.words import Words
+
+
+def whom(call: AnyCall, words: Words, question: str) -> tuple[int, ...]:
+    """Those named next, «все», or the one replied to; or else a question."""
+    named = call.everyone(words) or words.take_names(call.cast())
+    return tuple(named) or (replied_or_asked(call, words, question),)
+
+
+def replied_or_asked(call: AnyCall, words: Words, question: str) -> int:
+    """For a command that may be about several, and has named nobody."""
+    if call.replied_character:
+        return call.replied_character.id
+    # After another argument, a word in lower case is more likely the reason than a name.
+    first = words.next_word[:1]
+    if first.isupper() or (first.isalpha() and not words.last.end):
+        question = f"{words.unknown_name().reason} {question}"
+    doubt = call.which_character(question)
+    if isinstance(doubt, Ambiguous) and sum(not c.npc for c in call.stage.world.living()) > 1:
+        raise Ambiguous(doubt.question, (("Все игроки", f"все {call.args}"), *doubt.options))
+    raise doubt
+
+
+def own_actor(call: AnyCall, named: int | None) -> int:
+    """Who acts. The rules check it too; here it spares a person menus that end in a refusal."""
+    character = call.stage.game.character(call.actor(named))
+    if character.owner != call.member and not call.is_gm:
+        raise NotYours(character.id)
+    if not character.alive:
+        raise Dead(character.id)
+    return character.id
+
+
+def references(characters: Iterable[int]) -> str:
+    """The characters as a button's line names them."""
+    return " ".join(f"#{character}" for character in characters)

@@ -26,11 +26,7 @@ from tgbot.stakes.conflict_cards import offers
 from tgbot.stakes.vocabulary import KINDS, trait_names
 from tgbot.stakes.wording import kind_word
 
-
-def _numbers(call: AnyCall, count: int) -> list[int]:
-    """The ids in a button's line. Those that are missing are 0, which names nothing."""
-    found = [int(number) for number in re.findall(r"-?[0-9]{1,9}", call.args)]
-    return (found + [0] * count)[:count]
+_ID = r"(-?[0-9]{1,9})"  # A secret action's is negative.
 
 
 @verb(
@@ -93,15 +89,15 @@ def _source(call: Call[Campaign], conflict: Conflict, words: Words) -> str | Non
 
 @button_verb("again")
 def again(call: Call[Campaign]) -> Result:
-    id, step, place = _numbers(call, 3)
-    conflict = call.stage.state.conflicts.get(id)
+    id, step, source = call.button_args(rf"{_ID} {_ID} ([0-9]{{1,9}}|{'|'.join(Kind)})")
+    conflict = call.stage.state.conflicts.get(int(id))
     if conflict is None or conflict.ending:
         raise ConflictOver
-    if (kind := call.args.split()[-1]) in tuple(Kind):
-        return Reroll(id, Trait(Kind(kind)).key, step)
-    if not 0 <= place < len(conflict.sources):
+    if source in tuple(Kind):
+        return Reroll(conflict.id, Trait(Kind(source)).key, int(step))
+    if int(source) >= len(conflict.sources):
         raise ConflictMovedOn
-    return Reroll(id, conflict.sources[place].key, step)
+    return Reroll(conflict.id, conflict.sources[int(source)].key, int(step))
 
 
 @verb(
@@ -113,8 +109,8 @@ def again(call: Call[Campaign]) -> Result:
     examples=("/accept",),
 )
 def accept(call: Call[Campaign]) -> Result:
-    if re.fullmatch(r"-?[0-9]+", call.args):
-        return AcceptFailure(*_numbers(call, 1))
+    if re.fullmatch(_ID, call.args):
+        return AcceptFailure(int(call.args))
     words = call.words()
     conflict = _open_conflict(call, words, "Принимать")
     words.finish()
@@ -123,7 +119,7 @@ def accept(call: Call[Campaign]) -> Result:
 
 @button_verb("closeconflict", gm=True)
 def close(call: Call[Campaign]) -> Result:
-    return CloseConflict(*_numbers(call, 1))
+    return CloseConflict(int(call.button_args(_ID)[0]))
 
 
 @verb(

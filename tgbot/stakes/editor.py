@@ -1,6 +1,5 @@
 """Changing a sheet by buttons."""
 
-import re
 from dataclasses import replace
 
 from domain.game.characters import SheetLocked
@@ -87,13 +86,12 @@ def trait_menu(call: Call[Campaign], character: int, trait: Trait) -> Ask:
 @button_verb("settrait")
 def set_trait(call: Call[Campaign]) -> Result:
     character = call.words().need_name(call.cast())
-    found = re.fullmatch(r"\S+ (none|-?[0-9]{1,4}) (.+)", call.args)
-    trait = found and call.stage.state.sheet(character).find(found[2])
-    if not found or not trait:
+    value, key = call.button_args(r"\S+ (none|-?[0-9]{1,4}) (.+)")
+    if not (trait := call.stage.state.sheet(character).find(key)):
         raise Invalid("На листе этого больше нет.")
-    if found[1] == "none":
+    if value == "none":
         return EditSheet(character, Draft(removed=(trait.key,)))
-    return EditSheet(character, Draft(traits=(replace(trait, value=int(found[1])),)))
+    return EditSheet(character, Draft(traits=(replace(trait, value=int(value)),)))
 
 
 @button_verb("write")

@@ -34,7 +34,7 @@ from tgbot.stakes.conflict_cards import (
     news,
 )
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
-from tgbot.stakes.sheet_text import creation_card, edit_button, party_line, sheet_lines
+from tgbot.stakes.sheet_text import creation_card, party_line, sheet_buttons, sheet_lines
 from tgbot.stakes.vocabulary import GAUGES
 from tgbot.stakes.wording import STAKE_TITLES, percent
 
@@ -66,11 +66,9 @@ class StakesPresenter(Presenter[Campaign]):
     veiled_events = MappingProxyType({TrackChanged.__name__: "состояние изменилось"})
 
     sheet = staticmethod(sheet_lines)
+    sheet_buttons = staticmethod(sheet_buttons)
     party_line = staticmethod(party_line)
     answer_verdict = staticmethod(final_verdict)
-
-    def sheet_buttons(self, stage: Stage[Campaign], character: int) -> Keyboard:
-        return ((Button("Ставка", f"stake #{character}"), edit_button(character)),)
 
     def gm_controls(self, stage: Stage[Campaign], character: int) -> Keyboard:
         controls = {

@@ -8,7 +8,7 @@ from domain.game.events import Action
 from domain.stakes.house_rules import PER_CHAPTER
 from domain.stakes.sheets import ClassChosen, LevelChanged, TraitChanged
 from domain.stakes.state import Campaign, Gauge, Trait
-from tgbot.game.cards import Button, Card
+from tgbot.game.cards import Button, Card, Keyboard
 from tgbot.game.orders import change_text
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
@@ -62,6 +62,10 @@ def edit_button(character: int) -> Button:
     return Button("Изменить лист", f"edit #{character}", about=character)
 
 
+def sheet_buttons(stage: Stage[Campaign], character: int) -> Keyboard:
+    return ((Button("Ставка", f"stake #{character}"), edit_button(character)),)
+
+
 def creation_card(action: Action, stage: Stage[Campaign]) -> Card:
     """The whole sheet as it was understood, once however many were made from it."""
     made = tuple(action.all(CharacterCreated))
@@ -71,7 +75,7 @@ def creation_card(action: Action, stage: Stage[Campaign]) -> Card:
         return replace(card, text=text)
     if not stage.state.sheet(first).class_name and not stage.veiled(first):
         text = lines(text, "Класс и черты можно добавить кнопкой «Изменить лист».")
-    return Card(text, (*card.buttons, (Button("Ставка", f"stake #{first}"), edit_button(first))))
+    return Card(text, (*card.buttons, *sheet_buttons(stage, first)))
 
 
 @tell.register

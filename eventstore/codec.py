@@ -31,10 +31,6 @@ def dump_event(event: Event) -> str:
     return _adapter(kind).dump_json(event).decode()
 
 
-def store(event: Event) -> Stored:
-    return Stored(type(event).__name__, event.version, dump_event(event))
-
-
 def as_seen(stored: Stored, event: Event, seen: Event) -> Stored:
     """What `seen_by` left of an event, in the shape in which the event was stored."""
     if seen == event and (stored.version != event.version or stored.data == dump_event(event)):
@@ -75,8 +71,9 @@ class Codec(Generic[S]):
             raise UnknownEvent(f"{name} v{version}")
         stored: type = kind
         try:
-            while version < kind.version:
-                data, version = json.dumps(kind.upcasters[version](json.loads(data))), version + 1
+            step = version
+            while step < kind.version:
+                data, step = json.dumps(kind.upcasters[step](json.loads(data))), step + 1
             event: Event = _adapter(stored).validate_json(data)
         except Exception:  # Damaged fields may break an upcaster in any way at all.
             raise UnknownEvent(f"{name} v{version}") from None

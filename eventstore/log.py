@@ -10,7 +10,7 @@ from domain.game.events import Action
 from domain.game.fold import HistoryCorrected, Past, corrected_by, evolve
 from domain.game.state import Game, S
 from domain.game.system import System, Systems
-from eventstore.codec import Stored, codec_for, store
+from eventstore.codec import Stored, codec_for, dump_event
 from eventstore.database import AnyRow, Database
 from eventstore.errors import UnknownEvent
 from eventstore.games import GameRecord
@@ -74,14 +74,15 @@ class GameLog(Generic[S]):
     def append_events(self, write: Write, entry: Entry, stored: Sequence[Stored] = ()) -> None:
         """The events alone. An import gives them as its file had them, and then rebuilds."""
         action = entry.action
-        for seq, (name, version, data) in enumerate(stored or map(store, action.events), entry.seq):
+        for place, event in enumerate(action.events):
+            kept = stored[place] if stored else None
             write.add(
                 _APPEND,
                 game_id=self.game_id,
-                seq=seq,
-                type=name,
-                version=version,
-                data=data,
+                seq=entry.seq + place,
+                type=type(event).__name__,
+                version=kept.version if kept else event.version,
+                data=kept.data if kept else dump_event(event),
                 action=entry.seq,
                 number=action.number,
                 at=to_stamp(action.at),

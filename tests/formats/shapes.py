@@ -18,6 +18,17 @@ def event_shapes():
     return shapes
 
 
+def breaks(then, now):
+    """The classes that can no longer be read as they were stored."""
+    return [name for name in then if name not in now or not _reads(then[name], now[name])]
+
+
+def _reads(then, now):
+    then, now = set(then.split()), set(now.split())
+    kept = {each.rstrip("!") for each in then} <= {each.rstrip("!") for each in now}
+    return kept and {each for each in now if each.endswith("!")} <= then
+
+
 def _describe(kind, found):
     for argument in get_args(kind):
         _describe(argument, found)

@@ -2,18 +2,22 @@
 
 import gzip
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from domain.prison.system import PRISON
 from eventstore.backup import restore
 from eventstore.database import Database
-from tests.formats.shapes import event_shapes
+from tests.formats.shapes import breaks, event_shapes
 from tests.support.table import Table
 from tgbot.sandbox.emulator.model import Button
 from tgbot.transport.letters import Post, dump_letter
 
-SAMPLES = sorted(Path(__file__).parent.glob("v*"))
+HERE = Path(__file__).parent
+SAMPLES = sorted(HERE.glob("v*"))
 
 
 @pytest.fixture(params=SAMPLES, ids=lambda folder: folder.name)
@@ -42,10 +46,35 @@ async def assert_stakes_is_whole(player):
 def test_no_stored_name_is_gone_and_no_field_has_become_required(sample):
     today = event_shapes()
     for system, classes in json.loads((sample / "events.json").read_text()).items():
-        for name, names in classes.items():
-            then, now = set(names.split()), set(today[system][name].split())
-            assert {each.rstrip("!") for each in then} <= {each.rstrip("!") for each in now}, name
-            assert {each for each in now if each.endswith("!")} <= then, name
+        assert breaks(classes, today[system]) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "broken"),
+    [
+        ({"Hit": "who! why where"}, []),
+        ({"Hit": "who why", "Missed": "who!"}, []),
+        ({"Hit": "who! reason"}, ["Hit"]),
+        ({"Hit": "who!"}, ["Hit"]),
+        ({"Hit": "who! why!"}, ["Hit"]),
+        ({"Hit": "who! where! why"}, ["Hit"]),
+        ({"Struck": "who! why"}, ["Hit"]),
+    ],
+)
+def test_only_new_events_and_defaulted_fields_are_let_through(now, broken):
+    assert breaks({"Hit": "who! why"}, now) == broken
+
+
+def test_new_fields_change_no_hash_and_no_projection_of_old_games():
+    """Release 1.0.0 gave these hashes. Its random play has undos, snapshots and veiled events."""
+    samples = (HERE / "v1/sotka.db.gz", HERE / "recorded/random_play.db.gz")
+    command = (sys.executable, "-m", "tests.formats.later_release", *samples)
+    later = json.loads(subprocess.check_output(command, cwd=HERE.parents[1]))
+    assert later["roll"]["novelty"] == later["roll"]["roll"]["novelty"] == 7
+    hashes = json.loads((HERE / "recorded/hashes.json").read_text())
+    assert later["exported"] == hashes
+    assert later["imported"] == hashes
+    assert later["differences"] == []
 
 
 async def test_a_database_plays_on_with_its_letters_buttons_and_deadlines(
@@ -85,6 +114,13 @@ async def test_a_backup_restores_into_either_database(
         await assert_prison_is_whole(in_prison)
         await assert_stakes_is_whole(at_stakes)
         await table.assert_projections_match_the_log()
+
+
+async def test_a_restore_reads_only_the_systems_that_it_is_given(sample, sqlite_url):
+    async with Database(sqlite_url) as db:
+        file, systems = sample / "sotka.backup", {"prison": PRISON}
+        restored = await restore(db, file, lambda *_: "notice", lambda *_: None, systems)
+    assert (restored.games, len(restored.unreadable)) == (2, 1)
 
 
 @pytest.mark.parametrize(

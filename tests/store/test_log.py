@@ -2,7 +2,7 @@ import asyncio
 import random
 
 import pytest
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 
 from domain.game.fold import Past
 from domain.game.refusals import Refusal
@@ -24,6 +24,8 @@ from eventstore.rebuild import differences, rebuild
 from eventstore.schema import PROJECTIONS, events, handled, history, snapshots
 from eventstore.writes import Write, commit
 from tests.support.story import START, Story
+
+LAST_SNAPSHOT = select(func.max(snapshots.alias().c.seq)).scalar_subquery()
 
 
 @pytest.fixture
@@ -104,13 +106,27 @@ async def test_projections_can_be_dropped_and_rebuilt(db):
 
 
 @pytest.mark.parametrize(
-    "damage", [update(history).values(undone=True), update(snapshots).values(public_actions=0)]
+    "damage",
+    [
+        update(history).values(undone=True),
+        update(snapshots).values(public_actions=0),
+        update(snapshots).values(state=func.replace(snapshots.c.state, "Лом", "Сом")),
+        update(snapshots).where(snapshots.c.seq == LAST_SNAPSHOT).values(state="{"),
+    ],
 )
 async def test_a_damaged_projection_is_noticed(db, damage):
     log, _ = await stored(db, *random_story(3, 60))
     async with db.writing() as connection:
         await connection.execute(damage)
     assert await differences(log) == [damage.table.name]
+
+
+async def test_a_snapshot_of_an_earlier_version_is_ignored_and_is_no_fault(db):
+    log, heads = await stored(db, *random_story(3, 60))
+    async with db.writing() as connection:
+        await connection.execute(update(snapshots).values(version=0, state="{}"))
+    assert await log.head() == heads[-1]
+    assert await differences(log) == []
 
 
 async def test_a_recent_action_is_found_without_reading_the_whole_log(db):

@@ -16,13 +16,14 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import wraps
-from typing import ParamSpec
+from typing import TYPE_CHECKING, ParamSpec
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from domain.game.state import name_key
+from domain.systems import SYSTEMS
 from eventstore import games
 from eventstore.database import Database
 from eventstore.migrate import migrate
@@ -30,7 +31,13 @@ from tgbot.cli.failures import explain
 from tgbot.runtime.logs import start_logging
 from tgbot.settings import Settings, SetupError, load_settings
 
+if TYPE_CHECKING:
+    from tgbot.game.catalogue import Catalogue
+
 P = ParamSpec("P")
+
+# The systems that the commands know and pass on. `catalogue` gives their wording.
+RULES = SYSTEMS
 
 _INTERRUPTED = 130
 _REPORT_SECONDS = 3
@@ -91,6 +98,13 @@ def is_free(host: str, port: int) -> bool:
     except OSError:
         return False
     return True
+
+
+def catalogue() -> "Catalogue":
+    """The wording is slow to import, so only the commands that speak it ask for this."""
+    from tgbot.systems import PRESENTERS, catalogue_of
+
+    return catalogue_of(PRESENTERS)
 
 
 def configured() -> Settings:

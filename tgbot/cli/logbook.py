@@ -18,8 +18,15 @@ from eventstore.log import log_of
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.importing.reader import LogFile
 from tgbot.chronicle.importing.verify import DiceAudit
-from tgbot.cli.common import find_game, job, one_line_failures, open_store, progress
-from tgbot.cli.systems import RULES, catalogue
+from tgbot.cli.common import (
+    RULES,
+    catalogue,
+    find_game,
+    job,
+    one_line_failures,
+    open_store,
+    progress,
+)
 
 commands = typer.Typer()
 

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from eventstore.log import log_of
-from tgbot.cli.common import find_game, job, open_store
-from tgbot.cli.systems import RULES, catalogue
+from tgbot.cli.common import RULES, catalogue, find_game, job, open_store
 
 commands = typer.Typer()
 

@@ -13,8 +13,7 @@ from eventstore.database import Database
 from eventstore.errors import UnknownEvent
 from eventstore.log import log_of
 from eventstore.schema import from_stamp
-from tgbot.cli.common import configured, job, open_store, progress
-from tgbot.cli.systems import RULES
+from tgbot.cli.common import RULES, configured, job, open_store, progress
 from tgbot.settings import SetupError
 from tgbot.transport.letters import Post, dump_letter
 

@@ -5,7 +5,7 @@ comes last, so until then there is no game, and a refusal has only to sweep the 
 """
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -19,6 +19,7 @@ from domain.game.state import Game
 from domain.game.transfer import Import
 from domain.game.turn import Actor
 from eventstore import games, people
+from eventstore.backup import Progress
 from eventstore.database import Database
 from eventstore.errors import StorageError
 from eventstore.games import GameRecord
@@ -37,9 +38,6 @@ logger = logging.getLogger(__name__)
 _CODE_LENGTH = 20
 _ROWS_A_COMMIT = 200
 _PASSES = 3
-
-# Called with how much is done, and of how much.
-Progress = Callable[[int, int], None]
 
 
 class Importer:

@@ -149,7 +149,7 @@ class ChangeHouseRule(GmCommand):
     value: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        bounds = turn.system.house_rules[self.rule]
+        bounds = turn.system.house_rules_of(turn.world)[self.rule]
         if not bounds.low <= self.value <= bounds.high:
             raise OutOfRange(bounds.low, bounds.high)
         if self.value != turn.house_rule(self.rule):

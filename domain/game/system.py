@@ -40,8 +40,12 @@ class System(ABC, Generic[S]):
     def new_game(self) -> Game[S]:
         return Game(Ledger(), World(self.state_type()))
 
+    def house_rules_of(self, world: World[S]) -> Mapping[str, HouseRule]:
+        """For a system whose games carry their own rules."""
+        return self.house_rules
+
     def house_rule(self, world: World[S], key: str) -> int:
-        return world.house_rules.get(key, self.house_rules[key].default)
+        return world.house_rules.get(key, self.house_rules_of(world)[key].default)
 
     @abstractmethod
     def redact(self, world: World[S], viewer: Viewer) -> S:

@@ -13,7 +13,7 @@ from eventstore import games, inbox, outbox
 from eventstore.rebuild import differences
 from tests.simulation.players import HIDDEN_BONUS
 from tgbot import markup
-from tgbot.engine.seating import OVERLOADED
+from tgbot.engine.throttle import OVERLOADED
 
 
 @dataclass
@@ -109,7 +109,7 @@ async def _card_is_current(game, key, versions, seen):
 
 async def replay_equals_live_state(game):
     replayed = game.walk[-1][1]
-    live = game.rig.bot.current_run.cache._tables.get(game.log.game_id)
+    live = game.rig.bot.current_run.cache._games.get(game.log.game_id)
     if live and live.head.game != replayed:
         yield "the game in memory differs from its log"
     if (await game.log.head()).game != replayed:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.transport.scenes import DYING_SECONDS, reasons, rolls, said, seat_lom
-from tgbot.engine.seating import OVERLOADED
+from tgbot.engine.throttle import OVERLOADED
 from tgbot.sandbox.emulator.faults import Fault
 
 FIGHTERS = ("Лом", "Седой", "Серый", "Щегол", "Кабан", "Шнырь")

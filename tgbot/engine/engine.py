@@ -1,4 +1,4 @@
-"""The one path that a typed command, a button and a deadline all take.
+"""Taking updates and alarms in turn, and committing what each came to.
 
 An input is handled in its chat's lane, under its game's lock, with no transaction open. All that
 it did is then committed at once, with the claim on the input itself. Only after that is the cache
@@ -15,9 +15,9 @@ from itertools import count
 from typing import Any
 
 from cachetools import FIFOCache
+from prometheus_client import Counter, Histogram
 
-from domain.game.deadlines import Tick, next_alarm
-from domain.game.turn import Actor
+from domain.game.deadlines import next_alarm
 from eventstore import games, inbox
 from eventstore.committer import Committer
 from eventstore.errors import Rejected, StorageError, UnknownEvent
@@ -25,10 +25,12 @@ from eventstore.people import people_of
 from eventstore.projections import set_alarm
 from eventstore.writes import Write
 from tgbot.engine import routes
+from tgbot.engine.execute import execute
 from tgbot.engine.lanes import Lanes
+from tgbot.engine.origin import Origin, Place, refusal
+from tgbot.engine.sending import send
 from tgbot.engine.services import Services
-from tgbot.engine.visit import Visit
-from tgbot.runtime.metrics import Metrics
+from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.transport.client import CALL_FAILURES, Json
 from tgbot.transport.delivery import Delivery
 from tgbot.transport.update_filter import Input, read_input
@@ -45,7 +47,7 @@ _UNREADABLE = (
     "Игра цела: попросите владельца бота обновить его."
 )
 
-Work = Callable[[Visit], Awaitable[Any]]
+Task = Callable[[UnitOfWork], Awaitable[Any]]
 
 
 class Engine:
@@ -55,13 +57,14 @@ class Engine:
         committer: Committer,
         delivery: Delivery,
         tasks: asyncio.TaskGroup,
-        metrics: Metrics,
+        timer: Histogram,
+        set_aside: Counter,
     ) -> None:
         self._services = services
         self._committer = committer
         self._delivery = delivery
         self._tasks = tasks
-        self._metrics = metrics
+        self._timer, self._set_aside_count = timer, set_aside
         self._lanes = Lanes(tasks)
         self._seen: FIFOCache[str, None] = FIFOCache(_KEYS_REMEMBERED)
         self._places = count(1)
@@ -75,9 +78,9 @@ class Engine:
 
     async def resume(self) -> None:
         """Take up what was stored but not handled."""
-        db, sieve = self._services.db, self._services.sieve
-        sieve.recorded_scenes = await games.recorded_scenes(db)
-        sieve.allowed_chats |= await games.upgrades_of(db, sieve.allowed_chats)
+        db, filter = self._services.db, self._services.filter
+        filter.recorded_scenes = await games.recorded_scenes(db)
+        filter.allowed_chats |= await games.upgrades_of(db, filter.allowed_chats)
         self._seen.update(dict.fromkeys(await inbox.lately_handled(db, _KEYS_REMEMBERED // 2)))
         for place, payload in await inbox.waiting_inputs(db):
             self._places = count(place + 1)
@@ -89,7 +92,7 @@ class Engine:
             await asyncio.sleep(0.05)
         write = Write()
         for update in updates:
-            input = self._services.sieve.admit(update)
+            input = self._services.filter.admit(update)
             if input and input.key not in self._seen:
                 self._take(input)
                 inbox.keep_input(write, input.key, next(self._places), input.payload)
@@ -109,7 +112,7 @@ class Engine:
             self._in_lane(chat, partial(self._tick, game_id, chat))
 
     def follow_upgrade(self, old: int, new: int) -> None:
-        self._in_lane(new, partial(self._visit, partial(routes.follow_upgrade, old=old, new=new)))
+        self._in_lane(new, partial(self._commit, partial(routes.follow_upgrade, old=old, new=new)))
 
     def _take(self, input: Input) -> None:
         self._seen[input.key] = None
@@ -122,47 +125,36 @@ class Engine:
 
     async def _handle(self, input: Input) -> None:
         try:
-            with self._metrics.inputs.time():
-                await self._visit(partial(routes.route, input), input)
+            with self._timer.time():
+                await self._commit(partial(routes.route, input), input)
         except StorageError:
             raise
         except Exception as error:
             await self._set_aside(input, error)
 
-    async def _visit(self, work: Work, input: Input | None = None) -> None:
+    async def _commit(self, task: Task, input: Input | None = None) -> None:
         services = self._services
-        async with Visit(services) as visit:
-            await work(visit)
+        async with UnitOfWork(services) as work:
+            await task(work)
             if input:
-                inbox.claim_input(visit.write, input.key, services.clock.now())
-            letters = self._delivery.stage(visit.write, visit.out.letters)
+                inbox.claim_input(work.write, input.key, services.clock.now())
+            letters = self._delivery.stage(work.write, work.letters)
             try:
-                await self._committer.submit(visit.write)
+                await self._committer.submit(work.write)
             except Rejected:
-                services.tables.clear()
+                services.cache.clear()
                 raise
-            await self._update_caches(visit)
+            await work.update_caches()
             self._delivery.send(letters)
         if input and (press := input.update.get("callback_query")):
             self._popups += 1
-            self._tasks.create_task(self._answer(press.get("id"), visit))
+            self._tasks.create_task(self._pop_up(press.get("id"), work))
 
-    async def _update_caches(self, visit: Visit) -> None:
-        tables = self._services.tables
-        if visit.caches_stale:
-            tables.clear()
-        if visit.chat_changed:
-            tables.drop_chat(visit.out.chat)
-        if visit.table and visit.holds_table:
-            tables.keep(visit.table, visit.generation)
-        if visit.recordings_changed:
-            self._services.sieve.recorded_scenes = await games.recorded_scenes(self._services.db)
-
-    async def _answer(self, press_id: str, visit: Visit) -> None:
+    async def _pop_up(self, press_id: str, work: UnitOfWork) -> None:
         # It has expired by the time a retry could help.
         with suppress(*CALL_FAILURES, ValueError):
             await self._services.bot.answer_callback_query(
-                press_id, visit.out.popup or None, visit.out.alert or None, request_timeout=10
+                press_id, work.popup or None, work.popup_stays or None, request_timeout=10
             )
         self._popups -= 1
 
@@ -170,39 +162,37 @@ class Engine:
         if await inbox.was_handled(self._services.db, input.key):
             await self._committer.submit(Write(released={input.key}))
             return
-        self._metrics.set_aside.inc()
+        self._set_aside_count.inc()
         log.error("Set aside update %s", input.key, exc_info=error)
         text = _UNREADABLE.format(error) if isinstance(error, UnknownEvent) else _FAILED
 
-        async def apologise(visit: Visit) -> None:
-            visit.out.pop(text, alert=True)
-            if input.kind == "message":
-                visit.out.chat, visit.out.scene = input.chat, input.scene
-                visit.out.say(text)
+        async def apologise(work: UnitOfWork) -> None:
+            origin = Origin(Place(input.chat, input.scene), pressed=input.kind != "message")
+            send(refusal(origin, text), origin, work)
 
-        await self._visit(apologise, input)
+        await self._commit(apologise, input)
 
     async def _tick(self, game_id: str, chat: int) -> None:
-        due = True
+        due, origin = True, Origin(Place(chat), game=game_id)
 
-        async def judge(visit: Visit) -> None:
+        async def judge(work: UnitOfWork) -> None:
             nonlocal due
-            visit.out.chat = chat
-            await visit.enter(game_id)
-            if (await self._services.tables.chat(chat)).absent:
-                # The bot's removal was among the waiting messages.
-                due = False
+            due = False
+            # The bot's removal may have been among the waiting messages.
+            if (await self._services.cache.chat(chat)).absent:
                 return
-            refused = not visit.table or await visit.perform(Tick(), Actor(None))
-            alarm = next_alarm(visit.table.head.game) if visit.table else None
-            if refused:
-                set_alarm(visit.write, game_id, alarm)
-            due = not refused and alarm is not None and alarm <= self._services.clock.now()
+            outcome = await execute(origin, "tick", work)
+            alarm = next_alarm(work.game.head.game) if work.game else None
+            if outcome.refused or not work.game:
+                set_alarm(work.write, game_id, alarm)
+            else:
+                send(outcome, origin, work)
+                due = alarm is not None and alarm <= self._services.clock.now()
 
         try:
             await self._wait_for_private_chats(game_id)
             while due:
-                await self._visit(judge)
+                await self._commit(judge)
         except StorageError:
             raise
         except Exception:
@@ -213,6 +203,6 @@ class Engine:
 
     async def _wait_for_private_chats(self, game_id: str) -> None:
         """A GM's cure may be waiting in one."""
-        if busy := {chat for chat in self._lanes.chats if chat > 0}:
+        if busy := {chat for chat in self._lanes.chats if Place(chat).private}:
             members = await people_of(self._services.db, game_id)
             await self._lanes.drained(busy.intersection(each.user_id for each in members.values()))

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from domain.game.events import Viewer
 from eventstore import games
 from eventstore.database import Database
 from eventstore.errors import UnknownEvent
@@ -16,7 +17,7 @@ from eventstore.log import GameLog, Head
 from eventstore.people import Person, people_of
 from tgbot.game.catalogue import AnyPresenter, Catalogue
 
-_TABLES_KEPT = 2000
+_GAMES_KEPT = 2000
 _CHATS_KEPT = 10_000
 
 
@@ -32,12 +33,18 @@ class LoadedGame:
     def person(self, user_id: int) -> Person | None:
         return next((each for each in self.people.values() if each.user_id == user_id), None)
 
+    def is_gm(self, user_id: int) -> bool:
+        return bool((person := self.person(user_id)) and self.viewer(person.member).gm)
+
+    def viewer(self, member: int | None) -> Viewer:
+        return Viewer(member, member in self.head.game.ledger.gms)
+
 
 class GameCache:
     def __init__(self, db: Database, catalogue: Catalogue) -> None:
         self._db = db
         self._catalogue = catalogue
-        self._tables: LRUCache[str, LoadedGame] = LRUCache(_TABLES_KEPT)
+        self._games: LRUCache[str, LoadedGame] = LRUCache(_GAMES_KEPT)
         self._chats: LRUCache[int, ChatRecord] = LRUCache(_CHATS_KEPT)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         # What was read before the cache was last cleared must not be put back into it.
@@ -58,8 +65,8 @@ class GameCache:
 
     async def load(self, game_id: str) -> LoadedGame | None:
         """Call with the game's lock held."""
-        if table := self._tables.get(game_id):
-            return table
+        if game := self._games.get(game_id):
+            return game
         stored = await games.load(self._db, game_id)
         if stored is None:
             return None
@@ -71,19 +78,16 @@ class GameCache:
         people = await people_of(self._db, game_id)
         return LoadedGame(record, presenter, log, await log.head(), people, seeds)
 
-    def keep(self, table: LoadedGame, generation: int) -> None:
+    def keep(self, game: LoadedGame, generation: int) -> None:
         if generation == self.generation:
-            self._tables[table.record.id] = table
+            self._games[game.record.id] = game
         else:
-            self.drop(table.record.id)
-
-    def drop(self, game_id: str) -> None:
-        self._tables.pop(game_id, None)
+            self._games.pop(game.record.id, None)
 
     def drop_chat(self, chat_id: int) -> None:
         self._chats.pop(chat_id, None)
 
     def clear(self) -> None:
         self.generation += 1
-        self._tables.clear()
+        self._games.clear()
         self._chats.clear()

@@ -2,22 +2,21 @@
 
 from typing import NamedTuple
 
-from aiogram.types import Chat, Message, User
+from aiogram.types import Message
 
-from domain.game.posts import RecordPost
+from domain.game.events import PUBLIC
 from eventstore import questions
 from eventstore.questions import Question
-from tgbot.engine.context import is_ours, mentioned_in, replied_to, reply_of, text_of, upload_of
-from tgbot.engine.desk import VisitDesk
-from tgbot.engine.outgoing import PROMPT_SIGN, Options, new_question
-from tgbot.engine.running import perform, run
-from tgbot.engine.seating import OVERLOADED, current_game, is_stranger, overloaded, sender_of
-from tgbot.engine.throttle import COMMANDS_A_MINUTE, Allowance
-from tgbot.engine.visit import Visit
-from tgbot.game.call import AnyCall
+from tgbot.engine import circumstances
+from tgbot.engine.circumstances import is_ours, replied_to, reply_of, text_of
+from tgbot.engine.execute import execute
+from tgbot.engine.origin import Origin, Outcome, Place, answer, refusal
+from tgbot.engine.sending import PROMPT_SIGN, Options, send
+from tgbot.engine.throttle import COMMANDS_A_MINUTE, OVERLOADED, Allowance
+from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.cards import Ask, Button
-from tgbot.game.interpreter import typed_line
-from tgbot.parsing.invocation import find_command
+from tgbot.parsing.invocation import Invocation, find_command
+from tgbot.transport.letters import Removal
 
 _TOO_FAST = f"Больше {COMMANDS_A_MINUTE} команд в минуту я не принимаю. Подождите немного."
 _WHO = "Вы пишете анонимно, а мне нужно знать, кто вы. Нажмите кнопку, и я выполню команду."
@@ -33,100 +32,114 @@ class Typed(NamedTuple):
     prompt: Question | None = None  # The one that it answers.
 
 
-async def on_message(message: Message, visit: Visit) -> None:
-    typed = await _read(message, visit)
+async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
+    typed, author = await _read(message, place, work), message.sender_chat or message.from_user
+    if author is None or message.is_automatic_forward:
+        return
+    origin, services = Origin(place, message=message.message_id), work.services
+    # In a private chat every message is answered, so every one counts.
+    if typed.line or place.private:
+        allowance = services.throttle.command(author.id, message.date)
+        if allowance is Allowance.JUST_SPENT:
+            send(refusal(origin, _TOO_FAST), origin, work)
+        if allowance is not Allowance.GRANTED:
+            return
     if message.sender_chat:
-        if typed.line and not message.is_automatic_forward:
-            await _ask_who(message, message.sender_chat, visit, typed.line)
-    elif message.from_user:
-        # In a private chat every message is answered, so every one counts.
-        counts = typed.line or visit.out.chat > 0
-        if not counts or _allowed(message, visit, message.from_user.id):
-            await _answer(message, message.from_user, visit, typed)
+        if typed.line:
+            _ask_who(message, place, typed.line, work)
+    elif not services.filter.serves(place.chat) and not await services.games_of(author.id):
+        send(refusal(origin, _NOT_SERVED), origin, work)
+    else:
+        await _answer(message, _origin_of(message, place, typed, work), typed, work)
 
 
-async def _read(message: Message, visit: Visit) -> Typed:
-    text, services = text_of(message), visit.services
-    if message.forward_origin:
-        return Typed(prose=text)
-    command = find_command(text, services.sieve.username)
-    if command and (line := typed_line(services.catalogue, command, private=visit.out.chat > 0)):
+async def _read(message: Message, place: Place, work: UnitOfWork) -> Typed:
+    """Loads the game that the message is about."""
+    text, forwarded = text_of(message), message.forward_origin
+    command = None if forwarded else find_command(text, work.services.filter.username)
+    prompt = None
+    if not forwarded and not (command and place.private):
+        prompt = await _prompt_answered(message, place, work)
+    game = prompt.game_id if prompt and place.private else await work.current_game(place)
+    await work.load(game)
+    if command and (line := _line_of(command, place, work)):
         return Typed(line, command.post)
-    if prompt := await _prompt_answered(message, visit):
+    if prompt and prompt.game_id == game:
         return Typed(f"{Options.model_validate_json(prompt.body).lines[0]} {text}", prompt=prompt)
     return Typed(prose=text)
 
 
-async def _answer(message: Message, user: User, visit: Visit, typed: Typed) -> None:
-    if await is_stranger(visit):
-        visit.out.say(_NOT_SERVED)
-        return
-    line, prose, prompt = typed
-    await visit.enter(prompt.game_id if prompt else await current_game(visit))
-    desk = VisitDesk(
-        visit,
-        sender_of(user),
+def _line_of(command: Invocation, place: Place, work: UnitOfWork) -> str:
+    """Empty for a command that may be another bot's."""
+    presenter = work.game and work.game.presenter.for_game(work.game.head.game.world)
+    if known := work.services.catalogue.typed_names(presenter).resolve(command):
+        return " ".join(known)
+    return f"unknown {command.name}" if command.addressed or place.private else ""
+
+
+def _origin_of(message: Message, place: Place, typed: Typed, work: UnitOfWork) -> Origin:
+    assert message.from_user
+    return Origin(
+        place,
+        circumstances.sender_of(message.from_user),
+        work.game.record.id if work.game else None,
         message.message_id,
-        reply=reply_of(message, visit),
-        upload=upload_of(message),
-        mentioned=mentioned_in(message, visit),
-        prompted=prompt is not None,
+        prompted=typed.prompt is not None,
+        reply=reply_of(message, work),
+        upload=circumstances.upload_of(message),
+        mentioned=circumstances.mentioned_in(message, work),
     )
-    call = desk.call
-    if not line and (line := _implied_line(message, visit, call, prose)):
+
+
+async def _answer(message: Message, origin: Origin, typed: Typed, work: UnitOfWork) -> None:
+    line, prose, prompt = typed
+    if not line and (line := _implied_line(message, origin, prose, work)):
         prose = ""
-    if prose and visit.is_recorded and call.game and not call.game.ledger.ended:
-        await perform(desk, RecordPost(desk.keep_post(call.member, prose, call.message)))
-    if line and overloaded(visit):
-        visit.out.say(OVERLOADED, reply_to=message.message_id)
-    elif line and await run(desk, line) and prompt:
-        questions.consume(visit.write, prompt)
+    if prose and work.game and origin.place in work.services.filter.recorded_scenes:
+        await execute(origin, f"recordpost {prose}", work)  # It is never answered.
+    if not line:
+        return
+    outcome: Outcome = refusal(origin, OVERLOADED)
+    if not work.overloaded(origin.place):
+        outcome = await execute(origin, line, work)
+    send(outcome, origin, work)
+    if prompt and not outcome.refused:
+        questions.consume(work.write, prompt)
         if replied := replied_to(message):
-            visit.out.remove(replied.message_id)
+            work.letters.append(Removal(origin.place.chat, replied.message_id))
 
 
-def _allowed(message: Message, visit: Visit, sender_id: int) -> bool:
-    allowance = visit.services.throttle.command(sender_id, message.date)
-    if allowance is Allowance.JUST_SPENT:
-        visit.out.say(_TOO_FAST, reply_to=message.message_id)
-    return allowance is Allowance.GRANTED
-
-
-def _implied_line(message: Message, visit: Visit, call: AnyCall, text: str) -> str:
+def _implied_line(message: Message, origin: Origin, text: str, work: UnitOfWork) -> str:
     """What a message that is no command and answers no prompt still asks of us."""
-    if message.forward_origin or (text.startswith("/") and not call.private):
+    if message.forward_origin or (text.startswith("/") and not origin.place.private):
         return ""
-    if call.reply.numbers and call.is_gm:
-        return f"consequence {call.reply.numbers[0]} {text}"
-    if _is_prompt(replied_to(message), visit):
+    if origin.reply.numbers and work.loaded.is_gm(origin.sender.user_id):
+        return f"consequence {origin.reply.numbers[0]} {text}"
+    if _is_prompt(replied_to(message), work):
         return "staleprompt"
-    return "start" if call.private else ""
+    return "start" if origin.place.private else ""
 
 
-def _is_prompt(message: Message | None, visit: Visit) -> bool:
-    return bool(message and is_ours(message, visit) and text_of(message).startswith(PROMPT_SIGN))
+def _is_prompt(message: Message | None, work: UnitOfWork) -> bool:
+    return bool(message and is_ours(message, work) and text_of(message).startswith(PROMPT_SIGN))
 
 
-async def _prompt_answered(message: Message, visit: Visit) -> Question | None:
+async def _prompt_answered(message: Message, place: Place, work: UnitOfWork) -> Question | None:
     """Found by its text, since a quick reply can come before we learn the prompt's message id."""
     replied, author = replied_to(message), message.from_user
     # In a private chat the latest prompt can be answered without replying to it.
-    if not _is_prompt(replied, visit) and (replied or visit.out.chat < 0):
+    if not _is_prompt(replied, work) and (replied or not place.private):
         return None
-    for prompt in await questions.prompts_in(visit.services.db, visit.out.chat):
+    for prompt in await questions.prompts_in(work.services.db, place.chat):
         theirs = message.sender_chat or (author and author.id == prompt.user_id)
         if theirs and (replied is None or prompt.prompt == replied.text):
             return prompt
     return None
 
 
-async def _ask_who(message: Message, mask: Chat, visit: Visit, line: str) -> None:
+def _ask_who(message: Message, place: Place, line: str, work: UnitOfWork) -> None:
     """Anonymous admins and channels share one sender id, but a tap comes from a real account."""
-    if not _allowed(message, visit, mask.id):
-        return
-    await visit.enter(await current_game(visit))
-    ask = Ask(_WHO, ((Button("Это я", line, "primary"),),))
-    replied = reply_of(message, visit).member
-    options = Options(lines=[], replied_to=replied, admins_only=mask.id == message.chat.id)
-    asked = new_question(visit.out.chat, None, visit.record)
-    visit.out.ask(ask, visit.write, asked, options, visit.services.clock.now())
+    is_admin = message.sender_chat is not None and message.sender_chat.id == message.chat.id
+    ask = Ask(_WHO, ((Button("Это я", line, "primary"),),), admins_only=is_admin)
+    origin = Origin(place, reply=reply_of(message, work))
+    send(answer(origin, ask, PUBLIC), origin, work)

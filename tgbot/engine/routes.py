@@ -5,10 +5,14 @@ from functools import cache
 from aiogram import Router
 from aiogram.types import CallbackQuery, ChatMemberUpdated, Message, TelegramObject
 
+from domain.game.events import PUBLIC
 from eventstore import games, people, questions
-from tgbot.engine import messages, presses
-from tgbot.engine.context import text_of
-from tgbot.engine.visit import Visit
+from tgbot.engine import messages, taps
+from tgbot.engine.circumstances import text_of
+from tgbot.engine.effects import set_menu
+from tgbot.engine.origin import Origin, Place, answer
+from tgbot.engine.sending import send
+from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.commands.welcome import greeting
 from tgbot.transport.inquiries import hears_everything
 from tgbot.transport.letters import readdressed
@@ -30,20 +34,20 @@ def _router() -> Router:
     router.message.register(on_joined, is_join)
     router.message.register(messages.on_message)
     router.edited_message.register(on_edit)
-    router.callback_query.register(presses.on_press)
+    router.callback_query.register(taps.on_tap)
     router.my_chat_member.register(on_membership)
     return router
 
 
-async def route(input: Input, visit: Visit) -> None:
+async def route(input: Input, work: UnitOfWork) -> None:
     """Answers go to the chat and topic that the update came from, or to what that chat became."""
     event = _MODELS[input.kind].model_validate(input.update[input.kind])
-    chat = input.chat if input.chat > 0 else (await visit.services.tables.chat(input.chat)).id
-    visit.out.chat, visit.out.scene = chat, input.scene
-    await _router().propagate_event(input.kind, event, visit=visit)
-    if (now := visit.out.chat) != input.chat:
-        letters = visit.out.letters
-        letters[:] = (readdressed(each, now) if each.chat == now else each for each in letters)
+    place = Place(input.chat, input.scene)
+    if not place.private:
+        place = Place((await work.services.cache.chat(input.chat)).id, input.scene)
+    await _router().propagate_event(input.kind, event, place=place, work=work)
+    if (now := place.chat) != input.chat:
+        work.letters = [readdressed(one, now) if one.chat == now else one for one in work.letters]
 
 
 async def is_upgrade(message: Message) -> bool:
@@ -54,48 +58,45 @@ async def is_join(message: Message) -> bool:
     return bool(message.new_chat_members)
 
 
-async def on_upgrade(message: Message, visit: Visit) -> None:
+async def on_upgrade(message: Message, work: UnitOfWork) -> None:
     old = message.migrate_from_chat_id or message.chat.id
-    await follow_upgrade(visit, old, message.migrate_to_chat_id or message.chat.id)
+    await follow_upgrade(work, old, message.migrate_to_chat_id or message.chat.id)
 
 
-async def follow_upgrade(visit: Visit, old: int, new: int) -> None:
+async def follow_upgrade(work: UnitOfWork, old: int, new: int) -> None:
     """Two service messages and a refused send tell of it, in any order. The first counts."""
-    record = await visit.services.tables.chat(old)
+    record = await work.services.cache.chat(old)
     if record.id == new:
         return
-    await visit.enter(record.game_id)
-    games.upgrade_chat(visit.write, old, new, record.game_id)
-    questions.move(visit.write, old, new)
-    visit.forget_cached()
-    if visit.table:
-        visit.out.chat = new
-        visit.announce_menu(visit.table.presenter)
+    game = await work.load(record.game_id)
+    games.upgrade_chat(work.write, old, new, record.game_id)
+    questions.move(work.write, old, new)
+    work.changed_anything = True
+    if game:
+        set_menu(work, new, game.presenter.for_game(game.head.game.world))
 
 
-async def on_membership(change: ChatMemberUpdated, visit: Visit) -> None:
+async def on_membership(change: ChatMemberUpdated, place: Place, work: UnitOfWork) -> None:
     if change.chat.type not in ("group", "supergroup"):
         return
     if change.new_chat_member.status in ("left", "kicked"):
-        games.set_absent(visit.write, change.chat.id, True)
-        visit.chat_changed = True
+        work.set_absent(change.chat.id, True)
     else:
-        await on_joined(change, visit)
+        await on_joined(change, place, work)
 
 
-async def on_joined(_: TelegramObject, visit: Visit) -> None:
+async def on_joined(_: TelegramObject, place: Place, work: UnitOfWork) -> None:
     """Telegram tells of it twice, and the bot greets once."""
-    record = await visit.services.tables.chat(visit.out.chat)
+    services, origin = work.services, Origin(place)
+    record = await services.cache.chat(place.chat)
     if record.absent:
-        games.set_absent(visit.write, record.id, False)
-        visit.chat_changed = True
-        await visit.enter(record.game_id)
-        hears = await hears_everything(visit.services.bot, record.id)
-        visit.out.card(greeting(visit.services.catalogue, visit.table is not None, hears), None)
+        work.set_absent(record.id, False)
+        hears = await hears_everything(services.bot, record.id)
+        card = greeting(services.catalogue, record.game_id is not None, hears)
+        send(answer(origin, card, PUBLIC), origin, work)
 
 
-async def on_edit(message: Message, visit: Visit) -> None:
+async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
     """Only a recorded post follows its edits. A command is never run again."""
-    game_id = (await visit.services.tables.chat(visit.out.chat)).game_id
-    if game_id:
-        people.edit_post(visit.write, game_id, message.message_id, text_of(message))
+    if game_id := (await work.services.cache.chat(place.chat)).game_id:
+        people.edit_post(work.write, game_id, message.message_id, text_of(message))

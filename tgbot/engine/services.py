@@ -1,4 +1,4 @@
-"""What every visit may use."""
+"""What every unit of work may use."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from pathlib import Path
 from aiogram import Bot
 
 from domain.game.dice import Dice
+from eventstore import games
 from eventstore.database import Database
+from eventstore.games import GameRecord
 from tgbot.clock import Clock
 from tgbot.engine.game_cache import GameCache
 from tgbot.engine.throttle import Throttle
@@ -25,8 +27,12 @@ class Services:
     clock: Clock
     dice: DiceMaker
     catalogue: Catalogue
-    tables: GameCache
-    sieve: UpdateFilter
+    cache: GameCache
+    filter: UpdateFilter
     throttle: Throttle
     spool: Path
     overloaded: Callable[[int], bool]
+
+    async def games_of(self, user_id: int) -> list[GameRecord]:
+        theirs = await games.of_user(self.db, user_id)
+        return [record for record in theirs if self.filter.serves(record.chat_id)]

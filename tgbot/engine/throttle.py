@@ -7,6 +7,7 @@ from enum import Enum, auto
 from cachetools import LRUCache
 
 COMMANDS_A_MINUTE = 30
+OVERLOADED = "Чат перегружен: Telegram пропускает 20 сообщений в минуту. Повторите через минуту."
 _MINUTE = timedelta(minutes=1)
 _BOUNCE = timedelta(seconds=3)
 _PEOPLE_KEPT = 10_000

@@ -4,30 +4,29 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import field
 from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Protocol
+from typing import Any, Generic, Protocol
 
 from domain.game.dice import Dice
+from domain.game.events import PUBLIC, Viewer
 from domain.game.refusals import NoCharacter
 from domain.game.state import Character, S
 from domain.game.value import Value
 from eventstore.database import Database
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
-from eventstore.writes import Write
-from tgbot.game.cards import LABEL_WIDTH, Result, shortened
+from tgbot.game.cards import LABEL_WIDTH, shortened
+from tgbot.game.catalogue import Catalogue
+from tgbot.game.presenter import Presenter
 from tgbot.game.stage import Stage
+from tgbot.game.verbs import Verb
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.names import Cast, Named
 from tgbot.parsing.words import Words
 
-if TYPE_CHECKING:
-    from tgbot.game.catalogue import Catalogue
-    from tgbot.game.presenter import Presenter
-
 MOST_NAMES = 40
 CONFIRMED = "точно"  # Opens the arguments on a button that says yes.
 STALE_BUTTON = "Эта кнопка устарела. Наберите команду заново."
+_EXAMPLE_NAME = "Лом"
 
 
 class Sender(Value):
@@ -52,78 +51,38 @@ class Reply(Value):
     upload: Upload | None = None
 
 
-class Desk(Protocol):
-    """The world outside the game's state, for the few commands that need it."""
+def is_private(chat: int) -> bool:
+    return chat > 0
 
-    posts_shown: dict[str, str]  # Texts, by post id, that the action's cards should quote.
+
+class Lookup(Protocol):
+    """What can be read beside the game's state. Changes are asked for with a `Performance`."""
+
+    db: Database
+    catalogue: Catalogue
+    username: str  # The bot's own.
 
     @property
-    def db(self) -> Database: ...
-
-    @property
-    def catalogue(self) -> "Catalogue": ...
+    def record(self) -> GameRecord: ...
 
     @property
     def log(self) -> GameLog[Any]: ...
 
-    @property
-    def spool(self) -> Path:
-        """A folder for files that wait to be sent."""
-
-    @property
-    def write(self) -> Write:
-        """What is added here is committed with the answer, unless the command is refused."""
-
     async def games_of(self, user_id: int) -> list[GameRecord]: ...
-
-    def forget_cached(self) -> None:
-        """Call after putting games, chats or members into `write`."""
 
     def free_dice(self) -> Dice:
         """For a roll outside any game."""
 
-    @property
-    def username(self) -> str:
-        """The bot's own."""
-
-    async def let_go(self) -> None:
-        """Before a long read, so that the game can go on meanwhile. No command may follow."""
-
-    async def call_at(self, game_id: str) -> "Call[Any]":
-        """The same call, made at this game. Only for a call that has none."""
-
-    def open_game(self, presenter: "Presenter[Any]", title: str) -> int:
-        """Give this chat a new, empty game. Returns the sender's member id in it."""
-
-    async def adopt_game(self, game_id: str) -> Stage[Any] | None:
-        """Give this chat an imported game, with the sender as its GM. None if it has a chat."""
-
-    def announce_menu(self, presenter: "Presenter[Any] | None") -> None:
-        """Set this chat's command menu to the system's."""
-
-    def keep_post(self, author: int, text: str, message: int = 0) -> str:
-        """Store a post's text, and give its id."""
-
-    def set_recording(self, on: bool) -> None: ...
-
     def is_recording(self) -> bool: ...
-
-    def claim_ownership(self) -> None:
-        """Let the rules know that the sender owns the chat."""
 
     async def chat_status(self, user_id: int) -> str | None:
         """`creator`, `administrator`, `member` and so on. None if Telegram will not say."""
 
     async def hears_everything(self) -> bool: ...
 
-    async def download(self, upload: Upload, to: Path) -> None: ...
-
-    async def interpret(self, call: "Call[Any]", line: str) -> Result:
-        """What another command line comes to, in this call's circumstances."""
-
 
 class Call(Value, Generic[S]):
-    desk: Desk
+    lookup: Lookup
     sender: Sender
     chat: int
     scene: int
@@ -147,12 +106,22 @@ class Call(Value, Generic[S]):
         return self.game
 
     @property
-    def presenter(self) -> "Presenter[S] | None":
+    def presenter(self) -> Presenter[S] | None:
         return self.game.presenter if self.game else None
 
     @property
     def private(self) -> bool:
-        return self.chat > 0
+        return is_private(self.chat)
+
+    @property
+    def audience(self) -> Viewer:
+        """Whose view of the game the answer is drawn from."""
+        return self.game.viewer if self.game else PUBLIC
+
+    @property
+    def desk(self) -> Any:
+        """Release 1.0's way to the world outside: see `tgbot.engine.desk`."""
+        return self.lookup
 
     @property
     def line(self) -> str:
@@ -177,6 +146,14 @@ class Call(Value, Generic[S]):
             if character := self.stage.world.played_by(member):
                 text = character.name.join(re.split(rf"(?<!\w){re.escape(shown)}(?!\w)", text))
         return Words(text)
+
+    def examples(self, verb: Verb) -> tuple[str, ...]:
+        """Those of a shared verb name someone from the game being played."""
+        if self.game is None or verb not in self.lookup.catalogue.shared:
+            return verb.examples
+        known = self.own or next(iter(self.game.world.living()), None)
+        name = known.name if known else "Имя"
+        return tuple(name.join(example.split(_EXAMPLE_NAME)) for example in verb.examples)
 
     def button_args(self, pattern: str) -> tuple[str, ...]:
         """The pattern's groups. A button's line can be forged, or left by an older release."""

@@ -1,10 +1,13 @@
 """What a command can answer with. All of it is plain data: handlers never send."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import field
+from pathlib import Path
 from typing import Literal
 
 from domain.game.turn import Command
 from domain.game.value import Value
+from tgbot.game.effects import AdoptGame, ChooseGame, Effect, OpenGame
 
 # How many characters of a label a 360 px screen shows, by the number of buttons in the row.
 LABEL_WIDTH = {1: 30, 2: 16, 3: 10, 4: 6}
@@ -72,6 +75,7 @@ class Ask(Value):
     text: str
     options: Keyboard
     cancel: bool = True  # Off for pages, which are worth keeping as they are.
+    admins_only: bool = False  # For the chat's admins, when it is not known who asked.
 
 
 class Prompt(Value):
@@ -88,10 +92,30 @@ class Notice(Value):
 
 
 class Performance(Value):
-    """A command, and cards to post after its own if it goes through."""
+    """A command with what goes with it. If the command is refused, none of that happens."""
 
-    command: Command
-    then: tuple[Card, ...]
+    command: Command | None
+    then: tuple[Card, ...] = ()  # To post after the command's own.
+    effects: tuple[Effect, ...] = ()
+    game: OpenGame | AdoptGame | ChooseGame | None = None  # Becomes the chat's game first.
+    next_line: str = ""  # To run in that game, in place of an answer.
+    quotes: Mapping[str, str] = field(default_factory=dict)  # Posts for its cards, by id.
+    owns_chat: bool = False  # Telegram says that the sender does.
 
 
-Result = Command | Performance | Card | Ask | Prompt | Notice
+class Instead(Value):
+    """Another command line, to be read in this one's place."""
+
+    line: str
+    secret: bool = False  # As under `/secret`.
+    amend: Callable[[Command], Command] | None = None  # For the command that the line comes to.
+
+
+class Job(Value):
+    """Long work, during which the game plays on. It is given a path for one file."""
+
+    work: Callable[[Path], Awaitable["Result"]]
+    download: str = ""  # The id of a Telegram file to put there first.
+
+
+Result = Command | Performance | Card | Ask | Prompt | Notice | Instead | Job

@@ -1,9 +1,9 @@
 """Every command that the bot knows, shared or a system's own."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
-from tgbot.game.call import AnyCall
 from tgbot.game.presenter import Presenter
 from tgbot.game.verbs import Verb
 from tgbot.parsing.invocation import CommandNames
@@ -11,7 +11,7 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 AnyPresenter = Presenter[Any]
 
-_EXAMPLE_NAME = "Лом"
+_PRESENTERS_KEPT = 500
 _MENU_WITHOUT_A_GAME = ("start", "newgame", "roll", "rules", "help")
 
 
@@ -20,13 +20,8 @@ class Catalogue:
         self.shared = tuple(shared)
         self.presenters = {presenter.system.key: presenter for presenter in presenters}
         self.system_names = Vocabulary({key: each.names for key, each in self.presenters.items()})
-        self._by_name = {
-            presenter: {name: verb for verb in self.verbs(presenter) for name in verb.names}
-            for presenter in (None, *self.presenters.values())
-        }
-        self.typed_names = CommandNames(
-            name for verbs in self._by_name.values() for name in verbs if verbs[name].summary
-        )
+        self._named = lru_cache(_PRESENTERS_KEPT)(self._index)
+        self.typed_names = lru_cache(_PRESENTERS_KEPT)(self._typed_names)
 
     def verbs(self, presenter: AnyPresenter | None) -> tuple[Verb, ...]:
         """A system's verb takes the place of a shared one with its name."""
@@ -36,19 +31,19 @@ class Catalogue:
 
     def menu(self, presenter: AnyPresenter | None) -> list[Verb]:
         if presenter is None:
-            return [self._by_name[None][name] for name in _MENU_WITHOUT_A_GAME]
+            return [self._named(None)[name] for name in _MENU_WITHOUT_A_GAME]
         return [verb for verb in self.verbs(presenter) if verb.everyday]
 
     def find(self, name: str, presenter: AnyPresenter | None) -> Verb | None:
-        return self._by_name[presenter].get(name)
-
-    def examples(self, verb: Verb, call: AnyCall) -> tuple[str, ...]:
-        """Those of a shared verb name someone from the game being played."""
-        if call.game is None or verb not in self.shared:
-            return verb.examples
-        known = call.own or next(iter(call.game.world.living()), None)
-        name = known.name if known else "Имя"
-        return tuple(name.join(example.split(_EXAMPLE_NAME)) for example in verb.examples)
+        return self._named(presenter).get(name)
 
     def systems_with(self, name: str) -> list[AnyPresenter]:
-        return [each for each in self.presenters.values() if name in self._by_name[each]]
+        return [each for each in self.presenters.values() if self.find(name, each)]
+
+    def _index(self, presenter: AnyPresenter | None) -> dict[str, Verb]:
+        return {name: verb for verb in self.verbs(presenter) for name in verb.names}
+
+    def _typed_names(self, presenter: AnyPresenter | None) -> CommandNames:
+        """Those of other systems too, so that the bot can say whose they are."""
+        indexes = map(self._named, (None, *self.presenters.values(), presenter))
+        return CommandNames(name for verbs in indexes for name in verbs if verbs[name].summary)

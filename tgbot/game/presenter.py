@@ -7,11 +7,11 @@ button verb `answer` (see `request_cards.py`).
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import ClassVar, Generic
+from typing import Generic
 
 from domain.game.events import Event
 from domain.game.roll import Roll, Term
-from domain.game.state import Deadline, Request, S
+from domain.game.state import Deadline, Request, S, World
 from domain.game.system import Owed, System
 from domain.game.value import Value
 from tgbot.game.cards import Button, Card, Keyboard
@@ -55,24 +55,31 @@ class Track(Value):
 
 class Presenter(ABC, Generic[S]):
     system: System[S]
-    names: ClassVar[tuple[str, ...]]  # The title, then other spellings.
-    blurb: ClassVar[str]  # One line, for someone choosing a system.
-    verbs: ClassVar[tuple[Verb, ...]]
-    rule_pages: ClassVar[tuple[RulePage, ...]] = ()
-    house_rules: ClassVar[Mapping[str, HouseRuleText]] = {}
-    history_filters: ClassVar[tuple[HistoryFilter, ...]] = ()
+    names: tuple[str, ...]  # The title, then other spellings.
+    blurb: str  # One line, for someone choosing a system.
+    verbs: tuple[Verb, ...]
+    rule_pages: tuple[RulePage, ...] = ()
+    house_rules: Mapping[str, HouseRuleText] = {}
+    history_filters: tuple[HistoryFilter, ...] = ()
     # Its events that a game session's recap should recall.
-    milestones: ClassVar[tuple[type[Event], ...]] = ()
+    milestones: tuple[type[Event], ...] = ()
     # What to say in place of a hidden character's event, by the event's name: «рана».
-    veiled_events: ClassVar[Mapping[str, str]] = {}
+    veiled_events: Mapping[str, str] = {}
     # For its own `TooMany.what`, in the genitive plural: «бойцов в бою».
-    limit_names: ClassVar[Mapping[str, str]] = {}
+    limit_names: Mapping[str, str] = {}
     # Its verbs that the bare `/secret` offers, with their labels.
-    secret_verbs: ClassVar[Mapping[str, str]] = {}
+    secret_verbs: Mapping[str, str] = {}
 
     @property
     def title(self) -> str:
         return self.names[0]
+
+    def for_game(self, world: World[S]) -> "Presenter[S]":
+        """The presenter whose verbs, house rules and labels are this game's.
+
+        For a system whose games carry their own rules. Give the same one for the same rules.
+        """
+        return self
 
     @abstractmethod
     def sheet(self, stage: Stage[S], character: int) -> list[str]:

@@ -80,7 +80,7 @@ def stage_for(
     posts: Mapping[str, str] | None = None,
 ) -> Stage[S]:
     seen = view_game(presenter.system, game, viewer)
-    return Stage(presenter, seen, viewer, people, now, posts or {})
+    return Stage(presenter.for_game(game.world), seen, viewer, people, now, posts or {})
 
 
 class Report(Value, Generic[S]):

@@ -7,12 +7,12 @@ def _(event: HealthLost, stage: AnyStage) -> str: ...
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import singledispatch
+from typing import Any
 
 from domain.game.events import Action, Event, NumbersVeiled
 from domain.game.fold import HistoryCorrected
 from domain.game.refusals import Refusal
 from domain.game.sessions import ClocksStarted, SessionStarted
-from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage
@@ -36,7 +36,7 @@ def offer(event: Event, stage: AnyStage) -> Iterable[Button]:
 
 
 @singledispatch
-def explain(refusal: Refusal, call: AnyCall) -> str | Ask:
+def explain(refusal: Refusal, call: Any) -> str | Ask:
     """Why not, in up to 200 characters, which is what a pop-up holds. Or a question."""
     raise LookupError(f"{type(refusal).__name__} has no wording")
 
@@ -45,7 +45,7 @@ def explain_with(texts: Mapping[type[Refusal], str]) -> None:
     """Register fixed wordings. `{name}` is the refusal's character; its fields work too."""
     for kind, text in texts.items():
 
-        def worded(refusal: Refusal, call: AnyCall, text: str = text) -> str:
+        def worded(refusal: Refusal, call: Any, text: str = text) -> str:
             fields = vars(refusal)
             name = call.stage.name(fields["character"]) if "character" in fields else ""
             return text.format_map({"name": name} | fields)

@@ -1,13 +1,13 @@
 """A command as one row. Routing, the menu, `/help` and the reference are all made from rows."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from domain.game.value import Value
-from tgbot.game.call import AnyCall
 from tgbot.game.cards import Result
 
-# It may raise `Invalid`, `Ambiguous` or a refusal.
-Parse = Callable[[AnyCall], Result | Awaitable[Result]]
+# From a `Call`. It changes nothing, and may raise `Invalid`, `Ambiguous` or a refusal.
+Parse = Callable[[Any], Result | Awaitable[Result]]
 
 
 class Verb(Value):

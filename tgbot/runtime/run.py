@@ -78,7 +78,7 @@ class Run:
             resources.receipts,
             on_upgrade=lambda old, new: self._engine.follow_upgrade(old, new),
         )
-        commands = resources.catalogue.typed_names
+        commands = resources.catalogue.typed_names(None)
         services = Services(
             db,
             bot,
@@ -91,15 +91,16 @@ class Run:
             self._spool,
             self._delivery.overloaded,
         )
+        metrics = resources.metrics
         self._engine: Engine = Engine(
-            services, self._committer, self._delivery, tasks, resources.metrics
+            services, self._committer, self._delivery, tasks, metrics.inputs, metrics.set_aside
         )
         self.intake: Poller | Webhook = Poller(bot, self._engine.accept, clock)
         if settings.webhook_url:
             given = settings.webhook_secret
             secret = given.get_secret_value() if given else secrets.token_urlsafe()
             self.intake = Webhook(bot, self._engine.accept, clock, settings.webhook_url, secret)
-        resources.metrics.waiting.set_function(lambda: len(self._delivery.waiting))
+        metrics.waiting.set_function(lambda: len(self._delivery.waiting))
         # APScheduler only keeps the beat: its job stores could not join our transactions.
         self._scheduler = resources.scheduler(
             job_defaults={"misfire_grace_time": None}, timezone=UTC

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from domain.game.turn import Command
 from domain.stakes.sheets import ClassLocked, EditSheet, WouldDropSkills, WriteSheets
 from domain.stakes.state import Campaign, Kind
 from tgbot.game.call import Call
-from tgbot.game.cards import Ask, Button, Performance, Result
+from tgbot.game.cards import Ask, Button, Instead, Result
 from tgbot.game.russian import listed
 from tgbot.game.sheets import char_verb, npc_verb
 from tgbot.game.telling import explain, explain_with
@@ -38,14 +39,15 @@ def _(refusal: WouldDropSkills, call: Call[Campaign]) -> Ask:
 
 
 @button_verb("dropskills")
-async def drop_skills(call: Call[Campaign]) -> Result:
+def drop_skills(call: Call[Campaign]) -> Result:
     """Run a line that changes a class again, with the loss of skills agreed to."""
-    result = await call.desk.interpret(call, call.args)
-    command = result.command if isinstance(result, Performance) else result
-    if not isinstance(command, WriteSheets | EditSheet):
-        return result
-    agreed = replace(command, draft=replace(command.draft, may_drop_skills=True))
-    return replace(result, command=agreed) if isinstance(result, Performance) else agreed
+    return Instead(call.args, amend=_agreed)
+
+
+def _agreed(command: Command) -> Command:
+    if isinstance(command, WriteSheets | EditSheet):
+        return replace(command, draft=replace(command.draft, may_drop_skills=True))
+    return command
 
 
 explain_with({ClassLocked: "{name}: основной сюжет уже начался, класс сменить нельзя."})

@@ -92,5 +92,7 @@ class UpdateFilter:
         command = find_command(text, self.username)
         if command and (command.addressed or self.commands.resolve(command)):
             return True
+        if command and not command.name.isascii():
+            return True  # It may be one of this game's own.
         replied_to = message.get("reply_to_message", {}).get("from", {}).get("id")
         return bool(message["chat"]["id"] > 0 or replied_to == self.bot_id)

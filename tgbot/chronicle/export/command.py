@@ -2,16 +2,17 @@
 
 import asyncio
 import re
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from eventstore import games
 from tgbot.chronicle.export.formats import EXTENSIONS, Format
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.writers import write_export
 from tgbot.chronicle.logfile import Header
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Attachment, Button, Card, Result, keyboard
+from tgbot.game.cards import Ask, Attachment, Button, Card, Job, Notice, Result, keyboard
 from tgbot.game.party import game_title
 from tgbot.game.russian import lines
 from tgbot.game.verbs import verb
@@ -60,33 +61,31 @@ async def export(call: AnyCall) -> Result:
     found = _FORMATS.match(call.args.lstrip(".-"))
     if len(found) != 1:
         raise Invalid(f"Не знаю формата {quote(call.args)}. Есть html, bbcode и json.")
-    format, source = found[0], await _source(call)
-    file = Attachment(_file_name(call, source, format), str(call.desk.spool / games.random_key(16)))
-    path = Path(file.path)
-    try:
-        with path.open("wb") as out:  # noqa: ASYNC230 - buffered, and written in slices
-            header = await write_export(source, format, out)
-            size = out.tell()
-        if size > LARGEST_SENT:
-            file = await _zipped(file, f"sotka export {source.log.game_id} --format {format}")
-    except BaseException:
-        path.unlink(missing_ok=True)  # noqa: ASYNC240
-        raise
+    log, stage = call.lookup.log, call.stage
+    head, chat = await log.head(), call.lookup.record.chat_id
+    source = Source(log, stage.presenter, head, stage.viewer, call.now, chat)
+    return Job(partial(_write, call, source, found[0]))
+
+
+async def _write(call: AnyCall, source: Source, format: Format, path: Path) -> Result:
+    name = _file_name(call, source, format)
+    with path.open("wb") as out:
+        header = await write_export(replace(source, scratch=path.parent), format, out)
+        size = out.tell()
+    if size > LARGEST_SENT:
+        if await asyncio.to_thread(_zip, path, name) > LARGEST_SENT:
+            way_out = code(f"sotka export {source.log.game_id} --format {format}")
+            return Notice(
+                "Файл даже в архиве больше 50 МБ, и Telegram его не примет. "
+                f"Владелец бота выгрузит его командой {way_out}"
+            )
+        name += ".zip"
     caption = lines(
         _CAPTIONS[format].format(game_title(call.stage)),
         _about_log(header, size) if header else "",
         _about_secrets(call, format),
     )
-    return Card(caption, attachment=file)
-
-
-async def _source(call: AnyCall) -> Source:
-    desk, stage = call.desk, call.stage
-    stored = await games.load(desk.db, desk.log.game_id)
-    chat = stored[0].chat_id if stored else None
-    head = await desk.log.head()
-    await desk.let_go()
-    return Source(desk.log, stage.presenter, head, stage.viewer, call.now, chat, desk.spool)
+    return Card(caption, attachment=Attachment(name, str(path)))
 
 
 def _file_name(call: AnyCall, source: Source, format: Format) -> str:
@@ -94,22 +93,15 @@ def _file_name(call: AnyCall, source: Source, format: Format) -> str:
     return f"{title}-{call.stage.local(call.now):%Y-%m-%d}.{EXTENSIONS[format]}"
 
 
-async def _zipped(file: Attachment, way_out: str) -> Attachment:
-    def pack(path: Path) -> int:
-        packed = path.with_suffix(".zip")
-        try:
-            with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-                archive.write(path, file.name)
-            return packed.replace(path).stat().st_size
-        finally:
-            packed.unlink(missing_ok=True)
-
-    if await asyncio.to_thread(pack, Path(file.path)) > LARGEST_SENT:
-        raise Invalid(
-            "Файл даже в архиве больше 50 МБ, и Telegram его не примет. "
-            f"Владелец бота выгрузит его командой {code(way_out)}"
-        )
-    return Attachment(f"{file.name}.zip", file.path)
+def _zip(path: Path, name: str) -> int:
+    """Put an archive in the file's place, and give its size."""
+    packed = path.with_suffix(".zip")
+    try:
+        with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+            archive.write(path, name)
+        return packed.replace(path).stat().st_size
+    finally:
+        packed.unlink(missing_ok=True)
 
 
 def _about_log(header: Header, size: int) -> str:

@@ -44,7 +44,7 @@ def selection_of(call: AnyCall, text: str) -> Selection:
 
 async def found_by_number(call: AnyCall, number: int) -> Found:
     """Somebody else's secret is refused exactly as a number that was never used."""
-    found = await history.by_number(call.desk.log, call.stage.viewer, number)
+    found = await history.by_number(call.lookup.log, call.stage.viewer, number)
     if found is None:
         raise NoSuchAction(number)
     return found
@@ -106,7 +106,7 @@ async def _page(
     call: AnyCall, chosen: Selection, *, before: int | None = None, after: int | None = None
 ) -> Ask:
     """The actions just after a seq, or just before one, or else the latest."""
-    log, forward = call.desk.log, after is not None
+    log, forward = call.lookup.log, after is not None
     search = chosen.search(call.stage.presenter, call.stage.viewer)
     found = await history.find(log, search, ON_A_PAGE + 1, before=before, after=after)
     stage = await with_posts(log, call.stage, found)

@@ -72,7 +72,7 @@ async def replay(call: AnyCall) -> Result:
         return await _frame(call, await found_by_number(call, chosen.number))
     search = replace(chosen.search(stage.presenter, stage.viewer), numbered=True)
     from_start = chosen.line or end == ("first",)
-    found = await history.find(call.desk.log, search, 1, after=0 if from_start else None)
+    found = await history.find(call.lookup.log, search, 1, after=0 if from_start else None)
     if not found:
         return Notice(f"В истории такого нет: {chosen.title(stage)}.")
     return await _frame(call, found[0])
@@ -82,7 +82,7 @@ async def replay(call: AnyCall) -> Result:
 async def step(call: AnyCall) -> Result:
     """`SEQ STEPS`, counted in the actions that the viewer may see."""
     seq, steps = map(int, call.button_args(r"([0-9]{1,9}) (-?[0-9]{1,3})"))
-    log, search = call.desk.log, Search(call.stage.viewer, numbered=True)
+    log, search = call.lookup.log, Search(call.stage.viewer, numbered=True)
     if steps > 0:
         found = await history.find(log, search, steps, after=seq)
         return await _frame(call, found[-1]) if found else Notice("Это последнее действие.")
@@ -91,7 +91,7 @@ async def step(call: AnyCall) -> Result:
 
 
 async def _frame(call: AnyCall, found: Found) -> Ask:
-    log = call.desk.log
+    log = call.lookup.log
     then = await with_posts(log, await stage_after(log, call.stage, found), [found])
     head = f"{frame_title(call.stage, found)}\n\n{retold(found, then)}\n"
     table = table_lines(then, found)

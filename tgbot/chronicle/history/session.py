@@ -57,7 +57,9 @@ async def session(call: AnyCall) -> Result:
         case _Step.RECAP:
             named = words.take_number(1, current.number)
             words.finish()
-            card = await recap(call.desk.log, call.stage, named.value if named else current.number)
+            card = await recap(
+                call.lookup.log, call.stage, named.value if named else current.number
+            )
             return card or Notice("В этой сессии пока ничего не произошло.")
     raise Invalid(f"Не понимаю {quote(words.next_word)}: нужно «начало», «конец» или «итоги».")
 
@@ -69,7 +71,7 @@ def name_session(call: AnyCall) -> Result:
 
 async def _closing_words(call: AnyCall) -> tuple[Card, ...]:
     current = call.stage.ledger.session
-    card = await recap(call.desk.log, call.stage, current.number) if current.open else None
+    card = await recap(call.lookup.log, call.stage, current.number) if current.open else None
     return (replace(card, to_group=True),) if card else ()
 
 

@@ -16,7 +16,7 @@ from tgbot import markup
 from tgbot.chronicle.history.pages import selection_of
 from tgbot.chronicle.history.selection import Selection, latest, periods_of
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shortened
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Job, Result, keyboard, shortened
 from tgbot.game.russian import dotted, lines, plural
 from tgbot.game.stage import AnyStage
 from tgbot.game.verbs import verb
@@ -72,13 +72,17 @@ _counts: LRUCache[tuple[str, Search], _Count] = LRUCache(100)
     ),
     examples=("/stats", "/stats Лом", "/stats сессия 1"),
 )
-async def stats(call: AnyCall) -> Result:
-    stage, chosen = call.stage, selection_of(call, call.args)
+def stats(call: AnyCall) -> Result:
+    chosen = selection_of(call, call.args)
     if chosen.words:
         raise Invalid(f"Не знаю персонажа {quote(chosen.words[0])}.")
     if chosen.kinds or chosen.number:
         raise Invalid("Статистику можно сузить до персонажа или сессии.")
-    samples = await _gather(call, chosen)
+    return Job(lambda _: _report(call, chosen))
+
+
+async def _report(call: AnyCall, chosen: Selection) -> Ask:
+    stage, samples = call.stage, await _gather(call, chosen)
     title = markup.bold(markup.clip(dotted("📊 Кубики", chosen.title(stage)), 200))
     casters = sorted(samples, key=lambda caster: _precedence(stage, caster, samples[caster]))
     parts = [title, *(_about(stage, each, samples[each]) for each in casters[:_MOST_SHOWN])]
@@ -95,9 +99,8 @@ async def _gather(call: AnyCall, chosen: Selection) -> dict[Caster, Sample]:
     search = chosen.search(stage.presenter, stage.viewer)
     search = replace(search, labels=(*search.labels, (RollMade.__name__,)))
     # Each viewer asks from one chat, whose commands run in order, so no count is taken twice.
-    await call.desk.let_go()
-    count = _counts.setdefault((call.desk.log.game_id, search), _Count())
-    async for page in history.pages(call.desk.log, search, count.seq):
+    count = _counts.setdefault((call.lookup.log.game_id, search), _Count())
+    async for page in history.pages(call.lookup.log, search, count.seq):
         count.seq = page[-1].seq
         seen = (view_action(stage.game, found.action, stage.viewer) for found in page)
         for roll in (event.roll for each in seen if each for event in each.all(RollMade)):

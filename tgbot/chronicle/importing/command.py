@@ -1,19 +1,34 @@
 """`/import`: a game from its log, or one that `sotka import` has made, comes to this group."""
 
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
+from domain.game.events import PUBLIC
 from eventstore import games
 from eventstore.games import GameRecord
+from eventstore.log import GameLog
+from eventstore.people import Person
 from tgbot.chronicle.export.command import LARGEST_FETCHED
 from tgbot.chronicle.importing.importer import Importer
 from tgbot.chronicle.importing.reader import BadLog
-from tgbot.game.call import AnyCall, Upload
-from tgbot.game.cards import LABEL_WIDTH, Card, Notice, Result, keyboard, shortened
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import (
+    LABEL_WIDTH,
+    Card,
+    Job,
+    Notice,
+    Performance,
+    Result,
+    keyboard,
+    shortened,
+)
 from tgbot.game.commands.games import require_free_chat
+from tgbot.game.effects import AdoptGame, AlreadyAdopted
 from tgbot.game.party import ON_A_BOARD, claim_button, game_title, seated
 from tgbot.game.russian import lines
-from tgbot.game.stage import AnyStage
-from tgbot.game.telling import numbered
+from tgbot.game.stage import AnyStage, stage_for
+from tgbot.game.telling import explain_with, numbered
 from tgbot.game.verbs import verb
 from tgbot.markup import code
 
@@ -49,28 +64,30 @@ async def import_game(call: AnyCall) -> Result:
     if not upload and not call.args:
         return Notice(_HOW)
     require_free_chat(call)
-    if upload and upload.size > LARGEST_FETCHED:
-        return Notice(_TOO_LARGE)
+    if upload:
+        job = Job(partial(_from_file, call), download=upload.file_id)
+        return Notice(_TOO_LARGE) if upload.size > LARGEST_FETCHED else job
+    record = await games.awaiting_chat(call.lookup.db, call.args.lower().strip(" .«»\"'`"))
+    if record is None:
+        raise AlreadyAdopted
+    return await _adoption(call, record)
+
+
+async def _from_file(call: AnyCall, path: Path) -> Result:
+    lookup = call.lookup
     try:
-        record = await (_from_file(call, upload) if upload else _from_code(call))
+        record = await Importer(lookup.db, lookup.catalogue, path).run(lookup.free_dice(), call.now)
     except BadLog as fault:
         return Notice(f"Журнал не загружен. {fault}")
-    stage = record and await call.desk.adopt_game(record.id)
-    return _welcome(stage) if stage else Notice(_NO_SUCH_CODE)
+    return await _adoption(call, record)
 
 
-async def _from_file(call: AnyCall, upload: Upload) -> GameRecord:
-    desk = call.desk
-    path = desk.spool / games.random_key(16)
-    try:
-        await desk.download(upload, path)
-        return await Importer(desk.db, desk.catalogue, path).run(desk.free_dice(), call.now)
-    finally:
-        path.unlink(missing_ok=True)
-
-
-async def _from_code(call: AnyCall) -> GameRecord | None:
-    return await games.awaiting_chat(call.desk.db, call.args.lower().strip(" .«»\"'`"))
+async def _adoption(call: AnyCall, record: GameRecord) -> Performance:
+    presenter = call.lookup.catalogue.presenters[record.system]
+    game = (await GameLog(call.lookup.db, record.id, presenter.system).head()).game
+    gm = Person(game.ledger.gms[0], call.sender.user_id, call.sender.name)
+    stage = stage_for(presenter, game, PUBLIC, {gm.member: gm}, call.now)
+    return Performance(None, (_welcome(stage),), game=AdoptGame(record.id))
 
 
 def _welcome(stage: AnyStage) -> Card:
@@ -86,3 +103,6 @@ def _welcome(stage: AnyStage) -> Card:
         for each in waiting[:ON_A_BOARD]
     )
     return Card(numbered(text, stage.ledger.public_actions), keyboard(claims))
+
+
+explain_with({AlreadyAdopted: _NO_SUCH_CODE})

@@ -26,7 +26,19 @@ from domain.game.refusals import NoSuchAction
 from domain.game.turn import Together
 from eventstore import history
 from tgbot.game.call import CONFIRMED, AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Prompt, Result, keyboard, shortened
+from tgbot.game.cards import (
+    LABEL_WIDTH,
+    Ask,
+    Button,
+    Card,
+    Instead,
+    Performance,
+    Prompt,
+    Result,
+    keyboard,
+    shortened,
+)
+from tgbot.game.effects import FollowBoard
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import ON_A_BOARD, board, claim_button, glance, sheet_card, sheet_text
 from tgbot.game.russian import action_number, dotted, lines, listed
@@ -50,7 +62,7 @@ from tgbot.parsing.words import Words
 async def sheet(call: AnyCall) -> Result:
     words = call.words()
     if call.everyone(words):
-        return await call.desk.interpret(call, f"party {words.rest()}")
+        return Instead(f"party {words.rest()}")
     named, number = Slot(call.cast()), Slot(Words.take_reference)
     fill(words, named, number)
     if words:
@@ -62,10 +74,10 @@ async def sheet(call: AnyCall) -> Result:
     if number.value is None:
         return sheet_card(call.stage, id)
     stage = call.stage
-    found = await history.by_number(call.desk.log, stage.viewer, number.value)
+    found = await history.by_number(call.lookup.log, stage.viewer, number.value)
     if found is None:
         raise NoSuchAction(number.value)
-    game = (await call.desk.log.head(found.last_seq)).game
+    game = (await call.lookup.log.head(found.last_seq)).game
     then = stage_for(stage.presenter, game, stage.viewer, stage.people, found.action.at)
     if id not in then.world.characters:
         raise Invalid(
@@ -84,16 +96,16 @@ async def sheet(call: AnyCall) -> Result:
     examples=("/party",),
     everyday=True,
 )
-async def party(call: AnyCall) -> Result:
+def party(call: AnyCall) -> Result:
     words = call.words()
     if words.peek(call.cast(guesses=False)):
-        return await call.desk.interpret(call, f"sheet {words.text}")
+        return Instead(f"sheet {words.text}")
     page = words.take_number(1, max(1, -(-len(call.stage.world.characters) // ON_A_BOARD)))
     words.finish()
     card = board(call.stage, page.value - 1 if page else 0)
     if call.private or not card.key:
         return replace(card, key="")
-    return replace(card, anew=True, pin=True)
+    return Performance(None, (replace(card, anew=True, pin=True),), (FollowBoard(),))
 
 
 @button_verb("controls", gm=True)

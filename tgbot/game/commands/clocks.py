@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 
+from domain.game.deadlines import Tick
 from domain.game.refusals import GmOnly
 from domain.game.sessions import (
     AlreadyPaused,
@@ -28,7 +29,7 @@ from domain.game.timers import (
     SkipCrossesDeadlines,
     SkipTime,
 )
-from tgbot.game.call import CONFIRMED, AnyCall
+from tgbot.game.call import CONFIRMED, STALE_BUTTON, AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Result, keyboard, shortened
 from tgbot.game.deadline_text import clock_line, deadline_line, deadline_name, ruling
 from tgbot.game.russian import dotted, lines
@@ -205,6 +206,14 @@ def unpause(call: AnyCall) -> Result:
     return Resume()
 
 
+@button_verb("tick")
+def tick(call: AnyCall) -> Result:
+    """The clock's own line. It is no member of the game."""
+    if call.member:
+        raise Invalid(STALE_BUTTON)
+    return Tick()
+
+
 @tell.register
 def _(event: ClocksStopped, stage: AnyStage) -> str:
     return dotted("⏸ Часы остановлены: сроки не идут", event.reason)
@@ -247,4 +256,4 @@ explain_with(
     }
 )
 
-VERBS = (timers, deadline_ruling, time, pause, resume, unpause)
+VERBS = (timers, deadline_ruling, time, pause, resume, unpause, tick)

@@ -7,7 +7,6 @@ from domain.game.adjust import Adjust, NoRollToAdjust, WhichRoll
 from domain.game.fold import HistoryCorrected
 from domain.game.roll import BY_GM, Term
 from domain.game.rolls import rolls_of
-from domain.game.turn import Command
 from domain.game.undo import (
     AlreadyUndone,
     CorrectedSince,
@@ -20,7 +19,7 @@ from domain.game.visibility import view_action
 from eventstore import history
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Notice, Result, keyboard, shortened
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Instead, Notice, Result, keyboard, shortened
 from tgbot.game.reports import gist
 from tgbot.game.russian import action_number, dotted, lines, signed
 from tgbot.game.stage import AnyStage
@@ -42,13 +41,13 @@ def _numbers(numbers: tuple[int, ...]) -> str:
     return ", ".join(map(action_number, numbers[:_MOST_LISTED])) + more
 
 
-async def _about_replied_card(call: AnyCall) -> Result:
+def _about_replied_card(call: AnyCall) -> Result:
     """Run the command again with the number written out, which a later question then keeps."""
     numbers = [action_number(number) for number in dict.fromkeys(call.reply.numbers)]
     if len(numbers) > 1:
         options = ((number, f"{number} {call.args}") for number in numbers)
         raise Ambiguous("На этой карточке несколько действий. Какое?", options)
-    return await call.desk.interpret(call, f"{call.verb} {numbers[0]} {call.args}")
+    return Instead(f"{call.verb} {numbers[0]} {call.args}")
 
 
 async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str] | None:
@@ -56,7 +55,7 @@ async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str]
     stage = call.stage
     scene = None if call.private else call.scene
     search = Search(stage.viewer, scene=scene, labels=labels, undoable=True)
-    for found in await history.find(call.desk.log, search, 1):
+    for found in await history.find(call.lookup.log, search, 1):
         if seen := view_action(stage.game, found.action, stage.viewer):
             told = brief(sentences(seen, stage), _LONGEST_SHOWN)
             return action_number(seen.number), told
@@ -84,7 +83,7 @@ async def undo(call: AnyCall) -> Result:
     if number is not None:
         return Undo(number)
     if call.reply.numbers:
-        return await _about_replied_card(call)
+        return _about_replied_card(call)
     if last := await _last_here(call):
         confirm = Button("Да, отменить", f"undo {last[0]}", "danger")
         return Ask(lines(bold(f"Отменить последнее действие, {last[0]}?"), last[1]), ((confirm,),))
@@ -105,7 +104,7 @@ async def adjust(call: AnyCall) -> Result:
     number = words.take_reference()
     if number is None:
         if call.reply.numbers:
-            return await _about_replied_card(call)
+            return _about_replied_card(call)
         if last := await _last_here(call, ("RollMade", "RollRepeated", "RollAdjusted")):
             confirm = Button("Да, этот", f"adjust {last[0]} {call.args}")
             return Ask(
@@ -118,7 +117,7 @@ async def adjust(call: AnyCall) -> Result:
 
 async def _known_terms(call: AnyCall, number: int) -> list[Term]:
     stage = call.stage
-    found = await history.by_number(call.desk.log, stage.viewer, number)
+    found = await history.by_number(call.lookup.log, stage.viewer, number)
     rolls = rolls_of(found.action) if found else []
     return list(stage.presenter.known_terms(stage, rolls[0])) if len(rolls) == 1 else []
 
@@ -143,15 +142,14 @@ def _term(call: AnyCall, words: Words, number: int, known: list[Term]) -> Term:
 
 
 @button_verb("along", gm=True)
-async def along(call: AnyCall) -> Result:
+def along(call: AnyCall) -> Result:
     """`along N LINE` runs the line, with the GM's consent to undo N dependants."""
     count, line = call.button_args(r"([0-9]{1,9}) (.+)")
-    result: Any = await call.desk.interpret(call, line)
-    if isinstance(result, Command) and hasattr(result, "along"):
-        consent: dict[str, Any] = {"along": int(count)}
-        result = replace(result, **consent)
-    confirmed: Result = result
-    return confirmed
+
+    def agreed(command: Any) -> Any:
+        return replace(command, along=int(count)) if hasattr(command, "along") else command
+
+    return Instead(line, amend=agreed)
 
 
 @explain.register

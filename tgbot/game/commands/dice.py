@@ -4,7 +4,7 @@ from domain.game.fairness import DiceCommitted, DiceRevealed, RevealDice
 from domain.game.rolls import RollFreeDice
 from domain.game.state import DiceSeries
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Card, Result
+from tgbot.game.cards import Card, Instead, Result
 from tgbot.game.roll_text import free_dice_text
 from tgbot.game.russian import lines, plural
 from tgbot.game.stage import AnyStage
@@ -25,7 +25,7 @@ def free_dice(call: AnyCall, text: str) -> Result | None:
     command = RollFreeDice(dice.groups, dice.modifiers, dice.reason)
     if call.game and not call.game.ledger.ended:
         return command
-    source = call.desk.free_dice()
+    source = call.lookup.free_dice()
     roll = command.cast(source, DiceSeries(source.commit()))
     return Card(f"{bold(call.sender.name)} · {free_dice_text(roll)}")
 
@@ -42,8 +42,8 @@ def free_dice(call: AnyCall, text: str) -> Result | None:
 async def roll(call: AnyCall) -> Result:
     if result := free_dice(call, call.args):
         return result
-    if call.args or (call.private and await call.desk.games_of(call.sender.user_id)):
-        return await call.desk.interpret(call, f"nogame {call.line}")
+    if call.args or (call.private and await call.lookup.games_of(call.sender.user_id)):
+        return Instead(f"nogame {call.line}")
     usual = ("к100", "к20", "к12", "к10", "к6", "2к6")
     raise Ambiguous("Что бросить?", zip(usual, usual, strict=True))
 
@@ -57,8 +57,8 @@ async def roll(call: AnyCall) -> Result:
     examples=("/d100", "/d100 +10 на удачу"),
     needs_game=False,
 )
-async def d100(call: AnyCall) -> Result:
-    return await call.desk.interpret(call, f"d 100 {call.args}")
+def d100(call: AnyCall) -> Result:
+    return Instead(f"d 100 {call.args}")
 
 
 @verb(
@@ -70,13 +70,13 @@ async def d100(call: AnyCall) -> Result:
     examples=("/d20", "/к6"),
     needs_game=False,
 )
-async def any_die(call: AnyCall) -> Result:
+def any_die(call: AnyCall) -> Result:
     if not call.args[:1].isdigit():
         raise Invalid("Укажите, сколько граней у кубика.")
     try:
         result = free_dice(call, f"d{call.args}")
     except Ambiguous:
-        return await call.desk.interpret(call, f"roll d{call.args}")
+        return Instead(f"roll d{call.args}")
     if result is None:
         raise Invalid("Укажите, сколько граней у кубика.")
     return result

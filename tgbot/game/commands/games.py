@@ -1,6 +1,7 @@
 """Starting a game, archiving it, and choosing among several."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from domain.game.lifecycle import (
     EndGame,
@@ -22,6 +23,7 @@ from tgbot.game.cards import (
     Ask,
     Button,
     Card,
+    Instead,
     Notice,
     Performance,
     Result,
@@ -30,6 +32,7 @@ from tgbot.game.cards import (
 )
 from tgbot.game.commands.settings import PACES, other_pace_button
 from tgbot.game.commands.welcome import invitation, system_blurbs, withdrawn_offers
+from tgbot.game.effects import FIRST_MEMBER, ChooseGame, OpenGame, Store
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import game_title
 from tgbot.game.stage import AnyStage
@@ -60,7 +63,7 @@ async def new_game(call: AnyCall) -> Result:
     if call.private:
         return Notice(invitation(call))
     require_free_chat(call)
-    catalogue, words = call.desk.catalogue, call.words()
+    catalogue, words = call.lookup.catalogue, call.words()
     system, pace = Slot(catalogue.system_names), Slot(PACES)
     fill(words, system, pace)
     if system.value is None:
@@ -70,9 +73,9 @@ async def new_game(call: AnyCall) -> Result:
             ((title, f"{title} {call.args}") for title in titles),
         )
     title = " ".join(words.rest().split()).strip('«»"')
-    edits = withdrawn_offers(await call.desk.hears_everything())
-    gm = call.desk.open_game(catalogue.presenters[system.value], title)
-    return Performance(StartGame(gm, title, pace.value or Pace.LIVE), edits)
+    edits = withdrawn_offers(await call.lookup.hears_everything())
+    start = StartGame(FIRST_MEMBER, title, pace.value or Pace.LIVE)
+    return Performance(start, edits, game=OpenGame(system.value, title))
 
 
 @verb(
@@ -100,8 +103,8 @@ def archive(call: AnyCall) -> Result:
 
 @button_verb("reopen", gm=True)
 async def reopen(call: AnyCall) -> Result:
-    record = await _record(call)
-    current = await games.chat(call.desk.db, record.chat_id or 0)
+    record = call.lookup.record
+    current = await games.chat(call.lookup.db, record.chat_id or 0)
     if current.game_id != record.id:
         raise Invalid("В группе сейчас другая игра. Сначала выберите там эту: /games")
     return ReopenGame()
@@ -118,20 +121,13 @@ def delete_game(call: AnyCall) -> Result:
             "Сохранить копию: /export в личном чате со мной.",
             [("Да, удалить навсегда", "forever")],
         )
-    games.erase(call.desk.write, call.desk.log.game_id)
-    call.desk.forget_cached()
-    return Card(f"Игра {title} удалена. Начать новую: /newgame")
-
-
-async def _record(call: AnyCall) -> GameRecord:
-    stored = await games.load(call.desk.db, call.desk.log.game_id)
-    assert stored is not None
-    return stored[0]
+    done = Card(f"Игра {title} удалена. Начать новую: /newgame")
+    return Performance(None, (done,), (Store(partial(games.erase, game_id=call.lookup.record.id)),))
 
 
 def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "") -> Ask:
     def label(record: GameRecord) -> str:
-        presenter = call.desk.catalogue.presenters.get(record.system)
+        presenter = call.lookup.catalogue.presenters.get(record.system)
         title = record.title or (presenter.title if presenter else record.system)
         return f"{shortened(title, LABEL_WIDTH[1] - 11)} · {from_stamp(record.created_at):%d.%m.%y}"
 
@@ -141,8 +137,8 @@ def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "")
 
 async def _games_here(call: AnyCall) -> list[GameRecord]:
     if call.private:
-        return await call.desk.games_of(call.sender.user_id)
-    return await games.of_chat(call.desk.db, call.chat)
+        return await call.lookup.games_of(call.sender.user_id)
+    return await games.of_chat(call.lookup.db, call.chat)
 
 
 @verb(
@@ -156,7 +152,7 @@ async def _games_here(call: AnyCall) -> list[GameRecord]:
 async def list_games(call: AnyCall) -> Result:
     if records := await _games_here(call):
         return _picker(call, "С какой игрой работать?", records)
-    return await call.desk.interpret(call, "start")
+    return Instead("start")
 
 
 @button_verb("whichgame", needs_game=False)
@@ -174,12 +170,8 @@ async def use_game(call: AnyCall) -> Result:
         require_free_chat(call)
         if call.game and not call.is_gm:
             raise GmOnly
-        call.desk.forget_cached()
-        call.desk.announce_menu(call.desk.catalogue.presenters.get(record.system))
-    games.bind(call.desk.write, call.chat, record.id)
-    if then and call.game is None:
-        return await call.desk.interpret(await call.desk.call_at(record.id), then)
-    return Card(f"Игра выбрана: {record.title or 'без названия'}. Что в ней сейчас: /party")
+    done = Card(f"Игра выбрана: {record.title or 'без названия'}. Что в ней сейчас: /party")
+    return Performance(None, (done,), game=ChooseGame(record), next_line="" if call.game else then)
 
 
 @verb(
@@ -203,9 +195,8 @@ def forget_me(call: AnyCall) -> Result:
 def erase(call: AnyCall) -> Result:
     if call.args != str(call.sender.user_id):
         raise Invalid("Стереть свои данные человек может только сам.")
-    people.forget(call.desk.write, call.sender.user_id)
-    call.desk.forget_cached()
-    return Card("Готово: имя, аккаунт и посты стёрты.")
+    forget = Store(partial(people.forget, user_id=call.sender.user_id))
+    return Performance(None, (Card("Готово: имя, аккаунт и посты стёрты."),), (forget,))
 
 
 @tell.register

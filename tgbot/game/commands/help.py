@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Card, Notice, Result, keyboard
+from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Result, keyboard
 from tgbot.game.russian import lines
 from tgbot.game.verbs import Verb, button_verb, verb
 from tgbot.markup import bold, code
@@ -14,7 +14,7 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 @button_verb("unknown", needs_game=False)
 def unknown(call: AnyCall) -> Result:
-    near = call.desk.catalogue.typed_names.suggest(call.args)
+    near = call.lookup.catalogue.typed_names(call.presenter).suggest(call.args)
     hint = f"Может быть, /{near}? " if near else ""
     return Notice(f"Не знаю команды {quote('/' + call.args)}. {hint}Список команд: /help")
 
@@ -33,7 +33,7 @@ def _verb_help(found: Verb, call: AnyCall) -> str:
         f"{bold(found.summary)}{' (для мастера)' * found.gm}",
         ", ".join(f"/{name}" for name in found.names),
         found.help,
-        *map(code, call.desk.catalogue.examples(found, call)),
+        *map(code, call.examples(found)),
     )
 
 
@@ -47,8 +47,8 @@ def _verb_help(found: Verb, call: AnyCall) -> str:
     everyday=True,
     needs_game=False,
 )
-async def help(call: AnyCall) -> Result:
-    catalogue, presenter = call.desk.catalogue, call.presenter
+def help(call: AnyCall) -> Result:
+    catalogue, presenter = call.lookup.catalogue, call.presenter
     typed = [each for each in catalogue.verbs(presenter) if each.summary]
     pages = {
         "": ("Главное", catalogue.menu(presenter)),
@@ -57,7 +57,7 @@ async def help(call: AnyCall) -> Result:
     }
     topic = call.args.casefold()
     if topic not in pages:
-        return await _about(call)
+        return _about(call)
     title, verbs = pages[topic]
     others = (Button(name, f"help {key}") for key, (name, _) in pages.items() if key != topic)
     footer = lines(
@@ -67,14 +67,15 @@ async def help(call: AnyCall) -> Result:
     return Ask(f"{bold(title)}\n{_listing(verbs)}\n\n{footer}", keyboard(others), cancel=False)
 
 
-async def _about(call: AnyCall) -> Result:
-    catalogue = call.desk.catalogue
+def _about(call: AnyCall) -> Result:
+    catalogue = call.lookup.catalogue
+    names = catalogue.typed_names(call.presenter)
     word = call.args.lstrip("/ ").split()[0] if call.args.strip("/ \n") else call.args
-    known = catalogue.typed_names.resolve(Invocation(word))
+    known = names.resolve(Invocation(word))
     rule_pages = call.presenter.rule_pages if call.presenter else ()
     if not known and Vocabulary({page: page.names for page in rule_pages}).match(word):
-        return await call.desk.interpret(call, f"rules {word}")
-    name = known[0] if known else catalogue.typed_names.suggest(word)
+        return Instead(f"rules {word}")
+    name = known[0] if known else names.suggest(word)
     if name is None:
         raise Invalid(f"Не знаю команды {quote(word)}. Правила игры — в /rules.")
     found = catalogue.find(name, call.presenter)

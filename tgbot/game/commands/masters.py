@@ -3,7 +3,7 @@
 from domain.game.lifecycle import ChangeGms, ChatOwnerOnly, GmsChanged, LastGm, TakeOver
 from domain.game.refusals import GmOnly
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shortened
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Performance, Result, keyboard, shortened
 from tgbot.game.russian import listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, tell
@@ -56,9 +56,8 @@ async def gm(call: AnyCall) -> Result:
     member = person.value or owner or call.reply.member
     wanted = change.value or ("remove" if sign == "-" else "add" if member else None)
     if wanted == "take" or (wanted == "add" and member == call.member and not call.is_gm):
-        if not call.private and await call.desk.chat_status(call.sender.user_id) == "creator":
-            call.desk.claim_ownership()
-        return TakeOver()
+        status = None if call.private else await call.lookup.chat_status(call.sender.user_id)
+        return Performance(TakeOver(), owns_chat=status == "creator")
     if wanted is None:
         return _menu(call)
     if not call.is_gm:

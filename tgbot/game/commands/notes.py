@@ -1,12 +1,21 @@
 """Story text for the history: `/note`, `/record`, and a GM's reply to a card."""
 
 from domain.game import limits
-from domain.game.posts import AddNote, ConsequenceNoted, NoteConsequence, PostEvent, PostRecorded
+from domain.game.posts import (
+    AddNote,
+    ConsequenceNoted,
+    NoteConsequence,
+    PostEvent,
+    PostRecorded,
+    RecordPost,
+)
 from domain.game.refusals import GmOnly, TooLong
-from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Card, Notice, Prompt, Result
+from eventstore.games import random_key
+from tgbot.game.call import STALE_BUTTON, AnyCall
+from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Performance, Prompt, Result
 from tgbot.game.commands.settings import SWITCH
 from tgbot.game.commands.welcome import HOW_TO_BE_HEARD
+from tgbot.game.effects import KeepPost, SetRecording
 from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
@@ -14,14 +23,16 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Invalid
 
 
-def _kept(call: AnyCall, author: int, text: str, message: int = 0) -> str:
+def _post(author: int, text: str, message: int = 0) -> KeepPost:
     if len(text) > limits.NOTE:
         raise TooLong("note", limits.NOTE)
-    post = call.desk.keep_post(author, text, message)
-    if call.secret:
-        # Those who are let in on it have not seen it typed.
-        call.desk.posts_shown[post] = text
-    return post
+    return KeepPost(random_key(12), author, text, message)
+
+
+def _noted(call: AnyCall, post: KeepPost) -> Performance:
+    # Those who are let in on a secret have not seen it typed.
+    quotes = {post.id: post.text} if call.secret else {}
+    return Performance(AddNote(post.id, post.author), effects=(post,), quotes=quotes)
 
 
 @verb(
@@ -38,10 +49,10 @@ def note(call: AnyCall) -> Result:
             raise Invalid(
                 "Запишу что-то одно: либо ответьте на пост без текста, либо напишите текст."
             )
-        return AddNote(_kept(call, replied.member, replied.text, replied.message), replied.member)
+        return _noted(call, _post(replied.member, replied.text, replied.message))
     if not call.args:
         return Prompt("Что записать в историю?", "note")
-    return AddNote(_kept(call, call.member, call.args), call.member)
+    return _noted(call, _post(call.member, call.args))
 
 
 @verb(
@@ -58,27 +69,25 @@ def note(call: AnyCall) -> Result:
 async def record(call: AnyCall) -> Result:
     switch = SWITCH.match(call.args)
     if not switch and (call.args or call.reply.text):
-        return await call.desk.interpret(call, f"note {call.args}")
+        return Instead(f"note {call.args}")
     if call.private:
         return Notice("Запись постов включают в самой группе, в нужной теме.")
     if not switch:
-        on = call.desk.is_recording()
+        on = call.lookup.is_recording()
         toggle = Button("Выключить", "record выкл") if on else Button("Включить", "record вкл")
         text = f"Запись постов здесь {'включена' if on else 'выключена'}."
         return Ask(text, ((toggle, Button("Заметка", "note")),))
     if not call.is_gm:
         raise GmOnly
-    call.desk.set_recording(bool(switch[0]))
     if not switch[0]:
-        return Card("⏹ Запись постов выключена.")
-    deaf = "" if await call.desk.hears_everything() else f"⚠️ Пока я их не слышу. {HOW_TO_BE_HEARD}"
-    return Card(
-        lines(
-            "⏺ Запись включена: все посты этой сцены и их правки попадают в историю игры.",
-            "Стереть свои: /forgetme",
-            deaf,
-        )
+        return Performance(None, (Card("⏹ Запись постов выключена."),), (SetRecording(False),))
+    hears = await call.lookup.hears_everything()
+    text = lines(
+        "⏺ Запись включена: все посты этой сцены и их правки попадают в историю игры.",
+        "Стереть свои: /forgetme",
+        "" if hears else f"⚠️ Пока я их не слышу. {HOW_TO_BE_HEARD}",
     )
+    return Performance(None, (Card(text),), (SetRecording(True),))
 
 
 @button_verb("consequence", gm=True)
@@ -86,7 +95,17 @@ def consequence(call: AnyCall) -> Result:
     number, text = call.button_args(r"(-?[0-9]{1,9}) (.+)")
     if int(number) < 0 or call.private:
         return Notice("Последствие видят все, поэтому его пишут в группе. Здесь: /secret note")
-    return NoteConsequence(_kept(call, call.member, text, call.message), int(number))
+    post = _post(call.member, text, call.message)
+    return Performance(NoteConsequence(post.id, int(number)), effects=(post,))
+
+
+@button_verb("recordpost")
+def record_post(call: AnyCall) -> Result:
+    """What any message in a recorded scene comes to."""
+    if call.pressed:
+        raise Invalid(STALE_BUTTON)
+    post = KeepPost(random_key(12), call.member, call.args, call.message)
+    return Performance(RecordPost(post.id), effects=(post,))
 
 
 @tell.register
@@ -102,4 +121,4 @@ def _(event: PostEvent, stage: AnyStage) -> str:
     return f"{label}: {text}" if text else f"{label} записана"
 
 
-VERBS = (note, record, consequence)
+VERBS = (note, record, consequence, record_post)

@@ -20,7 +20,7 @@ from tgbot.parsing.vocabulary import Vocabulary
     needs_game=False,
 )
 def rules(call: AnyCall) -> Result:
-    catalogue, words = call.desk.catalogue, call.words()
+    catalogue, words = call.lookup.catalogue, call.words()
     presenter = call.presenter
     prefix = "rules"
     if presenter is None:
@@ -45,10 +45,11 @@ def _page_text(call: AnyCall, presenter: AnyPresenter, page: RulePage) -> str:
     parts = [f"{bold(page.names[0])}\n{page.rule}"]
     if page.reading:
         parts.append(f"{bold('Наша трактовка')}\n{page.reading}")
+    system = presenter.system
+    world = call.game.world if call.game else system.new_game().world
     for key in page.house_rules:
         text = presenter.house_rules[key]
-        default = presenter.system.house_rules[key].default
-        value = call.game.house_rule(key) if call.game else default
+        value = system.house_rule(world, key)
         parts.append(f"🏠 Домашнее правило «{text.names[0]}»: {text.of(value)}")
     return "\n\n".join(parts)
 

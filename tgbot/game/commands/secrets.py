@@ -8,7 +8,7 @@ from domain.game.secrecy import CannotBeSecret, NothingToReveal, Reveal, SecretR
 from eventstore import history, people
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Notice, Result, keyboard
+from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Result, keyboard
 from tgbot.game.reports import gist
 from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
@@ -35,13 +35,13 @@ _LATEST = 8
     ),
     examples=("/secret roll к100", "/secret note тайник за печкой", "/secret item Лом +записка"),
 )
-async def secret(call: AnyCall) -> Result:
-    desk, presenter = call.desk, call.stage.presenter
+def secret(call: AnyCall) -> Result:
+    catalogue, presenter = call.lookup.catalogue, call.stage.presenter
     word, *rest = call.args.lstrip("/").split(maxsplit=1) or [""]
-    known = desk.catalogue.typed_names.resolve(Invocation(word, "".join(rest))) if word else None
-    found = desk.catalogue.find(known[0] if known else word, presenter)
+    known = catalogue.typed_names(presenter).resolve(Invocation(word, "".join(rest)))
+    found = catalogue.find(known[0] if known else word, presenter)
     if found is reveal:
-        return await desk.interpret(call, f"reveal {''.join(rest)}")
+        return Instead(f"reveal {''.join(rest)}")
     # A question asked under `/secret` may go on with a verb that only buttons run.
     if found and found is not secret and (known or call.pressed or call.prompted):
         line = " ".join(known) if known else call.args
@@ -57,12 +57,12 @@ async def secret(call: AnyCall) -> Result:
             **({"reveal": "Раскрыть"} if call.is_gm else {}),
         }
         raise Ambiguous("Что сделать втайне?", ((label, kind) for kind, label in kinds.items()))
-    return await desk.interpret(replace(call, secret=True), line)
+    return Instead(line, secret=True)
 
 
 async def _posts_of(call: AnyCall, *actions: Action) -> dict[str, str]:
     ids = [event.post for action in actions for event in action.all(PostEvent)]
-    posts = await people.posts_by_id(call.desk.db, call.desk.log.game_id, ids)
+    posts = await people.posts_by_id(call.lookup.db, call.lookup.log.game_id, ids)
     return {id: post.text for id, post in posts.items()}
 
 
@@ -70,7 +70,7 @@ async def _posts_of(call: AnyCall, *actions: Action) -> dict[str, str]:
 async def peek(call: AnyCall) -> Result:
     """A pop-up is seen by its presser alone, so here the viewer is the person, not the group."""
     viewer = Viewer(call.member, call.is_gm)
-    found = await history.by_number(call.desk.log, viewer, call.words().take_reference() or 0)
+    found = await history.by_number(call.lookup.log, viewer, call.words().take_reference() or 0)
     if found is None or not found.action.secret:
         return Notice("Это не ваша тайна.")
     stage = replace(call.stage, posts=await _posts_of(call, found.action))
@@ -95,17 +95,17 @@ async def reveal(call: AnyCall) -> Result:
             return await _latest_secrets(call)
         if (id := words.take_name(call.cast())) is None:
             raise Invalid(f"{quote(words.next_word)} — не номер тайны вроде С1 и не имя НПС.")
-        return await call.desk.interpret(call, f"unveil #{id}")
+        return Instead(f"unveil #{id}")
     words.finish()
-    if found := await history.by_number(call.desk.log, GM, -abs(number)):
-        call.desk.posts_shown.update(await _posts_of(call, found.action))
-    return Reveal(-abs(number))
+    found = await history.by_number(call.lookup.log, GM, -abs(number))
+    quotes = await _posts_of(call, found.action) if found else {}
+    return Performance(Reveal(-abs(number)), quotes=quotes)
 
 
 async def _latest_secrets(call: AnyCall) -> Result:
     if not call.private:
         return Notice("Укажите номер тайны, например С1. Их список я покажу в личном чате: /reveal")
-    found = await history.find(call.desk.log, Search(GM, secret=True, undoable=True), _LATEST)
+    found = await history.find(call.lookup.log, Search(GM, secret=True, undoable=True), _LATEST)
     if not found:
         return Notice("Тайн пока нет.")
     actions = [each.action for each in found]

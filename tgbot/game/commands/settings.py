@@ -154,7 +154,7 @@ def house_rule(call: AnyCall) -> Result:
 
 def _house_rule(call: AnyCall, key: str, words: Words) -> Result:
     text = call.stage.presenter.house_rules[key]
-    bounds = call.stage.presenter.system.house_rules[key]
+    bounds = call.stage.presenter.system.house_rules_of(call.stage.world)[key]
     if not words:
         now = text.of(call.stage.house_rule(key))
         buttons = [

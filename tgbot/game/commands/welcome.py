@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Button, Card, Keyboard, Result, keyboard
+from tgbot.game.cards import Button, Card, Instead, Keyboard, Performance, Result, keyboard
 from tgbot.game.catalogue import Catalogue
+from tgbot.game.effects import SetMenu
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import game_title
 from tgbot.game.russian import lines
@@ -65,18 +66,21 @@ def withdrawn_offers(hears_everything: bool) -> tuple[Card, ...]:
 def invitation(call: AnyCall) -> str:
     return (
         "Играют со мной в группе. Добавьте меня туда и напишите там /newgame:\n"
-        f"https://t.me/{call.desk.username}?startgroup"
+        f"https://t.me/{call.lookup.username}?startgroup"
     )
 
 
 @verb("start", "старт", summary="С чего начать", examples=("/start",), needs_game=False)
-async def start(call: AnyCall) -> Result:
+def start(call: AnyCall) -> Result:
     if call.game is None:
-        return await no_game_yet(call, "start")
+        return Instead("nogame start")
+    card = _next_steps(call)
+    # Setting the menu is never retried, so this is how a lost one is mended.
+    return card if call.private else Performance(None, (card,), (SetMenu(call.presenter),))
+
+
+def _next_steps(call: AnyCall) -> Card:
     stage = call.stage
-    if not call.private:
-        # Setting the menu is never retried, so this is how a lost one is mended.
-        call.desk.announce_menu(stage.presenter)
     head = f"Идёт игра {game_title(stage)}."
     buttons = [Button("Стол", "party"), Button("Команды", "help")]
     if stage.ledger.ended:
@@ -101,13 +105,14 @@ async def start(call: AnyCall) -> Result:
     return Card(lines(head, advice, private * call.private), keyboard(buttons))
 
 
-async def no_game_yet(call: AnyCall, line: str) -> Result:
+@button_verb("nogame", needs_game=False)
+async def no_game(call: AnyCall) -> Result:
     if not call.private:
-        catalogue = call.desk.catalogue
+        catalogue = call.lookup.catalogue
         text = f"Игры в этом чате пока нет. Мастер, выберите правила.\n\n{system_blurbs(catalogue)}"
         return replace(_NO_GAME, text=text, buttons=_system_buttons(catalogue))
-    if await call.desk.games_of(call.sender.user_id):
-        return await call.desk.interpret(call, f"whichgame {line}")
+    if await call.lookup.games_of(call.sender.user_id):
+        return Instead(f"whichgame {call.args}")
     return Card(
         lines(
             _HELLO,
@@ -116,11 +121,6 @@ async def no_game_yet(call: AnyCall, line: str) -> Result:
             f"Кубики можно бросать и здесь: {code('/roll 2d6+1')}",
         )
     )
-
-
-@button_verb("nogame", needs_game=False)
-async def no_game(call: AnyCall) -> Result:
-    return await no_game_yet(call, call.args)
 
 
 VERBS = (start, no_game)

@@ -1,4 +1,4 @@
-"""From a command line to what it asks for, and from a refusal to words."""
+"""From a command line to what it asks for, and from a refusal to words. Nothing is changed."""
 
 from dataclasses import replace
 from inspect import isawaitable
@@ -7,41 +7,44 @@ from domain.game.refusals import GmOnly, Refusal
 from domain.game.secrecy import Secretly
 from domain.game.turn import Command
 from tgbot.game.call import STALE_BUTTON, AnyCall
-from tgbot.game.cards import Ask, Button, Notice, Prompt, Result, keyboard
-from tgbot.game.catalogue import Catalogue
+from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
 from tgbot.game.telling import explain
 from tgbot.game.verbs import Verb
 from tgbot.markup import code
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.invocation import Invocation
 
 _SECRET = "secret "
 
 
-def typed_line(catalogue: Catalogue, invocation: Invocation, *, private: bool) -> str | None:
-    """None for a command that may be another bot's."""
-    if known := catalogue.typed_names.resolve(invocation):
-        return " ".join(known)
-    return f"unknown {invocation.name}" if invocation.addressed or private else None
+async def interpret(call: AnyCall, line: str) -> tuple[AnyCall, Result]:
+    """With the call of the verb that had the last word, for a refusal to be worded for."""
+    name, _, args = line.partition(" ")
+    verb = call.lookup.catalogue.find(name, call.presenter)
+    call = replace(call, verb=verb.name if verb else name, args=args.strip())
+    result = await _parse(verb, call)
+    if not isinstance(result, Instead):
+        return call, _kept_secret(result) if call.secret else result
+    call, final = await interpret(replace(call, secret=call.secret or result.secret), result.line)
+    if result.amend and isinstance(final, Command):
+        final = result.amend(final)
+    elif result.amend and isinstance(final, Performance) and final.command:
+        final = replace(final, command=result.amend(final.command))
+    return call, final
 
 
-async def interpret(call: AnyCall) -> Result:
-    catalogue = call.desk.catalogue
-    verb = catalogue.find(call.verb, call.presenter)
+async def _parse(verb: Verb | None, call: AnyCall) -> Result:
     if call.game is None and (verb is None or verb.needs_game):
-        return await call.desk.interpret(call, f"nogame {call.line}")
+        return Instead(f"nogame {call.line}")
     if verb is None:
         return Notice(_not_of_this_game(call))
     if verb.gm and not call.is_gm:
         return worded(GmOnly(), call)
-    if call.verb != verb.name:
-        call = replace(call, verb=verb.name)
     try:
         result = verb.parse(call)
-        return _kept_secret(await result if isawaitable(result) else result, call)
+        return await result if isawaitable(result) else result
     except Ambiguous as doubt:
         buttons = (Button(label, f"{verb.name} {args}") for label, args in doubt.options)
-        return _kept_secret(Ask(doubt.question, keyboard(buttons)), call)
+        return Ask(doubt.question, keyboard(buttons))
     except Invalid as error:
         return Notice(_with_example(error.reason, verb, call))
     except Refusal as refusal:
@@ -56,14 +59,14 @@ def worded(refusal: Refusal, call: AnyCall) -> Ask | Notice:
 
 
 def _with_example(reason: str, verb: Verb, call: AnyCall) -> str:
-    examples = call.desk.catalogue.examples(verb, call)
+    examples = call.examples(verb)
     if call.pressed or not examples or examples[0] == f"/{call.line}":
         return reason
     return f"{reason}\nНапример: {code(examples[0])}"
 
 
 def _not_of_this_game(call: AnyCall) -> str:
-    others = call.desk.catalogue.systems_with(call.verb)
+    others = call.lookup.catalogue.systems_with(call.verb)
     if not others or call.pressed:
         return STALE_BUTTON
     return (
@@ -72,13 +75,13 @@ def _not_of_this_game(call: AnyCall) -> str:
     )
 
 
-def _kept_secret(result: Result, call: AnyCall) -> Result:
+def _kept_secret(result: Result) -> Result:
     """Whatever follows from `/secret` stays under it, through any number of questions."""
-    if not call.secret or isinstance(result, Secretly):
-        return result
     match result:
-        case Command():
+        case Command() if not isinstance(result, Secretly):
             return Secretly(result)
+        case Performance(command=Command() as command) if not isinstance(command, Secretly):
+            return replace(result, command=Secretly(command))
         case Ask():
             return _secret_menu(result)
         case Prompt():

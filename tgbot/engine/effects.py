@@ -1,0 +1,96 @@
+"""Doing what a command asked for beside its events. `tgbot.game.effects` says what each is."""
+
+from dataclasses import replace
+
+from eventstore import games, people
+from eventstore.log import GameLog, Head
+from eventstore.people import Person, Post
+from tgbot.engine.game_cache import LoadedGame
+from tgbot.engine.origin import Origin
+from tgbot.engine.unit_of_work import UnitOfWork
+from tgbot.game import effects
+from tgbot.game.cards import Card, Job, Notice, Performance, Result
+from tgbot.game.catalogue import AnyPresenter
+from tgbot.transport import inquiries
+from tgbot.transport.letters import Menu
+
+
+async def run_job(job: Job, work: UnitOfWork) -> Result:
+    """Its file is deleted afterwards, unless the answer sends it."""
+    await work.unlock()
+    services = work.services
+    services.spool.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path, result = services.spool / games.random_key(16), None
+    try:
+        if job.download and not await inquiries.download(services.bot, job.download, path):
+            return Notice("Не удалось скачать файл из Telegram. Попробуйте ещё раз.")
+        result = await job.work(path)
+        return result
+    finally:
+        if not (isinstance(result, Card) and result.attachment):
+            path.unlink(missing_ok=True)
+
+
+async def game_for(plan: Performance, origin: Origin, work: UnitOfWork) -> LoadedGame | None:
+    """The game that the plan is played in, as it would be. Nothing is stored yet."""
+    services, sender, chat = work.services, origin.sender, origin.place.chat
+    match plan.game:
+        case effects.OpenGame(key, title):
+            presenter, gm = services.catalogue.presenters[key], effects.FIRST_MEMBER
+            record = games.new_record(key, title, chat, services.clock.now())
+            log = GameLog(services.db, record.id, presenter.system)
+            game = LoadedGame(record, presenter, log, Head(0, presenter.system.new_game()), {}, {})
+        case effects.AdoptGame(game_id):
+            if not (imported := await work.load(game_id)) or imported.record.chat_id is not None:
+                raise effects.AlreadyAdopted
+            record = replace(imported.record, chat_id=chat, button_key=games.random_key())
+            game, gm = replace(imported, record=record), imported.head.game.ledger.gms[0]
+        case effects.ChooseGame(record) if plan.next_line:
+            return await work.load(record.id)
+        case _:
+            return work.game
+    return replace(game, people={gm: Person(gm, sender.user_id, sender.name, sender.username)})
+
+
+def apply(plan: Performance, game: LoadedGame | None, origin: Origin, work: UnitOfWork) -> None:
+    write, (chat, scene) = work.write, origin.place
+    if isinstance(plan.game, effects.ChooseGame):
+        games.bind(write, chat, plan.game.record.id)
+        if not origin.place.private:
+            work.changed_anything = True
+            set_menu(work, chat, work.services.catalogue.presenters.get(plan.game.record.system))
+    elif plan.game and game:
+        _settle(game, work, is_new=isinstance(plan.game, effects.OpenGame))
+        work.make_current(game, chat)
+        set_menu(work, chat, game.presenter)
+    for effect in plan.effects:
+        match effect:
+            case effects.KeepPost(id, author, text, message):
+                post = Post(id, author, 0 if origin.place.private else message, text)
+                people.keep_post(write, work.loaded.record.id, post)
+            case effects.SetRecording(on):
+                games.set_recording(write, work.loaded.record.id, scene, on)
+                work.changed_recordings = True
+            case effects.FollowBoard() if not (record := work.loaded.record).has_board:
+                games.change(write, record.id, has_board=True)
+                work.game = replace(work.loaded, record=replace(record, has_board=True))
+            case effects.SetMenu(presenter):
+                set_menu(work, chat, presenter)
+            case effects.Store(change):
+                change(write)
+                work.changed_anything = True
+
+
+def _settle(game: LoadedGame, work: UnitOfWork, *, is_new: bool) -> None:
+    record = game.record
+    if is_new:
+        games.create(work.write, record)
+    else:
+        games.change(work.write, record.id, chat_id=record.chat_id, button_key=record.button_key)
+    for gm in game.people.values():
+        people.enrol(work.write, record.id, gm)
+
+
+def set_menu(work: UnitOfWork, chat: int, presenter: AnyPresenter | None) -> None:
+    verbs = work.services.catalogue.menu(presenter)
+    work.letters.append(Menu(chat, tuple((verb.name, verb.summary) for verb in verbs)))

@@ -1,0 +1,65 @@
+"""What a parse function is given to look at. `tgbot.game.call.Lookup` says what each part is."""
+
+from typing import Any
+
+from domain.game.dice import Dice
+from domain.game.events import Viewer
+from eventstore.games import GameRecord
+from eventstore.log import GameLog
+from tgbot.engine.origin import CLOCK, Origin
+from tgbot.engine.unit_of_work import UnitOfWork
+from tgbot.game.call import AnyCall, Call
+from tgbot.game.stage import stage_for
+from tgbot.transport import inquiries
+
+
+class BotLookup:
+    def __init__(self, origin: Origin, work: UnitOfWork) -> None:
+        services = work.services
+        self._origin, self._work, self._bot = origin, work, services.bot
+        self.db, self.catalogue, self.games_of = services.db, services.catalogue, services.games_of
+        self.username = services.filter.username
+
+    def call(self, audience: Viewer | None = None) -> AnyCall:
+        """With the game as the answer's audience may see it. The game now knows the sender."""
+        origin, work = self._origin, self._work
+        now, stage, member = work.services.clock.now(), None, 0
+        if work.game:
+            member = 0 if origin.sender is CLOCK else work.enrol(origin.sender)
+            game = work.loaded
+            audience = audience or origin.audience(game.viewer(member))
+            stage = stage_for(game.presenter, game.head.game, audience, game.people, now)
+        return Call(
+            self,
+            origin.sender,
+            *origin.place,
+            now=now,
+            game=stage,
+            member=member,
+            message=origin.message,
+            pressed=origin.pressed,
+            prompted=origin.prompted,
+            reply=origin.reply,
+            upload=origin.upload,
+            mentioned=origin.mentioned,
+        )
+
+    @property
+    def record(self) -> GameRecord:
+        return self._work.loaded.record
+
+    @property
+    def log(self) -> GameLog[Any]:
+        return self._work.loaded.log
+
+    def free_dice(self) -> Dice:
+        return self._work.services.dice({})
+
+    def is_recording(self) -> bool:
+        return self._origin.place in self._work.services.filter.recorded_scenes
+
+    async def chat_status(self, user_id: int) -> str | None:
+        return await inquiries.chat_status(self._bot, self._origin.place.chat, user_id)
+
+    async def hears_everything(self) -> bool:
+        return await inquiries.hears_everything(self._bot, self._origin.place.chat)

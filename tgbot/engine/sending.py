@@ -1,0 +1,128 @@
+"""An outcome as letters for the outbox. All that a command says passes the gate in `send`."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from domain.game.events import PUBLIC
+from eventstore import questions
+from eventstore.games import GameRecord, random_key
+from eventstore.questions import Question
+from tgbot import markup
+from tgbot.engine.callbacks import CANCEL, Choice, Tap
+from tgbot.engine.origin import Origin, Outcome, Place
+from tgbot.engine.unit_of_work import UnitOfWork
+from tgbot.game.cards import MOST_BUTTONS, Ask, Card, Notice, Prompt
+from tgbot.transport.letters import Key, Letter, Post, Removal
+
+POPUP_LENGTH = 200
+PROMPT_SIGN = "✍️"
+
+
+class SecretForGroup(Exception):
+    """A fault in our code. The update is set aside, and nothing of it is sent or stored."""
+
+
+class Options(BaseModel):
+    """The body of a stored question."""
+
+    lines: list[str]
+    replied_to: int | None = None  # The member whose message the first command answered.
+    admins_only: bool = False
+
+
+def send(outcome: Outcome, origin: Origin, work: UnitOfWork) -> None:
+    record = work.game.record if work.game else None
+    for content, to, audience in outcome.messages:
+        if audience != PUBLIC and not to.private:
+            raise SecretForGroup(f"a {type(content).__name__} drawn for {audience}")
+        match content:
+            case Card():
+                post = _card(content, to, record)
+            case Notice():
+                post = Post(to.chat, content.text, to.scene, reply_to=origin.message)
+            case Ask():
+                post = _menu(content, origin, work)
+            case Prompt():
+                post = _prompt(content, origin, work)
+        work.letters += _fitted(post)
+    if outcome.popup:
+        work.popup, work.popup_stays = markup.brief(outcome.popup, POPUP_LENGTH), outcome.refused
+
+
+def replace_menu(letters: list[Letter], place: Place, message: int) -> None:
+    """The menu turns into the first answer to its own topic, or else goes away."""
+    for at, post in enumerate(letters):
+        if isinstance(post, Post) and not post.refresh and (post.chat, post.topic) == place:
+            letters[at] = replace(post, replaces=message)
+            return
+    letters.append(Removal(place.chat, message))
+
+
+def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
+    button_key = game and game.button_key
+    owner = "chat" if card.chat_wide else game and game.id
+    keys = tuple(
+        tuple(
+            Key(b.label, Tap(game=button_key, debounced=b.debounced, line=b.line).pack(), b.style)
+            for b in row
+        )
+        for row in card.buttons
+    )
+    return Post(
+        to.chat,
+        card.text,
+        topic=0 if to.private else to.scene if card.scene is None else card.scene,
+        keys=keys,
+        card=f"{owner}:{card.key}" if card.key and owner else "",
+        anew=card.anew,
+        refresh=card.refresh,
+        alarm=card.alarm,
+        pin=card.pin,
+        file=(card.attachment.name, card.attachment.path) if card.attachment else None,
+    )
+
+
+def _menu(ask: Ask, origin: Origin, work: UnitOfWork) -> Post:
+    id = random_key(12)
+    options = Options(lines=[], replied_to=origin.reply.member, admins_only=ask.admins_only)
+    keys: list[tuple[Key, ...]] = []
+    for row in ask.options:
+        if len(options.lines) + len(row) >= MOST_BUTTONS:
+            break
+        numbers = enumerate(row, start=len(options.lines))
+        keys.append(tuple(Key(b.label, _choice(id, n), b.style) for n, b in numbers))
+        options.lines += (button.line for button in row)
+    if ask.cancel:
+        keys.append((Key("Отмена", _choice(id, CANCEL)),))
+    if keys:
+        _keep_question(id, None, options, origin, work)
+    return Post(origin.place.chat, ask.text, origin.place.scene, tuple(filter(None, keys)))
+
+
+def _prompt(prompt: Prompt, origin: Origin, work: UnitOfWork) -> Post:
+    who = markup.mention(origin.sender.user_id, origin.sender.name)
+    text = f"{PROMPT_SIGN} {who}, ответьте на это сообщение.\n{prompt.text}".strip()
+    _keep_question(random_key(12), markup.plain(text), Options(lines=[prompt.line]), origin, work)
+    return Post(origin.place.chat, text, origin.place.scene, force_reply=True)
+
+
+def _keep_question(
+    id: str, prompt: str | None, options: Options, origin: Origin, work: UnitOfWork
+) -> None:
+    asked, game = origin.sender.user_id or None, work.game.record.id if work.game else None
+    question = Question(id, origin.place.chat, asked, game, prompt, options.model_dump_json())
+    questions.ask(work.write, question, work.services.clock.now())
+
+
+def _choice(question: str, option: int) -> str:
+    return Choice(question=question, option=option).pack()
+
+
+def _fitted(post: Post) -> list[Post]:
+    if post.card:
+        # It has to stay one message to be edited.
+        return [replace(post, text=markup.clip(post.text, markup.MESSAGE_LENGTH))]
+    *first, last = markup.split(post.text)
+    parts = [Post(post.chat, part, post.topic, alarm=post.alarm) for part in first]
+    return [*parts, replace(post, text=last) if first else post]

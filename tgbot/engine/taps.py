@@ -1,0 +1,102 @@
+"""Taps: on a card's button, or on a choice in a menu."""
+
+from dataclasses import replace
+
+from aiogram.types import CallbackQuery
+
+from eventstore import questions
+from eventstore.questions import Question
+from tgbot.engine.callbacks import CANCEL, Choice, Tap
+from tgbot.engine.circumstances import sender_of
+from tgbot.engine.execute import execute
+from tgbot.engine.origin import Origin, Outcome, Place, refusal
+from tgbot.engine.sending import Options, replace_menu, send
+from tgbot.engine.throttle import OVERLOADED
+from tgbot.engine.unit_of_work import UnitOfWork
+from tgbot.game.call import Reply
+from tgbot.parsing.text import clean
+from tgbot.transport.inquiries import chat_status
+
+_STALE = "Эта кнопка устарела: она из другой или прежней игры. Наберите команду заново."
+_USED = "Здесь уже выбрали, или меню устарело."
+_FOREIGN = "Это меню не для вас. Наберите команду сами, и я покажу вам своё."
+
+
+async def on_tap(press: CallbackQuery, place: Place, work: UnitOfWork) -> None:
+    message = press.message.message_id if press.message else 0
+    origin = Origin(place, sender_of(press.from_user), message=message, pressed=True)
+    button = _unpacked(clean(press.data or "")) if press.message else None
+    if isinstance(button, Tap):
+        outcome = await _tap(button, origin, work)
+    else:
+        outcome = await _choose(button, origin, work) if button else refusal(origin, _STALE)
+    send(outcome, origin, work)
+
+
+def _unpacked(data: str) -> Tap | Choice | None:
+    try:
+        return (Tap if data.startswith(Tap.__prefix__) else Choice).unpack(data)
+    except (TypeError, ValueError):
+        return None
+
+
+async def _tap(tap: Tap, origin: Origin, work: UnitOfWork) -> Outcome:
+    services, user_id = work.services, origin.sender.user_id
+    if tap.game and origin.place.private:
+        theirs = await services.games_of(user_id)
+        game_id = next((each.id for each in theirs if each.button_key == tap.game), None)
+    else:
+        game_id = await work.current_game(origin.place)
+    game = await work.load(game_id)
+    if tap.game and (not game or game.record.button_key != tap.game):
+        return refusal(origin, _STALE)
+    if work.overloaded(origin.place):
+        return refusal(origin, OVERLOADED)
+    if tap.debounced and services.throttle.bounced(user_id, tap.pack(), services.clock.now()):
+        return refusal(origin, "Это нажатие уже учтено. Повторить можно через три секунды.")
+    return await execute(replace(origin, game=game_id), tap.line, work)
+
+
+async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
+    """A menu works once: its outcome is sent here, and takes its place."""
+    place = origin.place
+    question = await questions.by_id(work.services.db, choice.question)
+    if question is None or question.prompt or question.chat_id != place.chat:
+        return refusal(origin, _USED)
+    options = Options.model_validate_json(question.body)
+    if not CANCEL <= choice.option < len(options.lines):
+        return refusal(origin, _USED)
+    game_id = question.game_id if place.private else await work.current_game(place)
+    if question.game_id not in (None, game_id):
+        return refusal(origin, _STALE)
+    game = await work.load(game_id)
+    if not await _may_choose(origin, question, options, work):
+        return refusal(origin, _FOREIGN)
+    if choice.option == CANCEL:
+        outcome = Outcome(popup="Меню закрыто")
+    elif work.overloaded(place):
+        return refusal(origin, OVERLOADED)
+    else:
+        # A GM who taps a player's menu acts for that player.
+        asked = game and question.user_id and game.person(question.user_id)
+        for_whom = asked.member if asked and asked.user_id != origin.sender.user_id else None
+        origin = replace(origin, game=game_id, reply=Reply(options.replied_to or for_whom))
+        outcome = await execute(origin, options.lines[choice.option], work)
+    if outcome.refused:
+        return outcome
+    send(outcome, origin, work)
+    questions.consume(work.write, question)
+    replace_menu(work.letters, place, origin.message)
+    return Outcome()
+
+
+async def _may_choose(
+    origin: Origin, question: Question, options: Options, work: UnitOfWork
+) -> bool:
+    user_id = origin.sender.user_id
+    if work.game and work.game.is_gm(user_id):
+        return True
+    if options.admins_only:
+        status = await chat_status(work.services.bot, origin.place.chat, user_id)
+        return status in ("creator", "administrator", None)
+    return question.user_id in (user_id, None)

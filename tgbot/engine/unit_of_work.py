@@ -1,0 +1,112 @@
+"""All that one update changes and says, gathered to be committed at once."""
+
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from typing import Any
+
+from domain.game.events import Action
+from domain.game.state import Game
+from eventstore import games, people
+from eventstore.people import Person
+from eventstore.writes import Write
+from tgbot.engine.game_cache import LoadedGame
+from tgbot.engine.origin import Place
+from tgbot.engine.services import Services
+from tgbot.game.call import Sender
+from tgbot.transport.letters import Letter
+
+
+class UnitOfWork(AsyncExitStack):
+    """Holds its game's lock until it is closed."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services = services
+        self.write = Write()
+        self.letters: list[Letter] = []
+        self.popup, self.popup_stays = "", False
+        self.game: LoadedGame | None = None
+        self._locked = False
+        self._generation = services.cache.generation
+        # What the write makes stale.
+        self.changed_chats: set[int] = set()
+        self.changed_recordings = False
+        self.changed_anything = False
+
+    @property
+    def loaded(self) -> LoadedGame:
+        assert self.game is not None
+        return self.game
+
+    async def current_game(self, place: Place) -> str | None:
+        """A group's game. In a private chat, the one that its person picked, or their only one."""
+        if not place.private:
+            record = await self.services.cache.chat(place.chat)
+            if record.absent and record.game_id:
+                # The news of the bot's return has been missed, but here it is.
+                self.set_absent(place.chat, False)
+            return record.game_id
+        theirs = [record.id for record in await self.services.games_of(place.chat)]
+        if len(theirs) == 1:
+            return theirs[0]
+        picked = (await games.chat(self.services.db, place.chat)).game_id
+        return picked if picked in theirs else None
+
+    async def load(self, game_id: str | None) -> LoadedGame | None:
+        if game_id and not (self.game and self.game.record.id == game_id):
+            await self.enter_async_context(self.services.cache.lock(game_id))
+            self.game, self._locked = await self.services.cache.load(game_id), True
+        return self.game
+
+    async def unlock(self) -> None:
+        """For a long job, unless something in the game has been changed."""
+        if not self.write.steps:
+            self._locked = False
+            await self.aclose()
+
+    def enrol(self, sender: Sender) -> int:
+        """The person's member id, new if this game has not met them."""
+        game = self.loaded
+        known = game.person(sender.user_id)
+        member = known.member if known else max(game.people, default=0) + 1
+        person = Person(member, sender.user_id, sender.name, sender.username)
+        if person != known:
+            people.enrol(self.write, game.record.id, person)
+            self.game = replace(game, people={**game.people, member: person})
+        return member
+
+    def append(self, action: Action, after: Game[Any], seeds: Mapping[str, str]) -> None:
+        assert self._locked
+        game = self.loaded
+        if seeds != game.seeds:
+            games.keep_seeds(self.write, game.record.id, seeds)
+        head = game.log.append(self.write, game.head, action, after)
+        self.game = replace(game, head=head, seeds=seeds)
+
+    def make_current(self, game: LoadedGame, chat: int) -> None:
+        """A game that is new to the chat, so that nobody else can be holding it."""
+        games.bind(self.write, chat, game.record.id)
+        self.game, self._locked = game, True
+        self.changed_chats.add(chat)
+        self.changed_recordings = True
+
+    def set_absent(self, chat: int, absent: bool) -> None:
+        games.set_absent(self.write, chat, absent)
+        self.changed_chats.add(chat)
+
+    def overloaded(self, place: Place) -> bool:
+        group = self.game.record.chat_id if self.game else None
+        return self.services.overloaded(group or place.chat)
+
+    async def update_caches(self) -> None:
+        """Once the write is committed."""
+        services = self.services
+        if self.changed_anything:
+            services.cache.clear()
+        for chat in self.changed_chats:
+            services.cache.drop_chat(chat)
+        if self.game and self._locked:
+            services.cache.keep(self.game, self._generation)
+        if self.changed_recordings or self.changed_anything:
+            services.filter.recorded_scenes = await games.recorded_scenes(services.db)

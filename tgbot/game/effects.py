@@ -1,0 +1,61 @@
+"""What a command can ask for beside its events. These are plain data: the engine does them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from domain.game.refusals import Refusal
+from domain.game.value import Value
+from eventstore.games import GameRecord
+from eventstore.writes import Write
+
+FIRST_MEMBER = 1
+
+
+class OpenGame(Value):
+    """A new, empty game, whose `FIRST_MEMBER` is the sender."""
+
+    system: str
+    title: str
+
+
+class AdoptGame(Value):
+    """An imported game that waits for a chat. The sender becomes its GM."""
+
+    game_id: str
+
+
+class AlreadyAdopted(Refusal): ...
+
+
+class ChooseGame(Value):
+    record: GameRecord
+
+
+class KeepPost(Value):
+    id: str
+    author: int
+    text: str
+    message: int = 0  # The group's message, whose edits it then follows.
+
+
+class SetRecording(Value):
+    on: bool
+
+
+class FollowBoard(Value):
+    """Keep the `/party` card current from now on."""
+
+
+class SetMenu(Value):
+    """Make the chat's command menu that of this presenter, or of no game."""
+
+    presenter: Any
+
+
+class Store(Value):
+    """Any other change to games, chats or people. All that is cached is read again after it."""
+
+    change: Callable[[Write], None]
+
+
+Effect = KeepPost | SetRecording | FollowBoard | SetMenu | Store

@@ -205,7 +205,7 @@ class Call(Value, Generic[S]):
 
     def everyone(self, words: Words) -> list[int]:
         """If «все» comes next, the living who are not NPCs."""
-        if not words.take_keyword("все", "всем", "всех", "all"):
+        if not words.take_everyone():
             return []
         if players := [c.id for c in self.stage.world.living() if not c.npc]:
             return players

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from domain.game.refusals import Dead, NotYours
+from domain.game.state import Character
 from tgbot.game.call import AnyCall
 from tgbot.parsing.errors import Ambiguous
 from tgbot.parsing.words import Words
 
 
 def whom(call: AnyCall, words: Words, question: str) -> tuple[int, ...]:
-    """Those named next, «все», or the one replied to; or else a question."""
+    """Those named next, «все», or the one replied to; or else a question with «Все игроки»."""
     named = call.everyone(words) or words.take_names(call.cast())
     return tuple(named) or (replied_or_asked(call, words, question),)
 
@@ -31,11 +32,15 @@ def replied_or_asked(call: AnyCall, words: Words, question: str) -> int:
 def own_actor(call: AnyCall, named: int | None) -> int:
     """Who acts. The rules check it too; here it spares a person menus that end in a refusal."""
     character = call.stage.game.character(call.actor(named))
-    if character.owner != call.member and not call.is_gm:
-        raise NotYours(character.id)
+    require_own(call, character)
     if not character.alive:
         raise Dead(character.id)
     return character.id
+
+
+def require_own(call: AnyCall, character: Character) -> None:
+    if character.owner != call.member and not call.is_gm:
+        raise NotYours(character.id)
 
 
 def references(characters: Iterable[int]) -> str:

@@ -39,7 +39,7 @@ from tgbot.game.cards import (
     shortened,
 )
 from tgbot.game.effects import FollowBoard
-from tgbot.game.newcomers import JOIN
+from tgbot.game.newcomers import JOIN, checked_name
 from tgbot.game.party import ON_A_BOARD, board, claim_button, glance, sheet_card, sheet_text
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage, stage_for
@@ -154,9 +154,7 @@ def rename(call: AnyCall) -> Result:
     id = Words(reference).need_name(call.cast())
     if not name.strip():
         return Prompt(f"{call.stage.name(id)}: какое будет новое имя?", f"rename #{id}")
-    if not any(letter.isalpha() for letter in name):
-        raise Invalid("В имени должна быть хотя бы одна буква.")
-    return Rename(id, " ".join(name.split()))
+    return Rename(id, checked_name(" ".join(name.split())))
 
 
 @verb(

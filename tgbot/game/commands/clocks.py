@@ -39,14 +39,12 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.slots import Slot, fill
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
 
 _RULINGS = {"apply": ApplyDeadline, "rescue": Rescue, "cancel": CancelDeadline}
-_CHANGES = Vocabulary(
-    {"cancel": ("отменить", "отмена", "снять", "убрать", "стоп"), "extend": ("продлить",)},
-    prefixes=False,
-    typos=False,
+_CHANGES = Keywords(
+    {"cancel": ("отменить", "отмена", "снять", "убрать", "стоп"), "extend": ("продлить",)}
 )
 _MINUTES = r"[0-9]{1,6}(?:\.[0-9]+)?"
 _SPANS = ("5 мин", "10 мин", "15 мин", "30 мин", "1 ч", "2 ч", "8 ч", "24 ч")
@@ -154,7 +152,7 @@ def _rule(call: AnyCall, key: str, number: int, action: str) -> Result:
 def time(call: AnyCall) -> Result:
     words = call.words()
     confirmed = call.pressed and words.take_keyword(CONFIRMED)
-    everyone = Slot(lambda words: words.take_keyword("все", "всем", "всех") or None)
+    everyone = Slot(Words.take_everyone)
     span, who = Slot(Words.take_duration), Slot(call.cast(), most=300)
     fill(words, span, everyone, who)
     if words and span.value is None:

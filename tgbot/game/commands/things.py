@@ -2,7 +2,6 @@
 
 import re
 
-from domain.game.refusals import NotYours
 from domain.game.state import Character
 from domain.game.things import ChangeThings, NoSuchThing, ThingGained, ThingLost, ThingRevealed
 from domain.game.turn import Together
@@ -12,6 +11,7 @@ from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, tell
 from tgbot.game.verbs import verb
+from tgbot.game.whom import require_own
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
@@ -61,8 +61,7 @@ def _holders(call: AnyCall, head: Words, changes: str) -> list[Character]:
         raise head.unknown_name()
     holders = [call.stage.world.characters[id] for id in named or [call.actor(None, "Чьи вещи?")]]
     for character in holders:
-        if character.owner != call.member and not call.is_gm:
-            raise NotYours(character.id)
+        require_own(call, character)
     if call.secret and len(holders) > 1:
         raise Invalid("Тайная вещь бывает только у кого-то одного.")
     return holders

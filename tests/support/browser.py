@@ -15,6 +15,16 @@ from tests.support import programs
 PHONE = {"width": 360, "height": 740}
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 DOWNLOADED = programs.TOOLS / "playwright"
+# Each window would load two pages of Chromium's own, which take longer than ours.
+_NOT_NEEDED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# Our list takes the place of Playwright's, so it repeats those that keep Chromium off the network.
+_ONLINE = "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch"
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-quic",
+    f"--disable-features={_NOT_NEEDED},{_ONLINE}",
+]
 
 
 @asynccontextmanager
@@ -25,8 +35,9 @@ async def phone_page(**options) -> AsyncIterator[Page]:
     with patch.dict(os.environ, programs.environment_for(program)):
         playwright = await async_playwright().start()
     try:
-        flags = ["--disable-gpu", "--disable-quic"]
-        async with await playwright.chromium.launch(executable_path=program, args=flags) as browser:
+        async with await playwright.chromium.launch(
+            executable_path=program, args=_FLAGS
+        ) as browser:
             yield await browser.new_page(**{"viewport": PHONE, "locale": "ru-RU"} | options)
     finally:
         await playwright.stop()

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, and_, exists, or_, select
 
 from domain.game.events import Action, Viewer
+from domain.game.posts import PostEvent
 from eventstore.log import GameLog
+from eventstore.people import posts_by_id
 from eventstore.schema import events, history, posts
 
 _PAGE = 100
@@ -113,3 +115,9 @@ def _conditions(search: Search) -> list[ColumnElement[bool]]:
         escaped = word.replace("/", "//").replace("%", "/%").replace("_", "/_")
         conditions.append(or_(row.terms.like(f"%] %{escaped}%", escape="/"), in_post))
     return conditions
+
+
+async def posts_of(log: GameLog[Any], *actions: Action) -> dict[str, str]:
+    """The texts, by id, of the posts that these actions name and that have not been erased."""
+    ids = [event.post for action in actions for event in action.all(PostEvent)]
+    return {id: post.text for id, post in (await posts_by_id(log.db, log.game_id, ids)).items()}

@@ -2,9 +2,12 @@
 
 from functools import cache
 
-from tgbot.chronicle.commands import VERBS as CHRONICLE_VERBS
+from tgbot.chronicle.export import command as export
+from tgbot.chronicle.history import pages, replay, session, stats
+from tgbot.chronicle.importing import command as importing
 from tgbot.game.catalogue import AnyPresenter, Catalogue
 from tgbot.game.commands.table import VERBS
+from tgbot.game.verbs import verbs_in
 from tgbot.prison.presenter import PRISON_PRESENTER
 from tgbot.stakes.presenter import STAKES_PRESENTER
 
@@ -13,4 +16,4 @@ PRESENTERS: tuple[AnyPresenter, ...] = (PRISON_PRESENTER, STAKES_PRESENTER)
 
 @cache
 def catalogue_of(presenters: tuple[AnyPresenter, ...]) -> Catalogue:
-    return Catalogue(VERBS + CHRONICLE_VERBS, presenters)
+    return Catalogue(VERBS + verbs_in(pages, replay, session, stats, export, importing), presenters)

@@ -9,13 +9,7 @@ from domain.game.refusals import Refusal
 from domain.game.rolls import roll_d100
 from domain.game.state import Game, World
 from domain.game.turn import Turn
-from domain.stakes.conflicts import (
-    ConflictCommand,
-    ConflictStep,
-    emit_step,
-    open_conflict,
-    settled,
-)
+from domain.stakes.conflicts import ConflictCommand, ConflictStep, emit_step, open_conflict, settled
 from domain.stakes.odds import combine, is_vetoed, judge, rerolls_left, runs_down
 from domain.stakes.sheets import NoSuchTrait
 from domain.stakes.state import Attempt, Campaign, Conflict, Kind, Spend, Trait

@@ -14,7 +14,7 @@ from domain.game.value import Value
 from eventstore.database import Database
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
-from tgbot.game.cards import LABEL_WIDTH, shortened
+from tgbot.game.cards import shortened
 from tgbot.game.catalogue import Catalogue
 from tgbot.game.presenter import Presenter
 from tgbot.game.stage import Stage
@@ -181,7 +181,7 @@ class Call(Value, Generic[S]):
             question += " Если нужного нет на кнопках, напишите имя в команде."
         before, _, after = ("{} " + self.args if args is None else args).partition("{}")
         options = (
-            (shortened(character.name, LABEL_WIDTH[1]), f"{before}#{character.id}{after}".strip())
+            (shortened(character.name), f"{before}#{character.id}{after}".strip())
             for character in characters[:MOST_NAMES]
         )
         return Ambiguous(question, options)

@@ -43,7 +43,7 @@ def keyboard(buttons: Iterable[Button], most_in_row: int = 3) -> Keyboard:
     return tuple(map(tuple, rows))
 
 
-def shortened(name: str, width: int) -> str:
+def shortened(name: str, width: int = LABEL_WIDTH[1]) -> str:
     """A name for a label. Its end is kept, since that is what tells Вертухай-А from Вертухай-Б."""
     return name if len(name) <= width else f"{name[: width - 3]}…{name[-2:]}"
 

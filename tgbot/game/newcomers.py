@@ -7,7 +7,7 @@ from domain.game.characters import AlreadyPlaying, Role
 from domain.game.refusals import GameOver, TooMany
 from domain.game.state import name_key
 from tgbot.game.call import MOST_NAMES, AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.verbs import button_verb
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.sheets import split_copies
@@ -24,7 +24,7 @@ def first_step(call: AnyCall) -> Result:
     ready = [each for each in call.stage.world.living() if each.claimable][:MOST_NAMES]
     if call.is_gm or not ready:
         return _NAME_PROMPT
-    claims = (Button(shortened(each.name, LABEL_WIDTH[1]), f"claim #{each.id}") for each in ready)
+    claims = (Button(shortened(each.name), f"claim #{each.id}") for each in ready)
     return Ask(
         "Возьмите готового персонажа или создайте своего.",
         keyboard((*claims, Button("Создать своего", "newchar"))),

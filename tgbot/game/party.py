@@ -2,7 +2,7 @@
 
 from domain.game.state import Character
 from domain.game.system import Owed
-from tgbot.game.cards import LABEL_WIDTH, Button, Card, keyboard, shortened
+from tgbot.game.cards import Button, Card, keyboard, shortened
 from tgbot.game.deadline_text import clock_line, deadline_line
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage
@@ -110,7 +110,7 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
 
 def board(stage: AnyStage, page: int = 0) -> Card:
     names = (
-        Button(shortened(each.name, LABEL_WIDTH[1]), f"sheet #{each.id}", debounced=True)
+        Button(shortened(each.name), f"sheet #{each.id}", debounced=True)
         for each in seated(stage)[page * ON_A_BOARD :][:ON_A_BOARD]
     )
     return Card(party_text(stage, page), keyboard(names), key="" if page else "party")

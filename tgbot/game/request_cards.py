@@ -1,13 +1,6 @@
 """The card of a GM's `/check`, and who answers it."""
 
-from domain.game.requests import (
-    AlreadyAnswered,
-    NotRequested,
-    RequestAnswered,
-    RequestClosed,
-    RollRequested,
-    SkipAnswers,
-)
+from domain.game import requests as rules
 from domain.game.state import Request
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Button, Card, Result, keyboard
@@ -90,7 +83,7 @@ def completion_text(stage: AnyStage, request: Request, under: int) -> str:
 def _open_request(call: AnyCall, words: Words) -> Request:
     request = call.stage.world.requests.get(words.take_reference() or 0)
     if request is None:
-        raise RequestClosed
+        raise rules.RequestClosed
     return request
 
 
@@ -115,21 +108,21 @@ def skip_answer(call: AnyCall) -> Result:
     words = call.words()
     request = _open_request(call, words)
     if words.take_keyword("all") or (len(request.awaited) == 1 and not words):
-        return SkipAnswers(request.id)
+        return rules.SkipAnswers(request.id)
     if (named := words.take_name(call.cast())) is not None:
-        return SkipAnswers(request.id, named)
+        return rules.SkipAnswers(request.id, named)
     options = [(call.stage.name(who), f"{request.id} #{who}") for who in request.awaited]
     raise Ambiguous("Кого не ждать?", [("Всех", f"{request.id} all"), *options])
 
 
 @tell.register
-def _(event: RollRequested, stage: AnyStage) -> str:
+def _(event: rules.RollRequested, stage: AnyStage) -> str:
     names = listed(map(stage.name, event.request.characters))
     return f"📣 Проверка ({names}): {_terms(stage, event.request)}"
 
 
 @tell.register
-def _(event: RequestAnswered, stage: AnyStage) -> str:
+def _(event: rules.RequestAnswered, stage: AnyStage) -> str:
     if event.roll and event.roll.dice:
         return ""
     unrolled = f"проверка {action_number(event.request)} без броска"
@@ -139,8 +132,8 @@ def _(event: RequestAnswered, stage: AnyStage) -> str:
 
 explain_with(
     {
-        RequestClosed: "Эта проверка уже закрыта.",
-        NotRequested: "Эта проверка не для вас: {name} в ней не участвует.",
-        AlreadyAnswered: "{name}: бросок уже сделан.",
+        rules.RequestClosed: "Эта проверка уже закрыта.",
+        rules.NotRequested: "Эта проверка не для вас: {name} в ней не участвует.",
+        rules.AlreadyAnswered: "{name}: бросок уже сделан.",
     }
 )

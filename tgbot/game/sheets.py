@@ -72,7 +72,7 @@ def npc_verb(form: SheetForm[D], one: str, several: str) -> Verb:
     """`one` and `several` are examples of the arguments."""
 
     @verb(
-        *("npc", "нпс", "нпц", "непись"),
+        "npc нпс нпц непись",
         summary="Создать персонажа мастера",
         help="Лист пишется так же, как в /char; «x3» после имени создаёт троих одинаковых. Если "
         "создать НПС в личном чате со мной, игроки увидят только кубик и исход, но не числа.",

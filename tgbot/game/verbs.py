@@ -1,6 +1,7 @@
 """A command as one row. Routing, the menu, `/help` and the reference are all made from rows."""
 
 from collections.abc import Awaitable, Callable
+from types import ModuleType
 from typing import Any
 
 from domain.game.value import Value
@@ -35,9 +36,17 @@ def verb(
     everyday: bool = False,
     needs_game: bool = True,
 ) -> Callable[[Parse], Verb]:
-    return lambda parse: Verb(parse, names, summary, help, examples, gm, everyday, needs_game)
+    """`names` are given one by one, or in one string with spaces between them."""
+    each = tuple(" ".join(names).split())
+    return lambda parse: Verb(parse, each, summary, help, examples, gm, everyday, needs_game)
 
 
 def button_verb(name: str, *, gm: bool = False, needs_game: bool = True) -> Callable[[Parse], Verb]:
     """A verb that only buttons and prompts run. Old cards keep its lines: never change them."""
     return lambda parse: Verb(parse, (name,), gm=gm, needs_game=needs_game)
+
+
+def verbs_in(*sources: ModuleType | Verb) -> tuple[Verb, ...]:
+    """Each once, in the order in which they are given or written: that of the help."""
+    groups = ((each,) if isinstance(each, Verb) else vars(each).values() for each in sources)
+    return tuple(dict.fromkeys(one for group in groups for one in group if isinstance(one, Verb)))

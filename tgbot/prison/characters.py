@@ -129,5 +129,3 @@ char = char_verb(
     examples=("/char Лом, работяга, сил 20, прон -10",),
 )
 npc = npc_verb(_FORM, "Кабан, работяга, сил 10", "Вертухай x3, охранник")
-
-VERBS = (char, npc, edit)

@@ -3,17 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from domain.prison.cold import (
-    Chill,
-    Chilled,
-    NotFreezing,
-    SetCold,
-    Shelter,
-    Sheltered,
-    ShelterIsNotEnough,
-    Warm,
-    Warmed,
-)
+from domain.prison import cold as rules
 from domain.prison.state import SEVERE, WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result
@@ -38,10 +28,7 @@ _MORE = "ещё"
 
 
 @verb(
-    "cold",
-    "холод",
-    "морозко",
-    "мороз",
+    "cold холод морозко мороз",
     summary="Заморозить",
     help="Без числа — на одну ступень. «=2» или «задубович» ставит ровно эту ступень и снова "
     "выгоняет на мороз того, кто был в укрытии.",
@@ -56,7 +43,7 @@ def cold(call: Call[Prison]) -> Result:
     if amount and (exactly.value or amount.sign == "=" or not amount.value):
         level = -abs(amount.value)
     if level is not None:
-        return SetCold(order.characters, level, order.reason)
+        return rules.SetCold(order.characters, level, order.reason)
     steps = amount.value if amount else 1
     if amount and amount.sign == "+":
         return _colder_or_warmer(order, steps)
@@ -68,7 +55,7 @@ def cold(call: Call[Prison]) -> Result:
             "Ещё на две ступени": order.line("ещё 2"),
         }
         return order.ask("Морозко станет −2 или опустится ещё на две ступени?", options)
-    return Chill(order.characters, steps, order.reason)
+    return rules.Chill(order.characters, steps, order.reason)
 
 
 def _colder_or_warmer(order: Order, steps: int) -> Result:
@@ -80,9 +67,7 @@ def _colder_or_warmer(order: Order, steps: int) -> Result:
 
 
 @verb(
-    "warm",
-    "согреть",
-    "отогреть",
+    "warm согреть отогреть",
     summary="Отогреть",
     help="Без числа — на одну ступень. Отсчёт холода при этом останавливается.",
     examples=("/warm Лом", "/warm все полностью"),
@@ -92,18 +77,16 @@ def warm(call: Call[Prison]) -> Result:
     fully = keyword("полностью", "целиком")
     order = read_order(call, "Кого согреть?", Scale(1, -WORST), fully)
     if fully.value or order.amount is None:
-        return Warm(order.characters, -WORST if fully.value else 1, order.reason)
+        return rules.Warm(order.characters, -WORST if fully.value else 1, order.reason)
     if order.amount.sign == "=":
         raise Invalid("Напишите, на сколько ступеней теплее. Точную ступень ставит /cold Лом =1.")
     if order.amount.sign == "-":
         return _colder_or_warmer(order, order.amount.value)
-    return Warm(order.characters, order.amount.value, order.reason)
+    return rules.Warm(order.characters, order.amount.value, order.reason)
 
 
 @verb(
-    "shelter",
-    "укрыть",
-    "укрытие",
+    "shelter укрыть укрытие",
     summary="Укрыть от холода",
     help="ЗаДуБоВиЧ остаётся, но отсчёт до КАРАЧУНа останавливается.",
     examples=("/shelter Лом",),
@@ -111,7 +94,7 @@ def warm(call: Call[Prison]) -> Result:
 )
 def shelter(call: Call[Prison]) -> Result:
     order = read_order(call, "Кого укрыть?")
-    return Shelter(order.characters, order.reason)
+    return rules.Shelter(order.characters, order.reason)
 
 
 @button_verb("frost", gm=True)
@@ -134,8 +117,8 @@ def frost_button(label: str, character: int) -> Button:
 
 
 @tell.register
-def _(event: Chilled | Warmed, stage: Stage[Prison]) -> str:
-    mark = "🥶" if isinstance(event, Chilled) else "🔥"
+def _(event: rules.Chilled | rules.Warmed, stage: Stage[Prison]) -> str:
+    mark = "🥶" if isinstance(event, rules.Chilled) else "🔥"
     change = change_text(stage, event.character, "Морозко", event.before, event.after, event.reason)
     state = COLD.get(event.after, "")
     again = "снова на морозе" if event.before == event.after else ""
@@ -143,7 +126,7 @@ def _(event: Chilled | Warmed, stage: Stage[Prison]) -> str:
 
 
 @offer.register
-def _(event: Chilled, stage: Stage[Prison]) -> Iterable[Button]:
+def _(event: rules.Chilled, stage: Stage[Prison]) -> Iterable[Button]:
     if event.after == SEVERE:
         who = event.character
         yield until_it_recurs(stage, Button("Укрыть", f"shelter #{who}", about=who))
@@ -152,7 +135,7 @@ def _(event: Chilled, stage: Stage[Prison]) -> Iterable[Button]:
 
 
 @tell.register
-def _(event: Sheltered, stage: Stage[Prison]) -> str:
+def _(event: rules.Sheltered, stage: Stage[Prison]) -> str:
     return dotted(
         f"🛖 {stage.title(event.character)}", "в укрытии, холоднее не станет", event.reason
     )
@@ -160,9 +143,7 @@ def _(event: Sheltered, stage: Stage[Prison]) -> str:
 
 explain_with(
     {
-        NotFreezing: "{name} сейчас не замерзает: укрытие нужно только при ЗаДуБоВиЧе.",
-        ShelterIsNotEnough: "{name}: при КАРАЧУНе укрытия мало, нужно отогреть: /warm",
+        rules.NotFreezing: "{name} сейчас не замерзает: укрытие нужно только при ЗаДуБоВиЧе.",
+        rules.ShelterIsNotEnough: "{name}: при КАРАЧУНе укрытия мало, нужно отогреть: /warm",
     }
 )
-
-VERBS = (cold, warm, shelter, frost)

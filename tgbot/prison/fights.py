@@ -23,18 +23,14 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.reasons import with_reason
-from tgbot.prison.fight_cards import (
-    round_card,
-)
+from tgbot.prison.fight_cards import round_card
 from tgbot.prison.picks import fight_here, fights_here, open_fight, typed_pick
 from tgbot.prison.vocabulary import MOVES
 from tgbot.prison.whom import target_or_asked, who_acts
 
 
 @verb(
-    "fight",
-    "бой",
-    "драка",
+    "fight бой драка",
     summary="Начать бой",
     help="Каждый раунд бойцы втайне выбирают ход кнопкой; когда выбрали все, я бросаю кубики. "
     "Если назвать того, кто уже дерётся, остальные вступят в его бой. Без имён команда "
@@ -126,8 +122,7 @@ def let_go(call: Call[Prison]) -> Result:
 
 
 @verb(
-    "attack",
-    "атака",
+    "attack атака",
     summary="Удар без ответа",
     help="Для засады или удара по беспомощному: первым называют нападающего, вторым — цель.",
     examples=("/attack Кабан Лом",),
@@ -152,5 +147,3 @@ explain_with(
         HoldsNobody: "{name} никого не держит.",
     }
 )
-
-VERBS = (fight, attack, line_up, stop_fight, join_fight, leave_fight, let_go)

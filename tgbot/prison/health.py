@@ -2,15 +2,7 @@
 
 from collections.abc import Iterable
 
-from domain.prison.health import (
-    CallDoctor,
-    Heal,
-    HealthLost,
-    HealthRestored,
-    NotDying,
-    Stabilised,
-    Wound,
-)
+from domain.prison import health as rules
 from domain.prison.state import WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result
@@ -51,10 +43,7 @@ def _wound_or_heal(order: Order) -> Result:
 
 
 @verb(
-    "wound",
-    "рана",
-    "урон",
-    "ранить",
+    "wound рана урон ранить",
     summary="Ранить",
     help="Без числа отнимает единицу здоровья. На −3 начинается отсчёт до смерти.",
     examples=("/wound Лом", "/wound Лом 2 выстрел"),
@@ -64,14 +53,11 @@ def _wound_or_heal(order: Order) -> Result:
 def wound(call: Call[Prison]) -> Result:
     order = read_order(call, "Кого ранить?", _STEPS)
     steps = _steps(order, "+")
-    return Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
+    return rules.Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
 
 @verb(
-    "heal",
-    "лечить",
-    "вылечить",
-    "лечение",
+    "heal лечить вылечить лечение",
     summary="Вылечить",
     help="Без числа возвращает единицу здоровья. Отсчёт до смерти при этом останавливается.",
     examples=("/heal Лом", "/heal Лом 2 лазарет", "/heal все полностью"),
@@ -81,13 +67,11 @@ def heal(call: Call[Prison]) -> Result:
     fully = keyword("полностью", "целиком")
     order = read_order(call, "Кого лечить?", _STEPS, fully)
     steps = -WORST if fully.value else _steps(order, "-")
-    return Heal(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
+    return rules.Heal(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
 
 @verb(
-    "doctor",
-    "врач",
-    "доктор",
+    "doctor врач доктор",
     summary="Довести умирающего до врача",
     help="Отсчёт до смерти останавливается, здоровье остаётся −3.",
     examples=("/doctor Лом",),
@@ -95,12 +79,12 @@ def heal(call: Call[Prison]) -> Result:
 )
 def doctor(call: Call[Prison]) -> Result:
     order = read_order(call, "Кого довели до врача?")
-    return CallDoctor(order.characters, order.reason)
+    return rules.CallDoctor(order.characters, order.reason)
 
 
 @tell.register
-def _(event: HealthLost | HealthRestored, stage: Stage[Prison]) -> str:
-    mark = "🩸" if isinstance(event, HealthLost) else "🩹"
+def _(event: rules.HealthLost | rules.HealthRestored, stage: Stage[Prison]) -> str:
+    mark = "🩸" if isinstance(event, rules.HealthLost) else "🩹"
     change = change_text(
         stage, event.character, "Здоровье", event.before, event.after, event.reason
     )
@@ -108,19 +92,19 @@ def _(event: HealthLost | HealthRestored, stage: Stage[Prison]) -> str:
 
 
 @offer.register
-def _(event: HealthLost, stage: Stage[Prison]) -> Iterable[Button]:
+def _(event: rules.HealthLost, stage: Stage[Prison]) -> Iterable[Button]:
     if event.after == WORST:
         who = event.character
         yield until_it_recurs(stage, Button("Врач", f"doctor #{who}", about=who))
 
 
 @tell.register
-def _(event: Stabilised, stage: Stage[Prison]) -> str:
+def _(event: rules.Stabilised, stage: Stage[Prison]) -> str:
     return dotted(
         f"🩺 {stage.title(event.character)}", "врач успел, жизнь вне опасности", event.reason
     )
 
 
-explain_with({NotDying: "{name} сейчас не умирает от ран: врач не нужен. Лечит команда /heal."})
-
-VERBS = (wound, heal, doctor)
+explain_with(
+    {rules.NotDying: "{name} сейчас не умирает от ран: врач не нужен. Лечит команда /heal."}
+)

@@ -2,20 +2,7 @@
 
 from collections.abc import Iterable
 
-from domain.prison.offences import (
-    Accuse,
-    ChangeStrikes,
-    NotInCell,
-    OffenceCounted,
-    PunishmentLeftToGm,
-    ReasonNeeded,
-    ReleasedFromCell,
-    ReleaseFromCell,
-    SendToCell,
-    SentToCell,
-    StrikeEvent,
-    ZashkvarApplied,
-)
+from domain.prison import offences as rules
 from domain.prison.state import LAST_STRIKE, Offence, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Prompt, Result
@@ -34,9 +21,7 @@ STRIKES = {1: "доверяют меньше", 2: "на замечании, за
 
 
 @verb(
-    "offence",
-    "косяк",
-    "offense",
+    "offence косяк offense",
     summary="Предъявить за косяк",
     help="Игрок получает кнопку «Выкрутиться»: бросок против 70, Приблатнённость за западло и "
     "Хитрожопость за режим. Провал даёт +1.",
@@ -47,7 +32,7 @@ def offence(call: Call[Prison]) -> Result:
     kind = Slot(OFFENCES)
     order = read_order(call, "Чей косяк?", None, kind)
     if kind.value:
-        return Accuse(order.characters, kind.value, order.reason)
+        return rules.Accuse(order.characters, kind.value, order.reason)
     return order.ask_which("какой косяк?", *map(OFFENCES.title, Offence))
 
 
@@ -67,12 +52,11 @@ def _strikes(call: Call[Prison], kind: Offence) -> Result:
     if lowers and not order.reason:
         line = order.line(f"{value:+}" if relative else f"={value}")
         return Prompt(f"{title} снижают только по особой причине. По какой?", f"{line} — —")
-    return ChangeStrikes(order.characters, kind, value, relative, order.reason)
+    return rules.ChangeStrikes(order.characters, kind, value, relative, order.reason)
 
 
 @verb(
-    "zapadlo",
-    "западло",
+    "zapadlo западло",
     summary="Засчитать западло без броска",
     help="На 3 наступает зашквар: персонаж переходит в парии. Снизить можно только с причиной, "
     "и касту это не вернёт.",
@@ -84,8 +68,7 @@ def zapadlo(call: Call[Prison]) -> Result:
 
 
 @verb(
-    "regime",
-    "режим",
+    "regime режим",
     summary="Засчитать нарушение режима",
     help="На 3 персонаж садится в карцер. Снизить можно только с причиной; карцер это не откроет.",
     examples=("/regime Лом +1 драка", "/regime Лом -1 амнистия"),
@@ -96,8 +79,7 @@ def regime(call: Call[Prison]) -> Result:
 
 
 @verb(
-    "release",
-    "выпустить",
+    "release выпустить",
     summary="Выпустить из карцера",
     help="Нарушение режима остаётся 3: следующий доказанный косяк вернёт в карцер.",
     examples=("/release Лом",),
@@ -108,12 +90,11 @@ def release(call: Call[Prison]) -> Result:
     locked_up = [each for each in stage.world.living() if stage.state.sheet(each.id).in_cell]
     if not locked_up and not words:
         raise Invalid("В карцере никого нет.")
-    return ReleaseFromCell(call.target(words, "Кого выпустить?", locked_up), words.rest())
+    return rules.ReleaseFromCell(call.target(words, "Кого выпустить?", locked_up), words.rest())
 
 
 @verb(
-    "cell",
-    "карцер",
+    "cell карцер",
     summary="Посадить в карцер",
     help="По решению мастера: нарушение режима при этом не меняется.",
     examples=("/cell Лом до выяснения",),
@@ -121,41 +102,41 @@ def release(call: Call[Prison]) -> Result:
 )
 def cell(call: Call[Prison]) -> Result:
     words = call.words()
-    return SendToCell(call.target(words, "Кого в карцер?"), words.rest())
+    return rules.SendToCell(call.target(words, "Кого в карцер?"), words.rest())
 
 
 @tell.register
-def _(event: StrikeEvent, stage: Stage[Prison]) -> str:
+def _(event: rules.StrikeEvent, stage: Stage[Prison]) -> str:
     title = OFFENCES.title(event.offence)
     change = change_text(stage, event.character, title, event.before, event.after, event.reason)
-    if isinstance(event, OffenceCounted):
+    if isinstance(event, rules.OffenceCounted):
         return lines(f"⚠️ {change}", STRIKES.get(event.after, "").capitalize())
     return lines(f"🕊 {change}", "Касту и карцер это не меняет" * (event.before == LAST_STRIKE))
 
 
 @tell.register
-def _(event: ZashkvarApplied, stage: Stage[Prison]) -> str:
+def _(event: rules.ZashkvarApplied, stage: Stage[Prison]) -> str:
     return dotted("☠️ Зашквар!", stage.title(event.character), caste_change(event))
 
 
 @tell.register
-def _(event: SentToCell, stage: Stage[Prison]) -> str:
+def _(event: rules.SentToCell, stage: Stage[Prison]) -> str:
     return dotted(f"🔒 {stage.title(event.character)} отправляется в карцер", event.reason)
 
 
 @offer.register
-def _(event: SentToCell, stage: Stage[Prison]) -> Iterable[Button]:
+def _(event: rules.SentToCell, stage: Stage[Prison]) -> Iterable[Button]:
     who = event.character
     yield until_it_recurs(stage, Button("Выпустить", f"release #{who}", about=who))
 
 
 @tell.register
-def _(event: ReleasedFromCell, stage: Stage[Prison]) -> str:
+def _(event: rules.ReleasedFromCell, stage: Stage[Prison]) -> str:
     return dotted(f"🔓 {stage.title(event.character)} выходит из карцера", event.reason)
 
 
 @tell.register
-def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> str:
+def _(event: rules.PunishmentLeftToGm, stage: Stage[Prison]) -> str:
     return (
         f"{stage.title(event.character)} — из персонала, поэтому последствия выбирает мастер: "
         "кнопкой или ответом на это сообщение."
@@ -163,16 +144,14 @@ def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> str:
 
 
 @offer.register
-def _(event: PunishmentLeftToGm, stage: Stage[Prison]) -> Iterable[Button]:
+def _(event: rules.PunishmentLeftToGm, stage: Stage[Prison]) -> Iterable[Button]:
     yield Button("В карцер", f"cell #{event.character}", about=event.character)
     yield Button("Сменить касту", f"caste #{event.character}", about=event.character)
 
 
 explain_with(
     {
-        ReasonNeeded: "Снизить это можно только с причиной: напишите её после числа.",
-        NotInCell: "{name} не в карцере.",
+        rules.ReasonNeeded: "Снизить это можно только с причиной: напишите её после числа.",
+        rules.NotInCell: "{name} не в карцере.",
     }
 )
-
-VERBS = (offence, zapadlo, regime, release, cell)

@@ -3,9 +3,7 @@
 import re
 
 from domain.game.refusals import GmOnly
-from domain.prison.fights import (
-    FightIsOver,
-)
+from domain.prison.fights import FightIsOver
 from domain.prison.holds import InHold
 from domain.prison.picks import (
     AlreadyPicked,
@@ -28,13 +26,7 @@ from tgbot.game.verbs import button_verb
 from tgbot.game.whom import own_actor
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.words import Words
-from tgbot.prison.fight_cards import (
-    REPEAT,
-    floor_names,
-    move_buttons,
-    run_by_gm,
-    weapon_tag,
-)
+from tgbot.prison.fight_cards import REPEAT, floor_names, move_buttons, run_by_gm, weapon_tag
 
 _MOVE = re.compile("|".join((*Move, REPEAT)))
 
@@ -153,5 +145,3 @@ explain_with(
         AlreadyPicked: "Этот ход уже выбран. Ждём остальных.",
     }
 )
-
-VERBS = (pick, moves, skip_picks, until_wound)

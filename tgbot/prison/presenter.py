@@ -32,6 +32,7 @@ from tgbot.game.presenter import HistoryFilter, Presenter
 from tgbot.game.russian import action_number
 from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
+from tgbot.game.verbs import verbs_in
 from tgbot.prison import (
     characters,
     cold,
@@ -65,9 +66,8 @@ class PrisonPresenter(Presenter[Prison]):
     names = ("Тюрячка", "prison", "тюрьма")
     blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
     verbs = (
-        *(*rolls.VERBS, *characters.VERBS, *versus.VERBS, *influence.VERBS, *fights.VERBS),
-        *(*weapons.VERBS, *health.VERBS, *cold.VERBS, *standing.VERBS, *offences.VERBS),
-        *(*picks.VERBS, *relief.VERBS),
+        *verbs_in(rolls, characters, versus, influence, fights, weapons, health, cold),
+        *verbs_in(standing, offences, picks, relief),
     )
     rule_pages = PAGES
     house_rules = HOUSE_RULES

@@ -43,5 +43,3 @@ def offered(call: Call[Prison]) -> Result:
 explain_with(
     {PlightIsNew: "Эта кнопка устарела: она про прошлый раз. Нажмите ту, что ниже в чате."}
 )
-
-VERBS = (offered,)

@@ -4,17 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from domain.game.roll import Roll
-from domain.prison.challenges import (
-    AcceptChallenge,
-    AlreadyChallenged,
-    ChallengeClosed,
-    ChallengeDropped,
-    ChallengeMade,
-    DropChallenge,
-    Versus,
-    opposed,
-    sides_of,
-)
+from domain.prison import challenges as rules
 from domain.prison.contests import opposed_odds
 from domain.prison.rolling import Attempt, with_sheet
 from domain.prison.state import Challenge, Prison, Stat
@@ -48,18 +38,17 @@ def _odds(stage: Stage[Prison], first: Roll, second: Roll) -> str:
     return f"{opposed_odds(stage.world, first, second)}%"
 
 
-def versus_chance(stage: Stage[Prison], versus: Versus) -> str:
+def versus_chance(stage: Stage[Prison], versus: rules.Versus) -> str:
     sides = ((versus.character, versus.attempt), (versus.opponent, versus.resistance))
     first, second = (
-        with_sheet(stage.world, who, opposed(attempt.terms(by_gm=False))) for who, attempt in sides
+        with_sheet(stage.world, who, rules.opposed(attempt.terms(by_gm=False)))
+        for who, attempt in sides
     )
     return _odds(stage, first, second)
 
 
 @verb(
-    "versus",
-    "против",
-    "vs",
+    "versus против vs",
     summary="Кто кого: бросок против другого",
     help="Оба бросают и сравнивают результаты. Одна характеристика — у обоих, две — ваша и "
     "соперника. Персонаж другого игрока отвечает кнопкой.",
@@ -92,14 +81,14 @@ def versus(call: Call[Prison]) -> Result:
     if no_stat.value or not both:
         both.insert(sum(span < no_stat.span for span in stats.spans), None)
     attempt = Attempt(both[0], modifiers=ours, reason=words.rest())
-    command = Versus(who, attempt, opponent, Attempt(both[-1], modifiers=theirs))
+    command = rules.Versus(who, attempt, opponent, Attempt(both[-1], modifiers=theirs))
     if stats.values or no_stat.value:
         return command
     question = f"{call.stage.name(who)} и {call.stage.name(opponent)}: чем меряются?"
     raise Ambiguous(question, _same_stat_options(call.stage, command))
 
 
-def _same_stat_options(stage: Stage[Prison], versus: Versus) -> Iterable[Option]:
+def _same_stat_options(stage: Stage[Prison], versus: rules.Versus) -> Iterable[Option]:
     both = references((versus.character, versus.opponent))
     for stat in (*Stat, None):
         chosen = replace(
@@ -112,12 +101,12 @@ def _same_stat_options(stage: Stage[Prison], versus: Versus) -> Iterable[Option]
 
 @button_verb("oppose")
 def accept(call: Call[Prison]) -> Result:
-    return AcceptChallenge(call.words().take_reference() or 0)
+    return rules.AcceptChallenge(call.words().take_reference() or 0)
 
 
 @button_verb("backoff")
 def decline(call: Call[Prison]) -> Result:
-    return DropChallenge(call.words().take_reference() or 0)
+    return rules.DropChallenge(call.words().take_reference() or 0)
 
 
 def _challenge_text(stage: Stage[Prison], challenge: Challenge) -> str:
@@ -136,7 +125,7 @@ def challenge_card(stage: Stage[Prison], challenge: Challenge) -> Card:
         numbered(_challenge_text(stage, challenge), challenge.id),
         f"⏳ Отвечает {stage.mention(challenge.opponent)}",
     )
-    first, second = sides_of(stage.world, challenge)
+    first, second = rules.sides_of(stage.world, challenge)
     buttons = (
         Button(dotted("Бросить", _odds(stage, second, first)), f"oppose {challenge.id}", "primary"),
         Button("Отказаться", f"backoff {challenge.id}"),
@@ -154,12 +143,12 @@ def _key(challenge: Challenge) -> str:
 
 
 @tell.register
-def _(event: ChallengeMade, stage: Stage[Prison]) -> str:
+def _(event: rules.ChallengeMade, stage: Stage[Prison]) -> str:
     return _challenge_text(stage, event.challenge)
 
 
 @tell.register
-def _(event: ChallengeDropped, stage: Stage[Prison]) -> str:
+def _(event: rules.ChallengeDropped, stage: Stage[Prison]) -> str:
     challenge = event.challenge
     names = f"{stage.name(challenge.challenger)} и {stage.name(challenge.opponent)}"
     return f"⚖️ Вызов {action_number(challenge.id)} снят: {names} не бросают"
@@ -167,9 +156,8 @@ def _(event: ChallengeDropped, stage: Stage[Prison]) -> str:
 
 explain_with(
     {
-        ChallengeClosed: "На этот вызов уже ответили, или его сняли.",
-        AlreadyChallenged: "{name} ещё думает над прошлым вызовом. Подождите или снимите его.",
+        rules.ChallengeClosed: "На этот вызов уже ответили, или его сняли.",
+        rules.AlreadyChallenged: "{name} ещё думает над прошлым вызовом. Подождите "
+        "или снимите его.",
     }
 )
-
-VERBS = (versus, accept, decline)

@@ -3,24 +3,8 @@
 import re
 
 from domain.game import limits
+from domain.prison import weapons as rules
 from domain.prison.state import WORST, Prison, Weapon, WeaponKind
-from domain.prison.weapons import (
-    DropWeapon,
-    GiveWeapon,
-    HandOver,
-    NoSuchWeapon,
-    NothingOnFloor,
-    PickUpWeapon,
-    TakeWeapon,
-    Unarmed,
-    WeaponDrawn,
-    WeaponDropped,
-    WeaponGiven,
-    WeaponPassed,
-    WeaponPickedUp,
-    WeaponTaken,
-    usual_damage,
-)
 from tgbot.game.call import Call
 from tgbot.game.cards import Prompt, Result, shortened
 from tgbot.game.russian import dotted, signed
@@ -73,8 +57,7 @@ _LOOSE_NUMBER = re.compile(r"[-+] ?[0-9]+(?!\w)|[1-3](?![^\s,;])")
 
 
 @verb(
-    "weapon",
-    "оружие",
+    "weapon оружие",
     summary="Выдать или забрать оружие",
     help="После названия можно указать вид («огнестрел», «метательное»), «урон 2», "
     "«попадание +10», «бросок урона +10» и примечание после тире. Ещё бывает «забрать», "
@@ -97,13 +80,15 @@ def weapon(call: Call[Prison]) -> Result:
     if deed is None:
         if not words:
             raise _menu(call, who)
-        return GiveWeapon(who, _read_weapon(words, f"#{who}"))
+        return rules.GiveWeapon(who, _read_weapon(words, f"#{who}"))
     if deed == _OTHER:
         return Prompt("Какое оружие? Например: «нож, урон 2, попадание +10».", f"weapon #{who}")
     if deed == _PASS:
         return _hand_over(call, words, who)
     name = _known_name(call, who, words.rest(limits.NAME))
-    return {_TAKE: TakeWeapon, _DROP: DropWeapon, _PICK_UP: PickUpWeapon}[deed](who, name)
+    return {_TAKE: rules.TakeWeapon, _DROP: rules.DropWeapon, _PICK_UP: rules.PickUpWeapon}[deed](
+        who, name
+    )
 
 
 def _owner_named_last(call: Call[Prison], words: Words) -> int | None:
@@ -114,13 +99,13 @@ def _owner_named_last(call: Call[Prison], words: Words) -> int | None:
     return None
 
 
-def _hand_over(call: Call[Prison], words: Words, who: int) -> HandOver:
+def _hand_over(call: Call[Prison], words: Words, who: int) -> rules.HandOver:
     receiver = words.take_name(call.cast(guesses=False), anywhere=True)
     name = words.rest(limits.NAME)
     if receiver is None:
         args = f"#{who} {_PASS} {{}} {name}"
         raise call.which_character("Кому передать?", others(call, {who}), args)
-    return HandOver(who, receiver, _known_name(call, who, name))
+    return rules.HandOver(who, receiver, _known_name(call, who, name))
 
 
 def _known_name(call: Call[Prison], who: int, typed: str) -> str:
@@ -169,7 +154,7 @@ def _read_weapon(typed: Words, owner: str) -> Weapon:
     if len(name) == 1 and name[0].islower():
         name = list(_DECLINED.match(name[0])) or name
     kind = kind or _kind_by_name(name)
-    damage = numbers.get("damage", usual_damage(kind))
+    damage = numbers.get("damage", rules.usual_damage(kind))
     to_hit, to_damage = numbers.get("to_hit", 0), numbers.get("to_damage", 0)
     return Weapon(" ".join(name), kind, damage, to_hit, to_damage, note.removesuffix(")"))
 
@@ -219,43 +204,41 @@ def weapon_text(weapon: Weapon) -> str:
 
 
 @tell.register
-def _(event: WeaponGiven, stage: Stage[Prison]) -> str:
+def _(event: rules.WeaponGiven, stage: Stage[Prison]) -> str:
     deed = "прячет при себе" if event.secret else "получает"
     return f"🔪 {stage.title(event.character)} {deed} оружие: {weapon_text(event.weapon)}"
 
 
 @tell.register
-def _(event: WeaponTaken, stage: Stage[Prison]) -> str:
+def _(event: rules.WeaponTaken, stage: Stage[Prison]) -> str:
     return f"{stage.title(event.character)} лишается оружия: {weapon_text(event.weapon)}"
 
 
 @tell.register
-def _(event: WeaponDrawn, stage: Stage[Prison]) -> str:
+def _(event: rules.WeaponDrawn, stage: Stage[Prison]) -> str:
     return f"🔪 {stage.title(event.character)} достаёт спрятанное: {weapon_text(event.weapon)}"
 
 
 @tell.register
-def _(event: WeaponPassed, stage: Stage[Prison]) -> str:
+def _(event: rules.WeaponPassed, stage: Stage[Prison]) -> str:
     hands = f"{stage.title(event.loser)} → {stage.title(event.character)}"
     return dotted(f"🔪 Оружие переходит: {hands}", event.weapon.name)
 
 
 @tell.register
-def _(event: WeaponDropped, stage: Stage[Prison]) -> str:
+def _(event: rules.WeaponDropped, stage: Stage[Prison]) -> str:
     return f"🔪 {stage.title(event.character)} теряет оружие: {event.weapon.name} теперь на полу"
 
 
 @tell.register
-def _(event: WeaponPickedUp, stage: Stage[Prison]) -> str:
+def _(event: rules.WeaponPickedUp, stage: Stage[Prison]) -> str:
     return f"🔪 {stage.title(event.character)} поднимает с пола оружие: {event.weapon.name}"
 
 
 explain_with(
     {
-        Unarmed: "{name} без оружия.",
-        NoSuchWeapon: "Такого оружия здесь нет: «{name}».",
-        NothingOnFloor: "На полу нет оружия.",
+        rules.Unarmed: "{name} без оружия.",
+        rules.NoSuchWeapon: "Такого оружия здесь нет: «{name}».",
+        rules.NothingOnFloor: "На полу нет оружия.",
     }
 )
-
-VERBS = (weapon,)

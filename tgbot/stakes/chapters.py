@@ -2,14 +2,7 @@
 
 import re
 
-from domain.stakes.chapters import (
-    ChapterStarted,
-    PlotStarted,
-    PlotUnderWay,
-    StartChapter,
-    StartPlot,
-    next_chapter,
-)
+from domain.stakes import chapters as rules
 from domain.stakes.state import Campaign
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Prompt, Result
@@ -29,8 +22,7 @@ _NUMBERED = re.compile(
 
 
 @verb(
-    "chapter",
-    "глава",
+    "chapter глава",
     summary="Начать новую главу",
     help="Закрывает открытые конфликты и пополняет пулы класса. Жизненная сила и психическая "
     "стойкость остаются прежними.",
@@ -40,7 +32,7 @@ _NUMBERED = re.compile(
 )
 def chapter(call: Call[Campaign]) -> Result:
     if title := " ".join(call.args.split()):
-        return StartChapter(_without_number(call, title))
+        return rules.StartChapter(_without_number(call, title))
     campaign = call.stage.state
     text = lines(
         f"Сейчас: {bold(chapter_text(campaign.chapter, campaign.chapter_title))}.",
@@ -55,7 +47,7 @@ def _without_number(call: Call[Campaign], typed: str) -> str:
     if not found:
         return typed
     title = typed[found.end() :]
-    if int(found[1]) != (number := next_chapter(call.stage.world, title)):
+    if int(found[1]) != (number := rules.next_chapter(call.stage.world, title)):
         raise Invalid(f"Главы идут по порядку: следующая — {number}-я. Номер можно не писать.")
     return title
 
@@ -64,7 +56,7 @@ def _without_number(call: Call[Campaign], typed: str) -> str:
 def start_next(call: Call[Campaign]) -> Result:
     if call.args != str(call.stage.state.chapter):
         raise Invalid("С тех пор глава уже сменилась.")
-    return StartChapter()
+    return rules.StartChapter()
 
 
 @button_verb("namechapter", gm=True)
@@ -73,27 +65,26 @@ def name_chapter(call: Call[Campaign]) -> Result:
 
 
 @verb(
-    "plot",
-    "сюжет",
+    "plot сюжет",
     summary="Начать основной сюжет",
     help="С этого момента класс не может сменить никто, даже мастер.",
     examples=("/plot",),
     gm=True,
 )
 def plot(call: Call[Campaign]) -> Result:
-    return StartPlot(call.words().rest())
+    return rules.StartPlot(call.words().rest())
 
 
 @tell.register
-def _(event: ChapterStarted, stage: Stage[Campaign]) -> str:
+def _(event: rules.ChapterStarted, stage: Stage[Campaign]) -> str:
     title = f"📖 {bold(chapter_text(event.number, event.title))}"
     return lines(title, "Пулы перебросов снова полны." * (event.number > 1))
 
 
 @tell.register
-def _(event: PlotStarted, stage: Stage[Campaign]) -> str:
+def _(event: rules.PlotStarted, stage: Stage[Campaign]) -> str:
     title = dotted(f"📖 {bold('Начался основной сюжет')}", event.title)
     return lines(title, "Классы закреплены: сменить их больше нельзя.")
 
 
-explain_with({PlotUnderWay: "Основной сюжет уже идёт, классы закреплены."})
+explain_with({rules.PlotUnderWay: "Основной сюжет уже идёт, классы закреплены."})

@@ -6,7 +6,7 @@ from domain.game.characters import SheetLocked
 from domain.stakes.sheets import Draft, EditSheet
 from domain.stakes.state import Campaign, Kind, Trait
 from tgbot.game.call import Call
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.russian import dotted, lines, signed
 from tgbot.game.verbs import button_verb
 from tgbot.game.whom import own_actor
@@ -58,7 +58,7 @@ def edit(call: Call[Campaign]) -> Result:
         return Ask(dotted(name, "какой уровень класса?"), keyboard(levels))
     if part == "traits" and (traits := call.stage.state.sheet(character).traits):
         options = (
-            Button(shortened(capitalized(trait.name), LABEL_WIDTH[1]), f"edit {ref} {trait.key}")
+            Button(shortened(capitalized(trait.name)), f"edit {ref} {trait.key}")
             for trait in traits
         )
         return Ask(dotted(name, "какую черту?"), keyboard(options, 2))

@@ -25,6 +25,7 @@ from tgbot.game.reports import ordinary_cards
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card
+from tgbot.game.verbs import verbs_in
 from tgbot.stakes import betting, chapters, characters, conflicts, editor, growth, slips, tracks
 from tgbot.stakes.conflict_cards import (
     conflict_card,
@@ -43,14 +44,9 @@ class StakesPresenter(Presenter[Campaign]):
     system = STAKES
     names = ("Ставки", "stakes")
     blurb = "Малая, большая или олл-ин: к100 на выбранный риск, с перебросами за класс и навыки."
-    verbs = (
+    verbs = verbs_in(
         *(betting.stake, betting.roll, conflicts.reroll, characters.char, betting.check),
-        *(tracks.vitality, tracks.sanity, chapters.chapter, chapters.plot, characters.npc),
-        *(growth.level, growth.trait, conflicts.accept, conflicts.veto),
-        *(slips.slip_verb, betting.answer, characters.drop_skills),
-        *(conflicts.again, conflicts.close),
-        *(editor.edit, editor.write, editor.set_trait),
-        *(chapters.start_next, chapters.name_chapter),
+        *(tracks, chapters, characters, growth, conflicts, betting, slips, editor),
     )
     rule_pages = RULE_PAGES
     house_rules = HOUSE_RULES

@@ -19,9 +19,7 @@ _HELP = "«-2» отнимает, «+2» возвращает, «=8» стави
 
 
 @verb(
-    "vitality",
-    "жс",
-    "жизнь",
+    "vitality жс жизнь",
     summary="Жизненная сила",
     help=f"Раны и усталость. {_HELP}",
     examples=("/vitality Берта -4 копьё", "/vitality Берта =8/12", "/жс все +2 привал"),
@@ -33,10 +31,7 @@ def vitality(call: Call[Campaign]) -> Result:
 
 
 @verb(
-    "sanity",
-    "пс",
-    "психика",
-    "стойкость",
+    "sanity пс психика стойкость",
     summary="Психическая стойкость",
     help=f"Стресс и ужас. {_HELP}",
     examples=("/sanity все -1", "/sanity Рик -3 призрак", "/пс Рик =8/12"),

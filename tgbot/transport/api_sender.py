@@ -7,11 +7,7 @@ from pathlib import Path
 
 from aiogram import Bot
 from aiogram.exceptions import TelegramBadRequest
-from aiogram.types import (
-    BotCommand,
-    BotCommandScopeChat,
-    FSInputFile,
-)
+from aiogram.types import BotCommand, BotCommandScopeChat, FSInputFile
 
 from tgbot import markup
 from tgbot.transport.client import CALL_FAILURES, Json

@@ -18,16 +18,7 @@ from tgbot.chronicle.history.selection import (
     read_selection,
 )
 from tgbot.game.call import MOST_NAMES, AnyCall
-from tgbot.game.cards import (
-    LABEL_WIDTH,
-    Ask,
-    Button,
-    Keyboard,
-    Prompt,
-    Result,
-    keyboard,
-    shortened,
-)
+from tgbot.game.cards import Ask, Button, Keyboard, Prompt, Result, keyboard, shortened
 from tgbot.game.party import seated
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import AnyStage
@@ -51,15 +42,11 @@ async def found_by_number(call: AnyCall, number: int) -> Found:
 
 
 @verb(
-    "history",
-    "история",
-    "журнал",
+    "history история журнал",
     summary="История игры",
-    help=(
-        "Всё, что было, по страницам. Можно назвать персонажа, сессию, вид событий (раны, броски, "
-        "заметки), номер действия или слово, по одному или вместе. Слово в кавычках ищется как "
-        "слово, даже если так зовут персонажа. Свои тайны видны в личном чате."
-    ),
+    help="Всё, что было, по страницам. Можно назвать персонажа, сессию, вид событий (раны, броски, "
+    "заметки), номер действия или слово, по одному или вместе. Слово в кавычках ищется как "
+    "слово, даже если так зовут персонажа. Свои тайны видны в личном чате.",
     examples=("/history Лом", "/history", "/history сессия 1 броски", "/history верёвка"),
     everyday=True,
 )
@@ -95,7 +82,7 @@ def add_filter(call: AnyCall) -> Result:
     else:
         question = "Чью историю показать?"
         options = [
-            (shortened(each.name, LABEL_WIDTH[1]), replace(chosen, characters=(each.id,)))
+            (shortened(each.name), replace(chosen, characters=(each.id,)))
             for each in seated(stage)[:MOST_NAMES]
         ]
     buttons = keyboard(Button(label, f"history {each.line}") for label, each in options)
@@ -165,6 +152,3 @@ def _filter_buttons(stage: AnyStage, chosen: Selection) -> Iterator[Button]:
             yield Button(period.names[0], f"history {period.names[0]} {others.line}")
     if chosen.line:
         yield Button("Вся история", "history")
-
-
-VERBS = (show_history, turn_page, add_filter)

@@ -54,13 +54,10 @@ def frame_title(now: AnyStage, found: Found) -> str:
 
 
 @verb(
-    "replay",
-    "повтор",
+    "replay повтор",
     summary="Повтор по шагам",
-    help=(
-        "Действие и стол, каким он был сразу после него; кнопки листают вперёд и назад. Начать "
-        "можно с номера, сессии или всего, что понимает /history. В игре ничего не меняется."
-    ),
+    help="Действие и стол, каким он был сразу после него; кнопки листают вперёд и назад. Начать "
+    "можно с номера, сессии или всего, что понимает /history. В игре ничего не меняется.",
     examples=("/replay 3", "/replay сессия 1", "/replay начало", "/replay"),
 )
 async def replay(call: AnyCall) -> Result:
@@ -120,6 +117,3 @@ def _controls(stage: AnyStage, found: Found) -> Iterator[tuple[Button, ...]]:
         )
         if 0 < number <= stage.ledger.session.number
     )
-
-
-VERBS = (replay, step)

@@ -6,11 +6,9 @@ from typing import Any
 
 from domain.game.events import Action
 from domain.game.fairness import DiceCommitted, DiceRevealed
-from domain.game.posts import PostEvent
 from domain.game.rolls import RollMade
 from domain.game.visibility import view_action
-from eventstore import people
-from eventstore.history import Found
+from eventstore.history import Found, posts_of
 from eventstore.log import GameLog
 from tgbot import markup
 from tgbot.game.russian import action_number, dotted, lines
@@ -23,9 +21,7 @@ _ROOM_FOR_ONE = 3300
 
 
 async def with_posts(log: GameLog[Any], stage: AnyStage, found: Iterable[Found]) -> AnyStage:
-    ids = [event.post for each in found for event in each.action.all(PostEvent)]
-    posts = await people.posts_by_id(log.db, log.game_id, ids)
-    return replace(stage, posts={id: post.text for id, post in posts.items()})
+    return replace(stage, posts=await posts_of(log, *(each.action for each in found)))
 
 
 def retold(found: Found, stage: AnyStage, *, whole: bool = False) -> str:

@@ -31,13 +31,10 @@ _STEPS = Vocabulary(
 
 
 @verb(
-    "session",
-    "сессия",
+    "session сессия",
     summary="Начать или закончить сессию",
-    help=(
-        "«Конец» подводит итоги и останавливает часы. «Начало» открывает следующую сессию, можно "
-        "с названием, и пускает часы. «Итоги» с номером показывают любую сессию, ничего не меняя."
-    ),
+    help="«Конец» подводит итоги и останавливает часы. «Начало» открывает следующую сессию, можно "
+    "с названием, и пускает часы. «Итоги» с номером показывают любую сессию, ничего не меняя.",
     examples=("/session начало Побег", "/session итоги 1", "/session конец", "/session"),
     gm=True,
 )
@@ -86,6 +83,3 @@ def _menu(stage: AnyStage) -> Ask:
     if current.open:
         buttons.insert(0, Button("Закончить сессию", "session конец", "primary"))
     return Ask(dotted(state, current.title), keyboard(buttons, 1))
-
-
-VERBS = (session, name_session)

@@ -16,7 +16,7 @@ from tgbot import markup
 from tgbot.chronicle.history.pages import selection_of
 from tgbot.chronicle.history.selection import Selection, latest, periods_of
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Job, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Job, Result, keyboard, shortened
 from tgbot.game.russian import dotted, lines, plural
 from tgbot.game.stage import AnyStage
 from tgbot.game.verbs import verb
@@ -62,14 +62,10 @@ _counts: LRUCache[tuple[str, Search], _Count] = LRUCache(100)
 
 
 @verb(
-    "stats",
-    "статистика",
-    "стата",
+    "stats статистика стата",
     summary="Кому как везёт",
-    help=(
-        "Что выпадало у каждого и чего ждать от честного кубика. Считаются сами кубики, без "
-        "бонусов, и в отменённых бросках тоже. Можно назвать персонажа или сессию."
-    ),
+    help="Что выпадало у каждого и чего ждать от честного кубика. Считаются сами кубики, без "
+    "бонусов, и в отменённых бросках тоже. Можно назвать персонажа или сессию.",
     examples=("/stats", "/stats Лом", "/stats сессия 1"),
 )
 def stats(call: AnyCall) -> Result:
@@ -171,12 +167,9 @@ def _decimal(value: float) -> str:
 def _buttons(stage: AnyStage, chosen: Selection, casters: list[Caster]) -> Iterator[Button]:
     if not chosen.characters:
         for who in dict.fromkeys(who for who, _ in casters if who):
-            yield Button(shortened(stage.name(who), LABEL_WIDTH[1]), f"stats #{who} {chosen.line}")
+            yield Button(shortened(stage.name(who)), f"stats #{who} {chosen.line}")
     for period in periods_of(stage.presenter):
         if period not in chosen.periods and latest(stage, period) > 1:
             yield Button(period.names[0], f"stats {period.names[0]} {chosen.line}")
     if chosen.line:
         yield Button("Вся игра", "stats")
-
-
-VERBS = (stats,)

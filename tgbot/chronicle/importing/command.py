@@ -13,16 +13,7 @@ from tgbot.chronicle.export.command import LARGEST_FETCHED
 from tgbot.chronicle.importing.importer import Importer
 from tgbot.chronicle.importing.reader import BadLog
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import (
-    LABEL_WIDTH,
-    Card,
-    Job,
-    Notice,
-    Performance,
-    Result,
-    keyboard,
-    shortened,
-)
+from tgbot.game.cards import Card, Job, Notice, Performance, Result, keyboard, shortened
 from tgbot.game.commands.games import require_free_chat
 from tgbot.game.effects import AdoptGame, AlreadyAdopted
 from tgbot.game.party import ON_A_BOARD, claim_button, game_title, seated
@@ -50,8 +41,7 @@ _NO_SUCH_CODE = (
 
 
 @verb(
-    "import",
-    "импорт",
+    "import импорт",
     summary="Перенести игру из журнала",
     help="Ответьте этой командой на файл от /export json или поставьте её подписью к нему.",
     examples=("/import",),
@@ -99,8 +89,7 @@ def _welcome(stage: AnyStage) -> Card:
         "Часы стоят, мастер запустит их командой /resume. Кто за столом: /party",
     )
     claims = (
-        replace(claim_button(each), label=shortened(each.name, LABEL_WIDTH[1]))
-        for each in waiting[:ON_A_BOARD]
+        replace(claim_button(each), label=shortened(each.name)) for each in waiting[:ON_A_BOARD]
     )
     return Card(numbered(text, stage.ledger.public_actions), keyboard(claims))
 

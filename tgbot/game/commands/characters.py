@@ -3,25 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from domain.game.characters import (
-    AlreadyPlaying,
-    CharacterCreated,
-    CharacterDied,
-    CharacterRenamed,
-    CharacterRevived,
-    CharacterUnveiled,
-    Claim,
-    GiveUp,
-    Kill,
-    NameTaken,
-    NotClaimable,
-    NotDead,
-    OwnerChanged,
-    Rename,
-    Revive,
-    SheetLocked,
-    Unveil,
-)
+from domain.game import characters as rules
 from domain.game.refusals import NoSuchAction
 from domain.game.turn import Together
 from eventstore import history
@@ -52,8 +34,7 @@ from tgbot.parsing.words import Words
 
 
 @verb(
-    "sheet",
-    "лист",
+    "sheet лист",
     summary="Лист персонажа",
     help="С номером действия — каким лист был сразу после него.",
     examples=("/sheet Лом", "/sheet", "/sheet Лом №3"),
@@ -88,9 +69,7 @@ async def sheet(call: AnyCall) -> Result:
 
 
 @verb(
-    "party",
-    "стол",
-    "партия",
+    "party стол партия",
     summary="Все персонажи разом",
     help="Закрепите эту карточку: она обновляется сама, а имя на кнопке открывает лист.",
     examples=("/party",),
@@ -124,8 +103,7 @@ def controls(call: AnyCall) -> Result:
 
 
 @verb(
-    "claim",
-    "взять",
+    "claim взять",
     summary="Взять готового персонажа",
     help="Персонажа, которого подготовил мастер или оставил другой игрок.",
     examples=("/claim",),
@@ -135,17 +113,17 @@ def claim(call: AnyCall) -> Result:
     free = [each for each in call.stage.world.characters.values() if each.claimable]
     id = call.target(words, "Кем будете играть?", free)
     words.finish()
-    return Claim(id)
+    return rules.Claim(id)
 
 
 @button_verb("giveup")
 def give_up(call: AnyCall) -> Result:
-    return GiveUp(call.words().need_name(call.cast()))
+    return rules.GiveUp(call.words().need_name(call.cast()))
 
 
 @button_verb("unveil", gm=True)
 def unveil(call: AnyCall) -> Result:
-    return Unveil(call.words().need_name(call.cast()))
+    return rules.Unveil(call.words().need_name(call.cast()))
 
 
 @button_verb("rename")
@@ -154,13 +132,11 @@ def rename(call: AnyCall) -> Result:
     id = Words(reference).need_name(call.cast())
     if not name.strip():
         return Prompt(f"{call.stage.name(id)}: какое будет новое имя?", f"rename #{id}")
-    return Rename(id, checked_name(" ".join(name.split())))
+    return rules.Rename(id, checked_name(" ".join(name.split())))
 
 
 @verb(
-    "kill",
-    "смерть",
-    "убить",
+    "kill смерть убить",
     summary="Смерть персонажа",
     help="Лист и история останутся, а игрок сможет создать нового персонажа.",
     examples=("/kill Лом обвал в шахте",),
@@ -171,7 +147,7 @@ def kill(call: AnyCall) -> Result:
     confirmed = call.pressed and words.take_keyword(CONFIRMED)
     doomed, reason = call.targets(words, "Чья смерть?"), words.rest()
     if len(doomed) == 1 or confirmed:
-        return Together(tuple(Kill(id, reason) for id in doomed))
+        return Together(tuple(rules.Kill(id, reason) for id in doomed))
     # In «Лом Кабан зарезал» the second name is the killer's.
     options = [("Да, всех", f"{CONFIRMED} {words.text}")]
     again = call.words()
@@ -182,8 +158,7 @@ def kill(call: AnyCall) -> Result:
 
 
 @verb(
-    "revive",
-    "воскресить",
+    "revive воскресить",
     summary="Вернуть к жизни",
     help="Если смерть была ошибкой, лучше отменить её: /undo.",
     examples=("/revive",),
@@ -194,17 +169,17 @@ def revive(call: AnyCall) -> Result:
     dead = [each for each in call.stage.world.characters.values() if not each.alive]
     back = words.take_names(call.cast()) or [call.target(words, "Кого вернуть к жизни?", dead)]
     reason = words.rest()
-    return Together(tuple(Revive(id, reason) for id in back))
+    return Together(tuple(rules.Revive(id, reason) for id in back))
 
 
 @tell.register
-def _(event: CharacterCreated, stage: AnyStage) -> str:
+def _(event: rules.CharacterCreated, stage: AnyStage) -> str:
     what = "новый НПС" if event.npc else "новый персонаж"
     return dotted(f"👤 {stage.title(event.character)}", what)
 
 
 @offer.register
-def _(event: CharacterCreated, stage: AnyStage) -> Iterable[Button]:
+def _(event: rules.CharacterCreated, stage: AnyStage) -> Iterable[Button]:
     character = stage.game.character(event.character)
     if character.claimable:
         yield claim_button(character)
@@ -212,51 +187,50 @@ def _(event: CharacterCreated, stage: AnyStage) -> Iterable[Button]:
 
 
 @tell.register
-def _(event: CharacterRenamed, stage: AnyStage) -> str:
+def _(event: rules.CharacterRenamed, stage: AnyStage) -> str:
     return f"Имя: {event.before} → {event.after}"
 
 
 @tell.register
-def _(event: OwnerChanged, stage: AnyStage) -> str:
+def _(event: rules.OwnerChanged, stage: AnyStage) -> str:
     before, after = (stage.member_name(m) if m else "никто" for m in (event.before, event.after))
     return dotted(stage.title(event.character), f"играет: {before} → {after}")
 
 
 @offer.register
-def _(event: OwnerChanged, stage: AnyStage) -> Iterable[Button]:
+def _(event: rules.OwnerChanged, stage: AnyStage) -> Iterable[Button]:
     if event.after is None:
         yield claim_button(stage.game.character(event.character))
 
 
 @tell.register
-def _(event: CharacterUnveiled, stage: AnyStage) -> str:
+def _(event: rules.CharacterUnveiled, stage: AnyStage) -> str:
     return dotted(stage.title(event.character), "числа открыты всем")
 
 
 @tell.register
-def _(event: CharacterDied, stage: AnyStage) -> str:
+def _(event: rules.CharacterDied, stage: AnyStage) -> str:
     return dotted(f"☠️ {stage.title(event.character)}", "смерть", event.reason)
 
 
 @offer.register
-def _(event: CharacterDied, stage: AnyStage) -> Iterable[Button]:
+def _(event: rules.CharacterDied, stage: AnyStage) -> Iterable[Button]:
     if event.owner is not None:
         yield replace(JOIN, label="Новый персонаж", style=None)
 
 
 @tell.register
-def _(event: CharacterRevived, stage: AnyStage) -> str:
+def _(event: rules.CharacterRevived, stage: AnyStage) -> str:
     return dotted(stage.title(event.character), "снова среди живых", event.reason)
 
 
 explain_with(
     {
-        NameTaken: "Имя «{name}» в этой игре уже занято. Выберите другое.",
-        AlreadyPlaying: "У вас уже есть персонаж: {name}. Двоих сразу вести нельзя. Лист: /sheet",
-        SheetLocked: "{name}: после первого броска лист меняет только мастер.",
-        NotClaimable: "{name}: этого персонажа взять нельзя, он занят.",
-        NotDead: "{name} и так среди живых.",
+        rules.NameTaken: "Имя «{name}» в этой игре уже занято. Выберите другое.",
+        rules.AlreadyPlaying: "У вас уже есть персонаж: {name}. Двоих сразу вести нельзя. "
+        "Лист: /sheet",
+        rules.SheetLocked: "{name}: после первого броска лист меняет только мастер.",
+        rules.NotClaimable: "{name}: этого персонажа взять нельзя, он занят.",
+        rules.NotDead: "{name} и так среди живых.",
     }
 )
-
-VERBS = (sheet, party, controls, claim, give_up, unveil, rename, kill, revive)

@@ -4,33 +4,13 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 
+from domain.game import sessions
+from domain.game import timers as rules
 from domain.game.deadlines import Tick
 from domain.game.refusals import GmOnly
-from domain.game.sessions import (
-    AlreadyPaused,
-    ClocksStarted,
-    ClocksStopped,
-    NoOpenSession,
-    NotPaused,
-    Pause,
-    Resume,
-    SessionEnded,
-    SessionStarted,
-)
 from domain.game.state import Deadline
-from domain.game.timers import (
-    ApplyDeadline,
-    BadDuration,
-    CancelDeadline,
-    DeadlineGone,
-    ExtendDeadline,
-    Rescue,
-    SetTimer,
-    SkipCrossesDeadlines,
-    SkipTime,
-)
 from tgbot.game.call import CONFIRMED, STALE_BUTTON, AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Card, Result, keyboard, shortened
 from tgbot.game.deadline_text import clock_line, deadline_line, deadline_name, ruling
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import AnyStage
@@ -42,7 +22,7 @@ from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
 
-_RULINGS = {"apply": ApplyDeadline, "rescue": Rescue, "cancel": CancelDeadline}
+_RULINGS = {"apply": rules.ApplyDeadline, "rescue": rules.Rescue, "cancel": rules.CancelDeadline}
 _CHANGES = Keywords(
     {"cancel": ("отменить", "отмена", "снять", "убрать", "стоп"), "extend": ("продлить",)}
 )
@@ -52,10 +32,7 @@ _TIME_AFTER_NAME = re.compile(r"\s(?=через\s|\+?[0-9]|полчаса)", re.
 
 
 @verb(
-    "timers",
-    "сроки",
-    "таймер",
-    "таймеры",
+    "timers сроки таймер таймеры",
     summary="Идущие сроки и таймеры",
     help="Мастер может продлить или снять срок, а ещё завести свой таймер, который только звонит.",
     examples=("/timers 15м смена караула", "/timers"),
@@ -71,7 +48,7 @@ def timers(call: AnyCall) -> Result:
         raise Ambiguous("Через сколько позвонить?", zip(_SPANS, _SPANS, strict=True))
     # «15м Лом идёт» sets a timer, and «Лом +15м» extends Лом's deadline.
     if span := words.take_duration():
-        return SetTimer(span, " ".join(words.rest().split()))
+        return rules.SetTimer(span, " ".join(words.rest().split()))
     names = Vocabulary({each.key: (each.name,) for each in running if each.name})
     change, character, timer = Slot(_CHANGES), Slot(call.cast()), Slot(names)
     by = Slot(Words.take_duration)
@@ -94,18 +71,18 @@ def timers(call: AnyCall) -> Result:
     return Ask("Какой срок?", keyboard(_deadline_buttons(stage, found, action)))
 
 
-def _timer_named_first(text: str) -> SetTimer:
+def _timer_named_first(text: str) -> rules.SetTimer:
     """«обход через 15 минут»."""
     name, *rest = _TIME_AFTER_NAME.split(text, maxsplit=1)
     words = Words(f"{''.join(rest)} {name}")
     if span := words.take_duration():
-        return SetTimer(span, " ".join(words.rest().split()))
+        return rules.SetTimer(span, " ".join(words.rest().split()))
     raise Invalid(f"Не вижу, через сколько звонить таймеру {quote(name)}.")
 
 
 def _deadline_buttons(stage: AnyStage, among: list[Deadline], action: str) -> Iterable[Button]:
     for deadline in among:
-        label = shortened(deadline_name(stage, deadline), LABEL_WIDTH[1])
+        label = shortened(deadline_name(stage, deadline))
         yield Button(label, ruling(action, deadline))
 
 
@@ -130,10 +107,10 @@ def _rule(call: AnyCall, key: str, number: int, action: str) -> Result:
     if action in _RULINGS:
         return _RULINGS[action](key, number)
     if action:
-        return ExtendDeadline(key, number, timedelta(minutes=float(action)))
+        return rules.ExtendDeadline(key, number, timedelta(minutes=float(action)))
     deadline = call.stage.world.deadlines.get(key)
     if deadline is None or deadline.number != number:
-        raise DeadlineGone
+        raise rules.DeadlineGone
     actions = {"+10 мин": "10", "+30 мин": "30", "+1 ч": "60", "Снять срок": "cancel"}
     if deadline.awaits_gm:
         actions |= {"Применить": "apply", "Успели": "rescue"}
@@ -142,8 +119,7 @@ def _rule(call: AnyCall, key: str, number: int, action: str) -> Result:
 
 
 @verb(
-    "time",
-    "время",
+    "time время",
     summary="Промотать время",
     help="Для всех или для названных. Если за это время выйдет срок, я сначала покажу, что будет.",
     examples=("/time +20м", "/time +8ч Лом", "/time +1м30с"),
@@ -165,11 +141,11 @@ def time(call: AnyCall) -> Result:
     if words and not named and not everyone.value:
         question = f"Персонажа {quote(words.next_word)} я не знаю. Промотать время для всех?"
         raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])
-    return SkipTime(span.value, tuple(dict.fromkeys(named)), confirmed, words.rest())
+    return rules.SkipTime(span.value, tuple(dict.fromkeys(named)), confirmed, words.rest())
 
 
 @explain.register
-def _(refusal: SkipCrossesDeadlines, call: AnyCall) -> Ask:
+def _(refusal: rules.SkipCrossesDeadlines, call: AnyCall) -> Ask:
     stage = call.stage
     seen = (event.seen_by(stage.viewer, stage.game) for event in refusal.events)
     text = lines(
@@ -178,14 +154,14 @@ def _(refusal: SkipCrossesDeadlines, call: AnyCall) -> Ask:
     return Ask(text, ((Button("Да, промотать", f"time {CONFIRMED} {call.args}", "danger"),),))
 
 
-@verb("pause", "пауза", summary="Остановить часы", examples=("/pause", "/pause обед"), gm=True)
+@verb("pause пауза", summary="Остановить часы", examples=("/pause", "/pause обед"), gm=True)
 def pause(call: AnyCall) -> Result:
-    return Pause(call.words().rest())
+    return sessions.Pause(call.words().rest())
 
 
-@verb("resume", "дальше", "продолжить", summary="Пустить часы", examples=("/resume",), gm=True)
+@verb("resume дальше продолжить", summary="Пустить часы", examples=("/resume",), gm=True)
 def resume(call: AnyCall) -> Result:
-    return Resume(call.words().rest())
+    return sessions.Resume(call.words().rest())
 
 
 def _pause_mark(stage: AnyStage) -> str:
@@ -201,7 +177,7 @@ def _unpause_button(stage: AnyStage) -> Button:
 def unpause(call: AnyCall) -> Result:
     if call.stage.ledger.clock.paused and call.args != _pause_mark(call.stage):
         raise Invalid("Эта кнопка от прежней паузы. Закончить нынешнюю: /resume")
-    return Resume()
+    return sessions.Resume()
 
 
 @button_verb("tick")
@@ -213,45 +189,43 @@ def tick(call: AnyCall) -> Result:
 
 
 @tell.register
-def _(event: ClocksStopped, stage: AnyStage) -> str:
+def _(event: sessions.ClocksStopped, stage: AnyStage) -> str:
     return dotted("⏸ Часы остановлены: сроки не идут", event.reason)
 
 
 @offer.register
-def _(event: ClocksStopped, stage: AnyStage) -> Iterable[Button]:
+def _(event: sessions.ClocksStopped, stage: AnyStage) -> Iterable[Button]:
     if not stage.ledger.ended:
         yield _unpause_button(stage)
 
 
 @tell.register
-def _(event: ClocksStarted, stage: AnyStage) -> str:
+def _(event: sessions.ClocksStarted, stage: AnyStage) -> str:
     return dotted("▶️ Часы снова идут", event.reason)
 
 
 @tell.register
-def _(event: SessionStarted, stage: AnyStage) -> str:
+def _(event: sessions.SessionStarted, stage: AnyStage) -> str:
     return dotted(f"Сессия {event.number} открыта", event.title)
 
 
 @offer.register
-def _(event: SessionStarted, stage: AnyStage) -> Iterable[Button]:
+def _(event: sessions.SessionStarted, stage: AnyStage) -> Iterable[Button]:
     if stage.ledger.clock.paused:
         yield _unpause_button(stage)
 
 
 @tell.register
-def _(event: SessionEnded, stage: AnyStage) -> str:
+def _(event: sessions.SessionEnded, stage: AnyStage) -> str:
     return f"Сессия {event.number} окончена"
 
 
 explain_with(
     {
-        AlreadyPaused: "Часы уже стоят. Пустить их: /resume",
-        NotPaused: "Паузы нет: игра и так идёт.",
-        NoOpenSession: "Сессия уже закрыта. Открыть новую: /session начало",
-        DeadlineGone: "С этим сроком уже всё решено.",
-        BadDuration: "Время должно быть больше нуля и не больше года.",
+        sessions.AlreadyPaused: "Часы уже стоят. Пустить их: /resume",
+        sessions.NotPaused: "Паузы нет: игра и так идёт.",
+        sessions.NoOpenSession: "Сессия уже закрыта. Открыть новую: /session начало",
+        rules.DeadlineGone: "С этим сроком уже всё решено.",
+        rules.BadDuration: "Время должно быть больше нуля и не больше года.",
     }
 )
-
-VERBS = (timers, deadline_ruling, time, pause, resume, unpause, tick)

@@ -3,18 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from domain.game import undo as rules
 from domain.game.adjust import Adjust, NoRollToAdjust, WhichRoll
 from domain.game.fold import HistoryCorrected
 from domain.game.roll import BY_GM, Term
 from domain.game.rolls import rolls_of
-from domain.game.undo import (
-    AlreadyUndone,
-    CorrectedSince,
-    HasDependants,
-    NotUndoable,
-    RestsOnCorrected,
-    Undo,
-)
 from domain.game.visibility import view_action
 from eventstore import history
 from eventstore.history import Search
@@ -63,14 +56,10 @@ async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str]
 
 
 @verb(
-    "undo",
-    "отмена",
-    "отменить",
+    "undo отмена отменить",
     summary="Отменить действие",
-    help=(
-        "По номеру, ответом на карточку или последнее в этой теме. Вместе с действием уйдут его "
-        "последствия; кнопка «Вернуть» всё возвратит."
-    ),
+    help="По номеру, ответом на карточку или последнее в этой теме. Вместе с действием уйдут его "
+    "последствия; кнопка «Вернуть» всё возвратит.",
     examples=("/undo 3", "/undo"),
     gm=True,
     everyday=True,
@@ -81,7 +70,7 @@ async def undo(call: AnyCall) -> Result:
     words.take_keyword("последнее", "это")
     words.finish()
     if number is not None:
-        return Undo(number)
+        return rules.Undo(number)
     if call.reply.numbers:
         return _about_replied_card(call)
     if last := await _last_here(call):
@@ -91,8 +80,7 @@ async def undo(call: AnyCall) -> Result:
 
 
 @verb(
-    "adjust",
-    "поправка",
+    "adjust поправка",
     summary="Поправить бросок",
     help="Добавляет забытый бонус или штраф: кубик тот же, а итог и последствия считаются заново.",
     examples=("/adjust 6 +10 помощь друга",),
@@ -137,7 +125,7 @@ def _term(call: AnyCall, words: Words, number: int, known: list[Term]) -> Term:
         raise Invalid("После номера нужна поправка со знаком.")
     offered = [f"{signed(term.value)} {term.name}" for term in known]
     offered += map(signed, _USUAL_ADJUSTMENTS)
-    options = ((shortened(each, LABEL_WIDTH[1]), f"{reference} {each}") for each in offered)
+    options = ((shortened(each), f"{reference} {each}") for each in offered)
     raise Ambiguous(f"На сколько поправить {reference}?", options)
 
 
@@ -153,7 +141,7 @@ def along(call: AnyCall) -> Result:
 
 
 @explain.register
-def _(refusal: HasDependants, call: AnyCall) -> Ask:
+def _(refusal: rules.HasDependants, call: AnyCall) -> Ask:
     stage = call.stage
     seen = (view_action(stage.game, action, stage.viewer) for action in refusal.dependants)
     shown = [gist(action, stage) for action in seen if action and action.number]
@@ -176,7 +164,7 @@ def _(refusal: WhichRoll, call: AnyCall) -> Ask:
 
 
 @explain.register
-def _(refusal: AlreadyUndone, call: AnyCall) -> Ask | str:
+def _(refusal: rules.AlreadyUndone, call: AnyCall) -> Ask | str:
     text = f"{action_number(refusal.number)} уже отменено."
     if call.pressed or (refusal.by < 0 and not call.private):
         return text
@@ -184,7 +172,7 @@ def _(refusal: AlreadyUndone, call: AnyCall) -> Ask | str:
 
 
 @explain.register
-def _(refusal: NotUndoable, call: AnyCall) -> str:
+def _(refusal: rules.NotUndoable, call: AnyCall) -> str:
     return (
         f"{action_number(refusal.number)} отменить нельзя: начало игры, сессии, паузы, темп и "
         "мастера меняются своими командами."
@@ -192,7 +180,7 @@ def _(refusal: NotUndoable, call: AnyCall) -> str:
 
 
 @explain.register
-def _(refusal: RestsOnCorrected, call: AnyCall) -> str:
+def _(refusal: rules.RestsOnCorrected, call: AnyCall) -> str:
     earlier = action_number(refusal.earlier) if refusal.earlier > 0 or call.private else "другое"
     return f"Вернуть нельзя: это действие опиралось на {earlier}, а его с тех пор исправили."
 
@@ -215,6 +203,6 @@ def _(event: HistoryCorrected, stage: AnyStage) -> str:
     )
 
 
-explain_with({CorrectedSince: "Это уже сделано или исправлено позже: смотрите карточки ниже."})
-
-VERBS = (undo, adjust, along)
+explain_with(
+    {rules.CorrectedSince: "Это уже сделано или исправлено позже: смотрите карточки ниже."}
+)

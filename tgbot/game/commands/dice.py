@@ -31,9 +31,7 @@ def free_dice(call: AnyCall, text: str) -> Result | None:
 
 
 @verb(
-    "roll",
-    "бросок",
-    "r",
+    "roll бросок r",
     summary="Бросить кубики",
     help="Без игры — любые кубики. В игре — ещё и броски по её правилам.",
     examples=("/roll 2d6+1", "/roll к100"),
@@ -49,9 +47,7 @@ async def roll(call: AnyCall) -> Result:
 
 
 @verb(
-    "d100",
-    "к100",
-    "д100",
+    "d100 к100 д100",
     summary="Бросить к100",
     help="Просто кубик: без характеристик, штрафов и вердикта.",
     examples=("/d100", "/d100 +10 на удачу"),
@@ -62,9 +58,7 @@ def d100(call: AnyCall) -> Result:
 
 
 @verb(
-    "d",
-    "к",
-    "д",
+    "d к д",
     summary="Бросить любой кубик",
     help="Число граней пишется слитно с командой.",
     examples=("/d20", "/к6"),
@@ -83,8 +77,7 @@ def any_die(call: AnyCall) -> Result:
 
 
 @verb(
-    "pad",
-    "пульт",
+    "pad пульт",
     summary="Пульт: бросок в одно касание",
     help="Закрепите его: кнопка бросает за того, кто нажал.",
     examples=("/pad",),
@@ -96,13 +89,10 @@ def pad(call: AnyCall) -> Result:
 
 
 @verb(
-    "fair",
-    "честность",
+    "fair честность",
     summary="Проверить честность кубиков",
-    help=(
-        "Кубики выводятся из секрета, отпечаток которого объявлен заранее. Мастер этой командой "
-        "раскрывает секрет и заводит новый; то же происходит в конце сессии."
-    ),
+    help="Кубики выводятся из секрета, отпечаток которого объявлен заранее. Мастер этой командой "
+    "раскрывает секрет и заводит новый; то же происходит в конце сессии.",
     examples=("/fair",),
 )
 def fair(call: AnyCall) -> Result:
@@ -132,6 +122,3 @@ def _(event: DiceRevealed, stage: AnyStage) -> str:
 @tell.register
 def _(event: DiceCommitted, stage: AnyStage) -> str:
     return f"🔐 Отпечаток кубиков (/fair): {code(event.public)}"
-
-
-VERBS = (roll, d100, any_die, pad, fair)

@@ -51,9 +51,7 @@ def require_free_chat(call: AnyCall) -> None:
 
 
 @verb(
-    "newgame",
-    "игра",
-    "новаяигра",
+    "newgame игра новаяигра",
     summary="Начать игру",
     help="Вы станете мастером. После правил можно указать темп и название.",
     examples=("/newgame тюрячка", "/newgame ставки по переписке Переправа"),
@@ -79,8 +77,7 @@ async def new_game(call: AnyCall) -> Result:
 
 
 @verb(
-    "endgame",
-    "финал",
+    "endgame финал",
     summary="Завершить игру",
     help="Игра уйдёт в архив. Её можно будет читать, открыть снова или удалить.",
     examples=("/endgame",),
@@ -142,8 +139,7 @@ async def _games_here(call: AnyCall) -> list[GameRecord]:
 
 
 @verb(
-    "games",
-    "игры",
+    "games игры",
     summary="Выбрать игру",
     help="В личном чате — с какой из ваших игр работать. В группе — вернуться к игре из архива.",
     examples=("/games",),
@@ -175,8 +171,7 @@ async def use_game(call: AnyCall) -> Result:
 
 
 @verb(
-    "forgetme",
-    "забыть",
+    "forgetme забыть",
     summary="Стереть мои данные",
     help="Стирает ваше имя, аккаунт и записанные посты во всех играх. Персонажи остаются.",
     examples=("/forgetme",),
@@ -236,17 +231,3 @@ def _(event: GameImported, stage: AnyStage) -> str:
 @tell.register
 def _(event: GameRestored, stage: AnyStage) -> str:
     return "Игра восстановлена из резервной копии"
-
-
-VERBS = (
-    new_game,
-    end_game,
-    archive,
-    reopen,
-    delete_game,
-    list_games,
-    which_game,
-    use_game,
-    forget_me,
-    erase,
-)

@@ -38,10 +38,7 @@ def _verb_help(found: Verb, call: AnyCall) -> str:
 
 
 @verb(
-    "help",
-    "помощь",
-    "справка",
-    "команды",
+    "help помощь справка команды",
     summary="Команды и примеры",
     examples=("/help бросок", "/help"),
     everyday=True,
@@ -82,6 +79,3 @@ def _about(call: AnyCall) -> Result:
     found = found or catalogue.find(name, catalogue.systems_with(name)[0])
     assert found is not None
     return Card(_verb_help(found, call))
-
-
-VERBS = (help, unknown, stale_prompt)

@@ -3,7 +3,7 @@
 from domain.game.lifecycle import ChangeGms, ChatOwnerOnly, GmsChanged, LastGm, TakeOver
 from domain.game.refusals import GmOnly
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Performance, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Performance, Result, keyboard, shortened
 from tgbot.game.russian import listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, tell
@@ -31,13 +31,10 @@ def _names(stage: AnyStage, members: tuple[int, ...]) -> str:
 
 
 @verb(
-    "gm",
-    "мастер",
+    "gm мастер",
     summary="Мастера и помощники",
-    help=(
-        "Назначить или снять помощника, передать игру. Человека укажите по имени, @нику или "
-        "ответом на его сообщение. Владелец чата всегда может стать мастером."
-    ),
+    help="Назначить или снять помощника, передать игру. Человека укажите по имени, @нику или "
+    "ответом на его сообщение. Владелец чата всегда может стать мастером.",
     examples=("/gm",),
 )
 async def gm(call: AnyCall) -> Result:
@@ -68,7 +65,7 @@ async def gm(call: AnyCall) -> Result:
         if not among:
             raise Invalid(f"Других участников я пока не знаю. {_UNSEEN}")
         word = _CHANGES.title(wanted)
-        labels = ((shortened(stage.member_name(each), LABEL_WIDTH[1]), each) for each in among)
+        labels = ((shortened(stage.member_name(each)), each) for each in among)
         raise Ambiguous(_QUESTIONS[wanted], ((name, f"{word} #{id}") for name, id in labels))
     if wanted == "remove":
         return ChangeGms(remove=member)
@@ -97,5 +94,3 @@ explain_with(
         ChatOwnerOnly: "Сам стать мастером может только владелец чата, и только в группе.",
     }
 )
-
-VERBS = (gm,)

@@ -36,8 +36,7 @@ def _noted(call: AnyCall, post: KeepPost) -> Performance:
 
 
 @verb(
-    "note",
-    "заметка",
+    "note заметка",
     summary="Заметка в историю",
     help="Текст после команды или сообщение, на которое вы ею отвечаете.",
     examples=("/note ключ спрятан за печкой",),
@@ -56,14 +55,10 @@ def note(call: AnyCall) -> Result:
 
 
 @verb(
-    "record",
-    "запись",
-    "записать",
+    "record запись записать",
     summary="Записывать посты сцены",
-    help=(
-        "В ответ на пост — записывает его. «Вкл» и «выкл» от мастера — записывать ли все посты "
-        "этой темы и их правки."
-    ),
+    help="В ответ на пост — записывает его. «Вкл» и «выкл» от мастера — записывать ли все посты "
+    "этой темы и их правки.",
     examples=("/record вкл", "/record выкл"),
 )
 async def record(call: AnyCall) -> Result:
@@ -119,6 +114,3 @@ def _(event: PostEvent, stage: AnyStage) -> str:
         return f"💬 {author}{': ' * bool(author)}{text}" if text else ""
     label = f"📝 Заметка ({author})" if author else "📝 Заметка"
     return f"{label}: {text}" if text else f"{label} записана"
-
-
-VERBS = (note, record, consequence, record_post)

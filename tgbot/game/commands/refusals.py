@@ -1,19 +1,6 @@
 """The wording of refusals that any rule can give."""
 
-from domain.game.refusals import (
-    Dead,
-    GameOver,
-    GameUnderWay,
-    GmOnly,
-    NoCharacter,
-    NoSuchAction,
-    NoSuchCharacter,
-    NothingChanges,
-    NotYours,
-    OutOfRange,
-    TooLong,
-    TooMany,
-)
+from domain.game import refusals
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask
 from tgbot.game.newcomers import JOIN
@@ -30,43 +17,43 @@ _MEASURED = {"name": "Имя или название", "note": "Заметка"}
 
 explain_with(
     {
-        GmOnly: "Это может только мастер.",
-        GameOver: "Игра завершена. Открыть её снова может мастер: /endgame",
-        NothingChanges: "Ничего не изменилось: так уже и есть.",
-        NoSuchCharacter: "Такого персонажа в игре больше нет.",
-        NotYours: "{name} — не ваш персонаж. За чужих действует только мастер.",
-        Dead: "{name}: персонажа нет в живых.",
+        refusals.GmOnly: "Это может только мастер.",
+        refusals.GameOver: "Игра завершена. Открыть её снова может мастер: /endgame",
+        refusals.NothingChanges: "Ничего не изменилось: так уже и есть.",
+        refusals.NoSuchCharacter: "Такого персонажа в игре больше нет.",
+        refusals.NotYours: "{name} — не ваш персонаж. За чужих действует только мастер.",
+        refusals.Dead: "{name}: персонажа нет в живых.",
     }
 )
 
 
 @explain.register
-def _(refusal: GameUnderWay, call: AnyCall) -> str:
+def _(refusal: refusals.GameUnderWay, call: AnyCall) -> str:
     return f"Здесь уже идёт игра {game_title(call.stage)}. Сначала мастер завершит её: /endgame"
 
 
 @explain.register
-def _(refusal: NoCharacter, call: AnyCall) -> str | Ask:
+def _(refusal: refusals.NoCharacter, call: AnyCall) -> str | Ask:
     text = "У вас нет персонажа. Создайте его: /char"
     return text if call.pressed or call.secret else Ask(text, ((JOIN,),))
 
 
 @explain.register
-def _(refusal: TooMany, call: AnyCall) -> str:
+def _(refusal: refusals.TooMany, call: AnyCall) -> str:
     what = {**_COUNTED, **call.stage.presenter.limit_names}[refusal.what]
     return f"Не больше {refusal.limit} {what}."
 
 
 @explain.register
-def _(refusal: TooLong, call: AnyCall) -> str:
+def _(refusal: refusals.TooLong, call: AnyCall) -> str:
     return f"{_MEASURED.get(refusal.what, 'Текст')} — не длиннее {refusal.limit} символов."
 
 
 @explain.register
-def _(refusal: OutOfRange, call: AnyCall) -> str:
+def _(refusal: refusals.OutOfRange, call: AnyCall) -> str:
     return f"Нужно число от {number(refusal.low)} до {number(refusal.high)}."
 
 
 @explain.register
-def _(refusal: NoSuchAction, call: AnyCall) -> str:
+def _(refusal: refusals.NoSuchAction, call: AnyCall) -> str:
     return f"Действия {action_number(refusal.number)} нет. Номера видны на карточках и в /history."

@@ -11,9 +11,7 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 
 @verb(
-    "rules",
-    "правила",
-    "правило",
+    "rules правила правило",
     summary="Правила игры",
     help="Правило из книги, наша трактовка спорных мест и домашние правила этой игры.",
     examples=("/rules",),
@@ -52,6 +50,3 @@ def _page_text(call: AnyCall, presenter: AnyPresenter, page: RulePage) -> str:
         value = system.house_rule(world, key)
         parts.append(f"🏠 Домашнее правило «{text.names[0]}»: {text.of(value)}")
     return "\n\n".join(parts)
-
-
-VERBS = (rules,)

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from domain.game.events import GM, Action, Viewer
-from domain.game.posts import PostEvent
+from domain.game.events import GM, Viewer
 from domain.game.secrecy import CannotBeSecret, NothingToReveal, Reveal, SecretRevealed
-from eventstore import history, people
+from eventstore import history
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Result, keyboard
@@ -24,15 +23,10 @@ _LATEST = 8
 
 
 @verb(
-    "secret",
-    "тайно",
-    "тайна",
-    "секрет",
+    "secret тайно тайна секрет",
     summary="Сделать втайне",
-    help=(
-        "Бросок, заметка, вещь или оружие, о которых знают только владелец и мастера. Пишите мне "
-        "в личный чат: в группе саму команду увидят все."
-    ),
+    help="Бросок, заметка, вещь или оружие, о которых знают только владелец и мастера. Пишите мне "
+    "в личный чат: в группе саму команду увидят все.",
     examples=("/secret roll к100", "/secret note тайник за печкой", "/secret item Лом +записка"),
 )
 def secret(call: AnyCall) -> Result:
@@ -60,12 +54,6 @@ def secret(call: AnyCall) -> Result:
     return Instead(line, secret=True)
 
 
-async def _posts_of(call: AnyCall, *actions: Action) -> dict[str, str]:
-    ids = [event.post for action in actions for event in action.all(PostEvent)]
-    posts = await people.posts_by_id(call.lookup.db, call.lookup.log.game_id, ids)
-    return {id: post.text for id, post in posts.items()}
-
-
 @button_verb("peek")
 async def peek(call: AnyCall) -> Result:
     """A pop-up is seen by its presser alone, so here the viewer is the person, not the group."""
@@ -73,15 +61,13 @@ async def peek(call: AnyCall) -> Result:
     found = await history.by_number(call.lookup.log, viewer, call.words().take_reference() or 0)
     if found is None or not found.action.secret:
         return Notice("Это не ваша тайна.")
-    stage = replace(call.stage, posts=await _posts_of(call, found.action))
+    stage = replace(call.stage, posts=await history.posts_of(call.lookup.log, found.action))
     text = sentences(found.action, replace(stage, viewer=viewer))
     return Notice(f"{action_number(found.action.number)}{' (отменено)' * found.undone}: {text}")
 
 
 @verb(
-    "reveal",
-    "раскрыть",
-    "открыть",
+    "reveal раскрыть открыть",
     summary="Раскрыть тайну",
     help="Показать всем тайное действие по его номеру или числа скрытого НПС по имени.",
     examples=("/reveal",),
@@ -98,7 +84,7 @@ async def reveal(call: AnyCall) -> Result:
         return Instead(f"unveil #{id}")
     words.finish()
     found = await history.by_number(call.lookup.log, GM, -abs(number))
-    quotes = await _posts_of(call, found.action) if found else {}
+    quotes = await history.posts_of(call.lookup.log, found.action) if found else {}
     return Performance(Reveal(-abs(number)), quotes=quotes)
 
 
@@ -109,7 +95,7 @@ async def _latest_secrets(call: AnyCall) -> Result:
     if not found:
         return Notice("Тайн пока нет.")
     actions = [each.action for each in found]
-    stage = replace(call.stage, posts=await _posts_of(call, *actions))
+    stage = replace(call.stage, posts=await history.posts_of(call.lookup.log, *actions))
     numbers = [action_number(action.number) for action in actions]
     text = lines(bold("Какую тайну раскрыть всем?"), *(gist(action, stage) for action in actions))
     return Ask(text, keyboard((Button(each, f"reveal {each}") for each in numbers), most_in_row=4))
@@ -126,5 +112,3 @@ explain_with(
         NothingToReveal: "Раскрывать нечего: эта тайна уже раскрыта или с тех пор изменилась.",
     }
 )
-
-VERBS = (secret, peek, reveal)

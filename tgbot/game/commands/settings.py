@@ -4,12 +4,7 @@ import re
 from functools import cache
 from zoneinfo import available_timezones
 
-from domain.game.lifecycle import (
-    ChangeHouseRule,
-    ChooseTimeZone,
-    HouseRuleChanged,
-    TimeZoneChosen,
-)
+from domain.game.lifecycle import ChangeHouseRule, ChooseTimeZone, HouseRuleChanged, TimeZoneChosen
 from domain.game.sessions import ChoosePace, PaceChosen
 from domain.game.state import Pace
 from tgbot.game.call import AnyCall
@@ -76,8 +71,7 @@ def zone_name(zone: str) -> str:
 
 
 @verb(
-    "settings",
-    "настройки",
+    "settings настройки",
     summary="Настройки игры",
     help="Темп, часовой пояс и домашние правила. Видят все, меняет мастер.",
     examples=("/settings пояс Екатеринбург", "/settings по переписке", "/settings"),
@@ -191,6 +185,3 @@ def _(event: TimeZoneChosen, stage: AnyStage) -> str:
 def _(event: HouseRuleChanged, stage: AnyStage) -> str:
     rule = stage.presenter.house_rules[event.rule]
     return f"🏠 {rule.names[0]}: {rule.of(event.before)} → {rule.of(event.after)}"
-
-
-VERBS = (settings, house_rule)

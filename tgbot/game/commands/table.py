@@ -18,13 +18,9 @@ from tgbot.game.commands import (
     waiting,
     welcome,
 )
+from tgbot.game.verbs import verbs_in
 
-_FEATURES = (characters, dice, things, waiting, corrections, notes, secrets, clocks)
+_PLAY = (characters, dice, things, waiting, corrections, notes, secrets, clocks)
 _SET_UP = (settings, masters, games, rules, welcome, help)
 
-VERBS = (
-    *(verb for feature in _FEATURES + _SET_UP for verb in feature.VERBS),
-    request_cards.skip_answer,
-    newcomers.join,
-    newcomers.new_character,
-)
+VERBS = verbs_in(*_PLAY, *_SET_UP, request_cards, newcomers)

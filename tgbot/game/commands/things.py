@@ -23,10 +23,7 @@ _BETWEEN_THINGS = re.compile(rf"\s*[;\n]\s*|,\s+|,(?={_SIGN})|\s+(?={_SIGN}[^\W\
 
 
 @verb(
-    "item",
-    "вещь",
-    "вещи",
-    "инвентарь",
+    "item вещь вещи инвентарь",
     summary="Вещи персонажа",
     help="Плюс даёт вещь, минус забирает; несколько — через запятую. Игрок меняет только свои.",
     examples=("/item Лом +верёвка", "/item Лом +фонарь, +хлеб", "/item"),
@@ -126,6 +123,3 @@ def _(event: ThingRevealed, stage: AnyStage) -> str:
 def _(refusal: NoSuchThing, call: AnyCall) -> str:
     missing = f"{call.stage.name(refusal.character)}: нет вещи {quote(refusal.name)}."
     return missing + " Тайные вещи убирает /secret item." * (call.private and not call.secret)
-
-
-VERBS = (item,)

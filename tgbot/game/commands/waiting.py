@@ -12,8 +12,7 @@ from tgbot.markup import bold
 
 
 @verb(
-    "waiting",
-    "ждём",
+    "waiting ждём",
     summary="Кого ждём",
     help="Напоминает тем, за кем бросок или ход. С именем — мастер просит у игрока пост.",
     examples=("/waiting", "/waiting Лом"),
@@ -37,6 +36,3 @@ def waiting(call: AnyCall) -> Result:
     return Card(
         text, named_keyboard([b for each in owed for b in owed_buttons(stage, each)], stage)
     )
-
-
-VERBS = (waiting,)

@@ -70,7 +70,7 @@ def invitation(call: AnyCall) -> str:
     )
 
 
-@verb("start", "старт", summary="С чего начать", examples=("/start",), needs_game=False)
+@verb("start старт", summary="С чего начать", examples=("/start",), needs_game=False)
 def start(call: AnyCall) -> Result:
     if call.game is None:
         return Instead("nogame start")
@@ -121,6 +121,3 @@ async def no_game(call: AnyCall) -> Result:
             f"Кубики можно бросать и здесь: {code('/roll 2d6+1')}",
         )
     )
-
-
-VERBS = (start, no_game)

@@ -6,6 +6,7 @@ from tgbot.game.commands import (
     clocks,
     corrections,
     dice,
+    fair,
     games,
     help,
     masters,
@@ -20,7 +21,7 @@ from tgbot.game.commands import (
 )
 from tgbot.game.verbs import verbs_in
 
-_PLAY = (characters, dice, things, waiting, corrections, notes, secrets, clocks)
+_PLAY = (characters, dice, fair, things, waiting, corrections, notes, secrets, clocks)
 _SET_UP = (settings, masters, games, rules, welcome, help)
 
 VERBS = verbs_in(*_PLAY, *_SET_UP, request_cards, newcomers)

@@ -22,7 +22,7 @@ from eventstore.schema import alarms, history, snapshots, to_stamp
 from eventstore.writes import Values, Write
 
 # Raise it when the state's fields change their meaning: older snapshots are then ignored.
-SNAPSHOT_VERSION = 1
+SNAPSHOT_VERSION = 2
 SNAPSHOT_EVERY = 50
 
 _HISTORY = upsert(history, *(c.name for c in history.columns if not c.primary_key))

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
 from domain.game import limits
+from domain.game.deadlines import resume_deadline
 from domain.game.events import CharacterEvent, character_key
 from domain.game.refusals import NotYours, Refusal, TooMany
 from domain.game.requests import drop_from_requests
-from domain.game.state import Character, Ledger, World, name_key
+from domain.game.state import Character, Deadline, Halted, Ledger, World, name_key
 from domain.game.turn import Command, GmCommand, Turn, require_length
 from domain.game.value import put
 
@@ -59,7 +60,8 @@ class OwnerChanged(CharacterEvent):
     after: int | None
 
     def apply(self, world: World[Any]) -> World[Any]:
-        return world.with_character(replace(world.characters[self.character], owner=self.after))
+        character = world.characters[self.character]
+        return world.with_character(replace(character, owner=self.after, former_owner=None))
 
     def changes(self) -> Iterable[str]:
         return [f"owner:{self.character}", *_seats(self.before, self.after)]
@@ -73,11 +75,15 @@ class CharacterUnveiled(CharacterEvent):
 class CharacterDied(CharacterEvent):
     owner: int | None
     reason: str = ""
+    game_time: timedelta | None = None
 
     def apply(self, world: World[Any]) -> World[Any]:
         running = {k: d for k, d in world.deadlines.items() if d.character != self.character}
+        halted = {
+            k: Halted(d, self.game_time) for k, d in world.deadlines.items() if k not in running
+        }
         dead = replace(world.characters[self.character], alive=False)
-        return replace(world.with_character(dead), deadlines=running)
+        return replace(world.with_character(dead), deadlines=running, halted=world.halted | halted)
 
     def changes(self) -> Iterable[str]:
         return [character_key(self.character), *_seats(self.owner)]
@@ -86,14 +92,30 @@ class CharacterDied(CharacterEvent):
 class CharacterRevived(CharacterEvent):
     owner: int | None  # None too if its player has made another since.
     reason: str = ""
+    still_open: tuple[str, ...] = ()  # To a rescue: passed deadlines with no part in the death.
 
     def apply(self, world: World[Any]) -> World[Any]:
-        passed = {k: d for k, d in world.passed.items() if d.character != self.character}
-        back = replace(world.characters[self.character], alive=True, owner=self.owner)
-        return replace(world.with_character(back), passed=passed)
+        who = self.character
+        passed = {
+            k: d for k, d in world.passed.items() if d.character != who or k in self.still_open
+        }
+        halted = {k: h for k, h in world.halted.items() if h.deadline.character != who}
+        back = replace(world.characters[who], alive=True, owner=self.owner)
+        return replace(world.with_character(back), passed=passed, halted=halted)
 
     def changes(self) -> Iterable[str]:
         return [character_key(self.character), *_seats(self.owner)]
+
+
+class ChoiceOffered(CharacterEvent):
+    """To the player of a revived character, who has made another since."""
+
+    member: int
+    successor: int
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        revived = world.characters[self.character]
+        return world.with_character(replace(revived, former_owner=self.member))
 
 
 class NameTaken(Refusal):
@@ -167,15 +189,31 @@ def _create(turn: Turn[Any], name: str, role: Role, owner: int | None) -> Charac
     return turn.character(id)
 
 
-def die(turn: Turn[Any], id: int, reason: str = "") -> None:
-    turn.emit(CharacterDied(id, turn.living(id).owner, reason))
+def die(turn: Turn[Any], id: int, reason: str = "", at: timedelta | None = None) -> None:
+    """`at` is the game time of a death that fell within a skip."""
+    game_time = turn.game_time if at is None else at
+    turn.emit(CharacterDied(id, turn.living(id).owner, reason, game_time))
     drop_from_requests(turn, id)
     turn.system.on_death(turn, id)
 
 
-def bring_back(turn: Turn[Any], id: int, reason: str = "") -> None:
-    owner = turn.character(id).owner
-    turn.emit(CharacterRevived(id, None if turn.world.played_by(owner) else owner, reason))
+def bring_back(
+    turn: Turn[Any], id: int, reason: str = "", rescued_from: Deadline | None = None
+) -> None:
+    """Back to life, with the deadlines that death stopped going on from where they were."""
+    world, owner = turn.world, turn.character(id).owner
+    passed = [each for each in world.passed.values() if each.character == id]
+    fatal = [each for each in passed if turn.system.led_to_death(world, each)]
+    still_open = tuple(each.key for each in passed if each not in fatal)
+    successor = world.played_by(owner)
+    turn.emit(CharacterRevived(id, None if successor else owner, reason, still_open))
+    # An old log gives no time of death, but a deadline that caused it does.
+    fell_due = max((each.due for each in (*fatal, rescued_from) if each), default=None)
+    for halted in world.halted.values():
+        if halted.deadline.character == id:
+            resume_deadline(turn, halted.deadline, fell_due if halted.at is None else halted.at)
+    if owner is not None and successor:
+        turn.emit(ChoiceOffered(id, owner, successor.id))
 
 
 class Rename(Command):

@@ -38,6 +38,7 @@ class DeadlineEvent(Event, abstract=True):
             if running
             else without(world.deadlines, key),
             passed=put(world.passed, key, passed) if passed else without(world.passed, key),
+            halted=without(world.halted, key),
         )
 
     def _mark(self, world: World[Any], *, awaits_gm: bool) -> World[Any]:
@@ -48,6 +49,15 @@ class DeadlineEvent(Event, abstract=True):
 
 
 class DeadlineStarted(DeadlineEvent):
+    left: timedelta
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        return self._set(world, running=self.deadline)
+
+
+class DeadlineResumed(DeadlineEvent):
+    """Death had stopped it, and its character is back among the living."""
+
     left: timedelta
 
     def apply(self, world: World[Any]) -> World[Any]:
@@ -73,6 +83,8 @@ class DeadlinePassed(DeadlineEvent):
 
 
 class RescuedInTime(DeadlineEvent):
+    stays_dead: bool = False  # Of something else.
+
     def apply(self, world: World[Any]) -> World[Any]:
         return self._set(world)
 
@@ -110,8 +122,22 @@ def start_deadline(
 
 
 def stop_deadline(turn: Turn[Any], kind: str, character: int) -> None:
-    if deadline := running(turn.world, kind, character):
+    """For good: a return to life will not take it up."""
+    halted = turn.world.halted.get(f"{kind}.{character}")
+    if deadline := halted.deadline if halted else running(turn.world, kind, character):
         turn.emit(DeadlineStopped(deadline))
+
+
+def resume_deadline(turn: Turn[Any], deadline: Deadline, stopped_at: timedelta | None) -> None:
+    if stopped_at is None:
+        left = turn.system.full_length(turn.world, deadline)
+    else:
+        left = max(deadline.due - stopped_at, timedelta())
+    resumed = replace(deadline, due=turn.game_time + left, warned=left <= WARNING, awaits_gm=False)
+    turn.emit(DeadlineResumed(resumed, left))
+    if not left:
+        # Or else the character would die again before anyone had read the card.
+        turn.emit(DeadlineQuestioned(resumed, timedelta()))
 
 
 def fall_due(turn: Turn[Any], deadline: Deadline) -> None:

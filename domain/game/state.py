@@ -29,6 +29,7 @@ class Character(Value):
     alive: bool = True
     has_rolled: bool = False
     things: tuple[Thing, ...] = ()
+    former_owner: int | None = None  # Has made another, and may yet choose to return to this one.
 
     @property
     def claimable(self) -> bool:
@@ -51,6 +52,13 @@ class Deadline(Value):
     @property
     def key(self) -> str:
         return f"{self.kind}.{self.character or self.number}"
+
+
+class Halted(Value):
+    """A deadline that its character's death has stopped."""
+
+    deadline: Deadline
+    at: timedelta | None  # In game time. None: the log is older than this record.
 
 
 class Request(Value):
@@ -76,6 +84,7 @@ class World(Value, Generic[S]):
     requests: dict[int, Request] = field(default_factory=dict)
     answered: dict[int, Request] = field(default_factory=dict)  # The latest with all rolls in.
     house_rules: dict[str, int] = field(default_factory=dict)  # Only those that were changed.
+    halted: dict[str, Halted] = field(default_factory=dict)
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))

@@ -93,8 +93,16 @@ class System(ABC, Generic[S]):
         """Emit the effect of a deadline. The next one, if any, counts from the game time `at`."""
         return
 
+    def led_to_death(self, world: World[S], deadline: Deadline) -> bool:
+        """Whether its character, who is dead, would have lived had this deadline not passed."""
+        return True
+
+    def full_length(self, world: World[S], deadline: Deadline) -> timedelta:
+        """What a deadline is taken up with, if an old log does not say where death stopped it."""
+        return timedelta()
+
     def on_rescue(self, turn: Turn[S], deadline: Deadline) -> None:
-        """Emit what a rescue in time would have done. The character is alive again by now."""
+        """Emit what a rescue in time would have done. A death that it led to is undone by now."""
         return
 
 

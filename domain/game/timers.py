@@ -148,7 +148,9 @@ class Rescue(DeadlineRuling):
         deadline = self.find({**turn.world.passed, **turn.world.deadlines})
         if deadline.character is None:
             raise DeadlineGone
-        turn.emit(RescuedInTime(deadline))
-        if not turn.character(deadline.character).alive:
-            bring_back(turn, deadline.character)
+        dead = not turn.character(deadline.character).alive
+        returns = dead and turn.system.led_to_death(turn.world, deadline)
+        turn.emit(RescuedInTime(deadline, stays_dead=dead and not returns))
+        if returns:
+            bring_back(turn, deadline.character, rescued_from=deadline)
         turn.system.on_rescue(turn, deadline)

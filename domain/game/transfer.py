@@ -21,7 +21,10 @@ class GameImported(LedgerEvent):
         return replace(ledger, gms=(self.gm,))
 
     def apply(self, world: World[Any]) -> World[Any]:
-        unclaimed = {id: replace(each, owner=None) for id, each in world.characters.items()}
+        unclaimed = {
+            id: replace(each, owner=None, former_owner=None)
+            for id, each in world.characters.items()
+        }
         return replace(world, characters=unclaimed)
 
 

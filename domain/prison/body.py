@@ -11,7 +11,7 @@ from domain.game.refusals import OutOfRange
 from domain.game.state import World
 from domain.game.turn import GmCommand, Turn
 from domain.prison.fights import retire_if_down
-from domain.prison.house_rules import Rule
+from domain.prison.house_rules import Rule, house_rule
 from domain.prison.state import WORST, Prison, able_key, sheet_changed
 
 
@@ -51,13 +51,16 @@ class TrackEvent(SheetEvent, abstract=True):
         return (deadline_key(f"{peril}.{self.character}") for peril in self.perils)
 
 
+def peril_length(world: World[Prison], peril: Peril) -> timedelta:
+    return timedelta(minutes=house_rule(world, _LENGTHS[peril]))
+
+
 def endanger(
     turn: Turn[Prison], peril: Peril, character: int, since: timedelta | None = None
 ) -> None:
     """Start the deadline, unless it is running already."""
     if not running(turn.world, peril, character):
-        length = timedelta(minutes=turn.house_rule(_LENGTHS[peril]))
-        start_deadline(turn, peril.value, character, length, since)
+        start_deadline(turn, peril.value, character, peril_length(turn.world, peril), since)
 
 
 def in_peril(turn: Turn[Prison], peril: Peril, characters: Iterable[int]) -> list[int]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from domain.game.characters import die
+from domain.game.deadlines import running
 from domain.game.events import Action, Viewer, events_in
 from domain.game.roll import Term
 from domain.game.state import Deadline, World
@@ -27,7 +28,7 @@ from domain.prison import (
     sheets,
     weapons,
 )
-from domain.prison.body import Peril
+from domain.prison.body import Peril, endanger, peril_length
 from domain.prison.house_rules import HOUSE_RULES, Rule
 from domain.prison.state import WORST, Fight, Prison, Stat, Weapon
 
@@ -97,10 +98,11 @@ class PrisonSystem(System[Prison]):
         fights.retire_if_down(turn, character)
 
     def on_revival(self, turn: Turn[Prison], character: int) -> None:
-        """The revived come back just able to act, with no deadline running."""
-        if turn.state.sheet(character).health == WORST:
+        """What ran out is eased by a step. What death only stopped is running again by now."""
+        sheet = turn.state.sheet(character)
+        if sheet.health == WORST and not running(turn.world, Peril.BLEEDING, character):
             health.heal(turn, character, 1)
-        if turn.state.sheet(character).cold == WORST:
+        if sheet.cold == WORST and not running(turn.world, Peril.FROZEN, character):
             cold.warm(turn, character, 1)
 
     def on_correction(self, turn: Turn[Prison], keys: set[str]) -> None:
@@ -118,12 +120,21 @@ class PrisonSystem(System[Prison]):
             cold.chill(turn, deadline.character, WORST, since=at)
             fights.retire_if_down(turn, deadline.character)
         else:
-            die(turn, deadline.character)
+            die(turn, deadline.character, at=at)
+
+    def led_to_death(self, world: World[Prison], deadline: Deadline) -> bool:
+        froze = f"{Peril.FROZEN}.{deadline.character}" in world.passed
+        return deadline.kind != Peril.FREEZING or froze
+
+    def full_length(self, world: World[Prison], deadline: Deadline) -> timedelta:
+        return peril_length(world, Peril(deadline.kind))
 
     def on_rescue(self, turn: Turn[Prison], deadline: Deadline) -> None:
         assert deadline.character is not None
         if deadline.kind == Peril.BLEEDING:
             turn.emit(health.Stabilised(deadline.character))
+            if turn.state.sheet(deadline.character).cold == WORST:
+                endanger(turn, Peril.FROZEN, deadline.character)
         elif turn.state.sheet(deadline.character).cold == WORST:
             cold.warm(turn, deadline.character, 1)
         else:

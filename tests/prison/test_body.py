@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from domain.game.characters import CharacterDied, Kill, Revive
+from domain.game.characters import CharacterDied
 from domain.game.deadlines import DeadlinePassed
 from domain.game.requests import RequestAnswered
 from domain.game.roll import Verdict
@@ -186,15 +186,6 @@ def test_an_old_rescue_does_not_lift_a_later_karachun(yard):
     yard.do(Warm(HIM, 3))
     yard.do(Chill(HIM, 3))
     assert yard.refused(rescue) == DeadlineGone()
-
-
-def test_death_stops_every_deadline_and_the_revived_can_just_act(yard):
-    yard.do(Wound(HIM, 3))
-    yard.do(Chill(HIM, 3))
-    yard.do(Kill(LOM))
-    assert not minutes_left(yard)
-    yard.do(Revive(LOM))
-    assert (yard.sheet(LOM).health, yard.sheet(LOM).cold, minutes_left(yard)) == (-2, -2, {})
 
 
 def test_undoing_a_wound_takes_its_deadline_and_only_lists_the_rolls_since(yard):

@@ -8,6 +8,7 @@ from domain.game.deadlines import (
     DeadlineNeared,
     DeadlinePassed,
     DeadlineQuestioned,
+    DeadlineResumed,
     DeadlineStarted,
     DeadlineStopped,
     RescuedInTime,
@@ -15,7 +16,7 @@ from domain.game.deadlines import (
 from domain.game.state import TIMER, Deadline, Pace
 from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button
-from tgbot.game.russian import about, dotted, duration, listed
+from tgbot.game.russian import about, dotted, duration, lines, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
 
@@ -59,6 +60,12 @@ def _(event: DeadlineStarted, stage: AnyStage) -> str:
 
 
 @tell.register
+def _(event: DeadlineResumed, stage: AnyStage) -> str:
+    name = deadline_name(stage, event.deadline)
+    return f"⏳ Отсчёт идёт дальше. {name} — через {about(event.left)}" if event.left else ""
+
+
+@tell.register
 def _(event: DeadlineExtended, stage: AnyStage) -> str:
     name = deadline_name(stage, event.deadline)
     return f"⏳ {name} — ещё {duration(event.by)}, теперь через {about(event.left)}"
@@ -76,7 +83,11 @@ def _(event: DeadlinePassed, stage: AnyStage) -> str:
 
 @tell.register
 def _(event: RescuedInTime, stage: AnyStage) -> str:
-    return f"🛟 Успели: помощь пришла в срок ({deadline_name(stage, event.deadline)})"
+    return lines(
+        f"🛟 Успели: помощь пришла в срок ({deadline_name(stage, event.deadline)})",
+        "Смерть наступила от другого и остаётся в силе. Вернуть к жизни: /revive"
+        * event.stays_dead,
+    )
 
 
 @tell.register

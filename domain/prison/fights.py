@@ -12,7 +12,18 @@ from domain.game.turn import Command, Turn
 from domain.game.value import put, without
 from domain.prison.holds import InHold, break_holds
 from domain.prison.rolling import require_conscious
-from domain.prison.state import Fight, Prison, able_key, changed
+from domain.prison.sides import default_sides, joined, regrouped
+from domain.prison.state import (
+    SEVERE,
+    Fight,
+    LastTap,
+    Opening,
+    Prison,
+    Sides,
+    able_key,
+    arranged,
+    changed,
+)
 
 FIGHTERS = 20
 
@@ -47,6 +58,17 @@ class FightEvent(Event, abstract=True):
         fight = replace(world.system.fights[self.fight], **fields)
         return changed(world, fights=put(world.system.fights, self.fight, fight))
 
+    def _regrouped(self, world: World[Prison], sides: Sides) -> World[Prison]:
+        was = world.system.fights[self.fight]
+        now = replace(was, alliances=sides)
+        # A blow chosen for an enemy is not one to repeat on an ally.
+        last_picks = {
+            who: pick
+            for who, pick in was.last_picks.items()
+            if pick.target not in now.allies(who) or pick.target in was.allies(who)
+        }
+        return self._changed(world, alliances=sides, last_picks=last_picks)
+
 
 class RosterEvent(FightEvent, abstract=True):
     fighters: tuple[int, ...]  # Those who come or go.
@@ -60,16 +82,39 @@ class RosterEvent(FightEvent, abstract=True):
 
 class FightStarted(RosterEvent):
     scene: int
+    sides: Sides = ()
 
     def apply(self, world: World[Prison]) -> World[Prison]:
-        fight = Fight(self.fight, self.scene, self.fighters)
+        fight = Fight(self.fight, self.scene, self.fighters, alliances=self.sides)
         return changed(world, fights=put(world.system.fights, self.fight, fight))
 
 
 class FightJoined(RosterEvent):
+    sides: Sides = ()  # Of the whole fight, from now on.
+
     def apply(self, world: World[Prison]) -> World[Prison]:
         fight = world.system.fights[self.fight]
+        world = self._regrouped(world, self.sides)
         return self._changed(world, fighters=fight.fighters + self.fighters)
+
+
+class SidesChanged(FightEvent):
+    before: Sides
+    after: Sides
+
+    def involves(self) -> Iterable[int]:
+        return (who for side in self.after for who in side)
+
+    def apply(self, world: World[Prison]) -> World[Prison]:
+        return self._regrouped(world, self.after)
+
+
+class RoundOpened(FightEvent):
+    opening: Opening
+    last_tap: LastTap | None = None
+
+    def apply(self, world: World[Prison]) -> World[Prison]:
+        return self._changed(world, opening=self.opening, last_tap=self.last_tap)
 
 
 class FightLeft(RosterEvent):
@@ -103,8 +148,28 @@ class NotFighting(Refusal):
     character: int
 
 
+def as_it_stands(world: World[Prison], fight: Fight) -> Opening:
+    state = world.system
+    floor = dict.fromkeys(weapon.name for weapon in reversed(state.floors.get(fight.scene, ())))
+    players = (who for who in fight.fighters if not world.characters[who].npc)
+    return Opening(
+        fight.sides,
+        tuple(floor),
+        armed=tuple(filter(state.in_hand, fight.fighters)),
+        holds=tuple(pair for pair in state.holds.items() if pair[0] in fight.fighters),
+        limping=tuple(who for who in players if state.sheet(who).health <= SEVERE),
+    )
+
+
+def open_round(
+    turn: Turn[Prison], id: int, wounded: tuple[int, ...] | None = None, tap: LastTap | None = None
+) -> None:
+    if fight := turn.state.fights.get(id):
+        turn.emit(RoundOpened(id, replace(as_it_stands(turn.world, fight), wounded=wounded), tap))
+
+
 def _ending(state: Prison, fight: Fight) -> Ending | None:
-    if len(fight.fighters) < 2:
+    if len(fight.sides) < 2:
         return Ending.NO_TARGETS
     return None if state.free_to_act(fight) else Ending.HOLD
 
@@ -141,6 +206,7 @@ class StartFight(Command):
     """A player can start only a fight that their own character is in."""
 
     fighters: tuple[int, ...]
+    sides: Sides = ()  # Empty: the default ones.
 
     def decide(self, turn: Turn[Prison]) -> None:
         fighters = tuple(dict.fromkeys(self.fighters))
@@ -151,7 +217,9 @@ class StartFight(Command):
         _require_can_enter(turn, fighters)
         if all(map(turn.state.in_hold, fighters)):
             raise InHold(fighters[0])
-        turn.emit(FightStarted(turn.number, fighters, turn.scene))
+        sides = regrouped((), self.sides) if self.sides else default_sides(turn.world, fighters)
+        turn.emit(FightStarted(turn.number, fighters, turn.scene, arranged(fighters, sides)))
+        open_round(turn, turn.number)
 
 
 class FightCommand(Command):
@@ -163,14 +231,36 @@ class FightCommand(Command):
         return turn.state.fights[self.fight]
 
 
+class ChangeSides(FightCommand):
+    gm_only = True
+
+    groups: Sides  # Who stands together. Whoever is not named stays where they were.
+
+    def decide(self, turn: Turn[Prison]) -> None:
+        fight = self.find(turn)
+        for who in (who for group in self.groups for who in group):
+            if turn.character(who).id not in fight.fighters:
+                raise NotFighting(who)
+        after = arranged(fight.fighters, regrouped(fight.sides, self.groups))
+        if after != fight.sides:
+            turn.emit(SidesChanged(fight.id, fight.sides, after))
+
+
 class JoinFight(FightCommand):
     fighters: tuple[int, ...]
+    groups: Sides = ()  # As in `ChangeSides`, with the newcomers. Empty: they join their own kind.
 
     def decide(self, turn: Turn[Prison]) -> None:
         fight = self.find(turn)
         newcomers = tuple(dict.fromkeys(turn.controlled(each).id for each in self.fighters))
         _require_can_enter(turn, newcomers, len(fight.fighters))
-        turn.emit(FightJoined(fight.id, newcomers))
+        if self.groups:
+            sides = regrouped(fight.sides, self.groups)
+        else:
+            sides = joined(turn.world, fight.sides, newcomers)
+        if arranged(fight.fighters, sides) != fight.sides:
+            turn.require_gm()
+        turn.emit(FightJoined(fight.id, newcomers, arranged(fight.fighters + newcomers, sides)))
 
 
 class RemoveFighter(FightCommand):

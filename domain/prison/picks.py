@@ -1,7 +1,9 @@
 """Choosing moves in secret. The last pick plays the round."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from domain.game.events import Event, Viewer
@@ -14,10 +16,12 @@ from domain.prison.health import HealthLost
 from domain.prison.holds import HoldTaken, InHold
 from domain.prison.rolling import AimedAtSelf
 from domain.prison.rounds import play_round
-from domain.prison.state import SEVERE, Fight, Move, Pick, Prison
+from domain.prison.state import SEVERE, Fight, LastTap, Move, Pick, Prison
 from domain.prison.weapons import Unarmed, on_floor
 
 ROUNDS_AT_ONCE = 20
+# The next round's card slides in under the finger, so a doubled tap would land on it.
+DOUBLE_TAP = timedelta(seconds=2)
 # After any of these the fighters should choose afresh.
 _TURNING_POINTS = (HealthLost, HoldTaken, FightLeft)
 
@@ -57,11 +61,32 @@ class MovePicked(PickEvent):
 
 
 class PicksReopened(PickEvent):
+    only: tuple[int, ...] = ()  # Empty: everyone's.
+
     def apply(self, world: World[Prison]) -> World[Prison]:
-        return self._changed(world, picks={}) if self._current(world) else world
+        fight = self._current(world)
+        if fight is None:
+            return world
+        if not self.only:
+            return self._changed(world, picks={}, until_wound=False, last_tap=None)
+        kept = {who: pick for who, pick in fight.picks.items() if who not in self.only}
+        return self._changed(world, picks=kept)
+
+
+class UntilWoundOrdered(PickEvent):
+    """It waits for those who have no move to repeat."""
+
+    def apply(self, world: World[Prison]) -> World[Prison]:
+        return self._changed(world, until_wound=True) if self._current(world) else world
 
 
 class RoundIsOver(Refusal): ...
+
+
+class TappedTwice(Refusal): ...
+
+
+class AlreadyOrdered(Refusal): ...
 
 
 class TargetNeeded(Refusal):
@@ -106,49 +131,56 @@ def _lawful(turn: Turn[Prison], fight: Fight, who: int, pick: Pick) -> Pick:
 
 
 def _only_target(state: Prison, fight: Fight, who: int, move: Move) -> int:
-    target, *others = fight.rivals(who)
-    if others and move is Move.DISARM and not any(map(state.in_hand, fight.rivals(who))):
-        raise NobodyIsArmed
-    if others:
+    """An ally is a target only when named."""
+    targets = fight.enemies(who)
+    if move is Move.DISARM and len(fight.fighters) > 2:
+        targets = tuple(filter(state.in_hand, targets))
+        if not any(map(state.in_hand, fight.rivals(who))):
+            raise NobodyIsArmed
+    if len(targets) != 1:
         raise TargetNeeded(who)
-    return target
+    return targets[0]
 
 
-def _made(state: Prison, fight: Fight) -> dict[int, Pick]:
-    """A pick that a player's log did not keep counts as waiting."""
-    picked = (who for who in state.free_to_act(fight) if who in fight.picks)
-    return {who: fight.picks[who] or Pick(Move.WAIT) for who in picked}
-
-
-def _play_if_ready(turn: Turn[Prison], id: int) -> None:
+def _play_if_ready(turn: Turn[Prison], id: int, tap: LastTap | None = None) -> None:
     fight = turn.state.fights[id]
-    if not turn.state.yet_to_pick(fight):
-        play_round(turn, fight, _made(turn.state, fight))
+    # A game imported from a player's log knows that a pick was made, but not what it was.
+    if lost := tuple(who for who, pick in fight.picks.items() if pick is None):
+        turn.emit(PicksReopened(id, fight.round, lost))
+    elif not turn.state.yet_to_pick(fight):
+        picks = {who: pick for who in turn.state.free_to_act(fight) if (pick := fight.picks[who])}
+        if fight.until_wound:
+            play_until_wound(turn, fight, picks, tap)
+        else:
+            play_round(turn, fight, picks, tap=tap)
 
 
-def _pressing_on(turn: Turn[Prison], fight: Fight, who: int) -> Pick:
-    """The last move again if it was aimed and still can be made, and otherwise a blow."""
-    last = fight.last_picks.get(who, Pick(Move.ATTACK))
-    target = last.target if last.target in fight.fighters else None
-    try:
-        return _lawful(turn, fight, who, Pick(last.move if target else Move.ATTACK, target))
-    except (GrappleBanned, Unarmed):
-        return Pick(Move.ATTACK, target)
+def _repeatable(turn: Turn[Prison], fight: Fight, fighters: Iterable[int]) -> dict[int, Pick]:
+    """The moves chosen in the last round that can be made again just as they were."""
+    picks = {}
+    for who in fighters:
+        last = fight.last_picks.get(who)
+        limps = turn.state.sheet(who).health <= SEVERE
+        if last and not last.skipped and not (last.move is Move.FLEE and limps):
+            with suppress(Refusal):
+                picks[who] = _lawful(turn, fight, who, last)
+    return picks
 
 
-def play_until_wound(turn: Turn[Prison], fight: Fight, picks: Mapping[int, Pick]) -> None:
+def play_until_wound(
+    turn: Turn[Prison], fight: Fight, picks: Mapping[int, Pick], tap: LastTap | None = None
+) -> None:
+    """It stops early when someone's move cannot be repeated, so that they choose another."""
     for _ in range(ROUNDS_AT_ONCE):
         before = len(turn.events)
-        play_round(turn, fight, picks, until_wound=True)
+        play_round(turn, fight, picks, until_wound=True, tap=tap)
         turned = any(isinstance(event, _TURNING_POINTS) for event in turn.events[before:])
         if turned or fight.id not in turn.state.fights:
             return
         fight = turn.state.fights[fight.id]
-        picks = {
-            who: _pressing_on(turn, fight, who) if pick.move.is_aimed else Pick(Move.WAIT)
-            for who, pick in picks.items()
-        }
-        if all(pick.move is Move.WAIT for pick in picks.values()):
+        acting = turn.state.free_to_act(fight)
+        picks = _repeatable(turn, fight, acting)
+        if len(picks) < len(acting):
             return
 
 
@@ -165,6 +197,7 @@ class RoundCommand(FightCommand):
 class PickMove(RoundCommand):
     character: int
     pick: Pick | None = None  # None: the same as in the last round.
+    tapped: bool = False
 
     def decide(self, turn: Turn[Prison]) -> None:
         fight, who = self.find(turn), self.character
@@ -173,13 +206,20 @@ class PickMove(RoundCommand):
         if turn.state.in_hold(who):
             raise InHold(who)
         wanted = self.pick or fight.last_picks.get(who)
-        if wanted is None:
+        if wanted is None or wanted.skipped:
             raise NothingToRepeat
         pick = _lawful(turn, fight, who, wanted)
         if pick == fight.picks.get(who):
             raise AlreadyPicked
+        tap = LastTap(turn.by.member, pick, turn.now) if self.tapped else None
+        if tap and not fight.picks and _doubles(tap, fight.last_tap):
+            raise TappedTwice
         turn.emit(MovePicked(fight.id, fight.round, who, pick))
-        _play_if_ready(turn, fight.id)
+        _play_if_ready(turn, fight.id, tap)
+
+
+def _doubles(tap: LastTap, last: LastTap | None) -> bool:
+    return last is not None and replace(tap, at=last.at) == last and tap.at - last.at < DOUBLE_TAP
 
 
 class PlayRound(RoundCommand):
@@ -197,16 +237,20 @@ class SkipPicks(RoundCommand):
     def decide(self, turn: Turn[Prison]) -> None:
         fight = self.find(turn)
         for who in turn.state.yet_to_pick(fight):
-            turn.emit(MovePicked(fight.id, fight.round, who, Pick(Move.WAIT)))
+            turn.emit(MovePicked(fight.id, fight.round, who, Pick(Move.WAIT, skipped=True)))
         _play_if_ready(turn, fight.id)
 
 
 class FightUntilWound(RoundCommand):
-    """Picks that are in stand; the rest press on, round after round."""
+    """Picks that are in stand; the rest repeat their last move, and whoever has none is asked."""
 
     gm_only = True
 
     def decide(self, turn: Turn[Prison]) -> None:
         fight = self.find(turn)
-        rest = {who: _pressing_on(turn, fight, who) for who in turn.state.yet_to_pick(fight)}
-        play_until_wound(turn, fight, _made(turn.state, fight) | rest)
+        if fight.until_wound:
+            raise AlreadyOrdered
+        turn.emit(UntilWoundOrdered(fight.id, fight.round))
+        for who, pick in _repeatable(turn, fight, turn.state.yet_to_pick(fight)).items():
+            turn.emit(MovePicked(fight.id, fight.round, who, pick))
+        _play_if_ready(turn, fight.id)

@@ -15,13 +15,14 @@ from domain.prison.fights import (
     FightEvent,
     FightLeft,
     end_if_over,
+    open_round,
     retire_if_down,
 )
 from domain.prison.health import hurt
 from domain.prison.holds import HoldTaken
 from domain.prison.house_rules import Rule
 from domain.prison.rolling import Purpose
-from domain.prison.state import Fight, Move, Pick, Prison
+from domain.prison.state import Fight, LastTap, Move, Pick, Prison
 from domain.prison.weapons import WeaponDropped, WeaponPassed, WeaponPickedUp, named
 
 
@@ -38,7 +39,14 @@ class RoundPlayed(FightEvent):
 
     def apply(self, world: World[Prison]) -> World[Prison]:
         return self._changed(
-            world, round=self.round + 1, picks={}, last_picks=self.picks, may_not_grapple=()
+            world,
+            round=self.round + 1,
+            picks={},
+            last_picks=self.picks,
+            may_not_grapple=(),
+            until_wound=False,
+            opening=None,
+            last_tap=None,
         )
 
 
@@ -72,7 +80,12 @@ class DisarmAttempted(CharacterEvent):
 
 
 def play_round(
-    turn: Turn[Prison], fight: Fight, picks: Mapping[int, Pick], *, until_wound: bool = False
+    turn: Turn[Prison],
+    fight: Fight,
+    picks: Mapping[int, Pick],
+    *,
+    until_wound: bool = False,
+    tap: LastTap | None = None,
 ) -> None:
     turn.scene = fight.scene
     in_order = {fighter: picks[fighter] for fighter in fight.fighters if fighter in picks}
@@ -90,6 +103,7 @@ def play_round(
         hurt(turn, target, damage)
     retire_if_down(turn, *wounds)
     end_if_over(turn, fight.id)
+    open_round(turn, fight.id, tuple(wounds), tap)
 
 
 class _Round:

@@ -1,6 +1,7 @@
 """The prison's part of the world: sheets, weapons, fights and open challenges."""
 
 from dataclasses import field, replace
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -100,6 +101,38 @@ class Pick(Value):
     move: Move
     target: int | None = None
     weapon: str = ""  # The name of what is picked up.
+    skipped: bool = False  # The GM would not wait: nobody chose it, so it is never repeated.
+
+
+Sides = tuple[tuple[int, ...], ...]
+
+
+def arranged(fighters: tuple[int, ...], sides: Sides) -> Sides:
+    """The sides of just these fighters, in their order. Whoever is on none stands alone."""
+    side_of = {who: side for side in sides for who in side}
+    each_ones = (
+        tuple(other for other in fighters if other in side_of.get(who, (who,))) for who in fighters
+    )
+    return tuple(dict.fromkeys(each_ones))
+
+
+class Opening(Value):
+    """A fight as its round began. The round's buttons come from it, and so never move."""
+
+    sides: Sides
+    floor: tuple[str, ...] = ()  # Weapons' names, the last dropped first.
+    armed: tuple[int, ...] = ()
+    holds: tuple[tuple[int, int], ...] = ()
+    limping: tuple[int, ...] = ()  # Players' characters that only the GM can let flee.
+    wounded: tuple[int, ...] | None = None  # In the round before, if that is known.
+
+
+class LastTap(Value):
+    """The tap that completed a round."""
+
+    member: int | None
+    pick: Pick
+    at: datetime
 
 
 class Fight(Value):
@@ -112,8 +145,25 @@ class Fight(Value):
     picks: dict[int, Pick | None] = field(default_factory=dict)  # None: made, but not shown.
     last_picks: dict[int, Pick] = field(default_factory=dict)
     may_not_grapple: tuple[int, ...] = ()
+    alliances: Sides = ()  # As last recorded, so with those who have left since.
+    until_wound: bool = False  # Once this round's picks are in, they repeat.
+    opening: Opening | None = None  # None in a round that an old log left open.
+    last_tap: LastTap | None = None
+
+    @property
+    def sides(self) -> Sides:
+        return arranged(self.fighters, self.alliances)
+
+    def allies(self, fighter: int) -> tuple[int, ...]:
+        side = next((side for side in self.sides if fighter in side), ())
+        return tuple(other for other in side if other != fighter)
+
+    def enemies(self, fighter: int) -> tuple[int, ...]:
+        allies = self.allies(fighter)
+        return tuple(other for other in self.rivals(fighter) if other not in allies)
 
     def rivals(self, fighter: int) -> tuple[int, ...]:
+        """All whom the fighter may aim at, allies too."""
         return tuple(other for other in self.fighters if other != fighter)
 
 

@@ -34,8 +34,10 @@ async def test_a_three_way_fight_with_a_weapon_and_each_manoeuvre_by_buttons_alo
         "⚔️ Раунд 2: выберите ход\n"
         "⏳ Лом · здоровье −1\n"
         "⏳ Седой · захват нельзя\n"
+        "— против —\n"
         "⏳ Кабан (ход мастера)\n"
         "На полу: заточка",
+        "⚔️ Раунд 1 сыгран, итог ниже: №8",
     ]
     assert {anya.user.id, borya.user.id, gm.user.id} == set(first.messages[1].mentions)
 
@@ -95,7 +97,8 @@ async def test_the_gm_picks_for_each_npc_in_turn_and_for_the_absent(prison):
     assert "Вертухай-А: Удар → Лом" in (await prison.gm.tap("Удар: Лом")).popup
     assert not await prison.gm.tap("Удар: Лом")
     assert "Вертухай-Б: Ждать" in (await prison.gm.tap("Ждать")).popup
-    await prison.gm.tap("За: Вертухай-А")
+    await prison.gm.tap("Ход за…")
+    await prison.gm.tap("Вертухай-А")
     await prison.gm.tap("Захват: Лом")
     await prison.gm.tap("Ход за…")
     await prison.gm.tap("Лом")
@@ -107,7 +110,9 @@ async def test_repeating_skipping_and_playing_to_the_first_wound_make_a_fight_qu
     await prison.anya.tap("Удар")
     assert "Кабан ждёт" in await prison.gm.tap("Пропустить", dice=[20])
     assert "Удар → Кабан" in (await prison.anya.tap("Повторить")).popup
-    played = await prison.gm.tap("До первой раны", dice=[20, 20, 70, 70, 20])
+    assert "Выберите ход: Кабан" in await prison.gm.tap("До первой раны")
+    await prison.gm.tap("Ход: Кабан")
+    played = await prison.gm.tap("Удар", dice=[20, 20, 70, 70, 20])
     assert "Раунд 3" in played and "Кабан · Здоровье: 0 → −1" in played
 
 
@@ -147,7 +152,9 @@ async def test_two_fights_keep_to_their_topics(forum):
     yard, barrack = (forum.gm.at(topic=topic) for topic in topics)
     in_yard = await yard.say("/fight Зек-А Зек-Б")
     await barrack.say("/fight Зек-В Зек-Г")
-    played = await yard.tap("До первой раны", on=in_yard, dice=[70, 70, 20])
+    await yard.tap("До первой раны", on=in_yard)
+    await yard.tap("Удар", on=in_yard)
+    played = await yard.tap("Ждать", on=in_yard, dice=[70, 70])
     assert {message.topic for message in played.messages} == {topics[0]}
     assert "Зек-В" in await barrack.say("/fight")
 
@@ -170,7 +177,7 @@ async def test_twenty_armed_fighters_fit_a_card_and_lose_no_die(prison):
 async def test_a_duel_with_an_npc_has_four_rows_until_the_player_needs_the_gm_to_flee(prison):
     await prison.anya.say("/fight Кабан")
     await prison.anya.tap("Удар")
-    card = (await prison.gm.tap("Ждать", dice=[20])).messages[-1]
+    card = (await prison.gm.tap("Ждать", dice=[20])).messages[1]
     assert [[button.label for button in row] for row in card.buttons] == [
         ["Удар", "Захват", "Сбежать"],
         ["Обезоружить", "Ждать"],
@@ -178,7 +185,8 @@ async def test_a_duel_with_an_npc_has_four_rows_until_the_player_needs_the_gm_to
         ["До первой раны", "Остановить бой"],
     ]
     await prison.gm.say("/wound Лом 2")
-    assert "Ход за…" in labels(card)
+    await prison.anya.tap("Удар")
+    assert "Ход за…" in (await prison.gm.tap("Ждать", dice=[20])).labels
 
 
 async def test_a_critical_is_explained_only_when_it_beats_a_higher_total(prison):
@@ -191,8 +199,9 @@ async def test_the_round_is_played_once_the_last_to_pick_is_out(prison, line):
     card = (await prison.gm.say("/fight Лом Седой Кабан")).card
     await prison.anya.tap("Удар: Кабан")
     await prison.gm.tap("Ждать")
-    assert "Раунд 2: выберите ход" in await prison.gm.say(line, dice=[70, 70])
-    assert card.text.startswith("⚔️ Раунд 1 · №8") and "удар ранит" in card.text
+    played = await prison.gm.say(line, dice=[70, 70])
+    assert all(text in played for text in ("Раунд 1 · №8", "удар ранит", "Раунд 2: выберите ход"))
+    assert card.text == "⚔️ Раунд 1 сыгран, итог ниже: №8"
     await prison.gm.say("/undo 8")
     assert "⏳ Лом\n⏳ Кабан" in await prison.gm.say("/fight")
     await prison.assert_projections_match_the_log()

@@ -84,7 +84,8 @@ def test_an_adjusted_miss_casts_only_the_die_that_it_lacked(yard):
 
 
 def test_an_adjusted_run_of_rounds_goes_on_to_its_new_first_wound(yard):
-    run = yard.do(FightUntilWound(yard.brawl(LOM, KABAN), 1), dice=[55, 55, 20]).number
+    yard.do(FightUntilWound(yard.brawl(LOM, KABAN), 1))
+    run = yard.round({LOM: Move.ATTACK, KABAN: Move.ATTACK}, [55, 55, 20]).number
     yard.do(Adjust(run, Term(BY_GM, -10), 1), dice=[20, 60, 60])
     assert (yard.fight.round, yard.sheet(LOM).health, yard.sheet(KABAN).health) == (3, -1, 0)
 

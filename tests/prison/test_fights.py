@@ -10,7 +10,6 @@ from domain.prison.fights import (
     AlreadyFighting,
     Ending,
     FightEnded,
-    JoinFight,
     RemoveFighter,
     StartFight,
     StopFight,
@@ -115,7 +114,7 @@ def test_a_pick_is_quiet_and_can_be_changed_until_all_are_in(yard):
 
 def test_a_brawl_needs_a_target_and_nobody_picks_for_another(yard):
     yard.brawl(LOM, SEDOY, KABAN)
-    assert yard.refused(yard.move(LOM, ATTACK)) == TargetNeeded(LOM)
+    assert yard.refused(yard.move(KABAN, ATTACK)) == TargetNeeded(KABAN)
     assert yard.refused(yard.move(SEDOY, WAIT), by=PLAYER[LOM]) == NotYours(SEDOY)
 
 
@@ -136,16 +135,16 @@ def test_the_gm_can_skip_the_absent(yard):
 
 def test_rounds_can_be_played_until_the_first_wound(yard):
     fight = yard.brawl(LOM, KABAN)
-    action = yard.do(FightUntilWound(fight, 1), dice=[20, 20, 60, 20, 20, 20, 60, 60])
-    assert [played.round for played in action.all(RoundPlayed)] == [1, 2, 3]
+    yard.round({LOM: ATTACK, KABAN: ATTACK}, [20, 20])
+    action = yard.do(FightUntilWound(fight, 2), dice=[20, 20, 60, 20, 20, 20, 60, 60])
+    assert [played.round for played in action.all(RoundPlayed)] == [2, 3, 4]
     assert list(action.all(HealthLost)) == [HealthLost(LOM, 0, -1)]
 
 
-def test_playing_until_a_wound_stops_by_itself_and_never_guesses_a_target(yard):
-    fight = yard.brawl(LOM, KABAN)
-    assert len(list(yard.do(FightUntilWound(fight, 1), dice=[20] * 40).all(RoundPlayed))) == 20
-    yard.do(JoinFight(fight, (SEDOY,)), by=PLAYER[SEDOY])
-    assert yard.refused(FightUntilWound(fight, 21)) == TargetNeeded(SEDOY)
+def test_playing_until_a_wound_stops_by_itself(yard):
+    yard.do(FightUntilWound(yard.brawl(LOM, KABAN), 1))
+    run = yard.round({LOM: ATTACK, KABAN: ATTACK}, [20] * 40)
+    assert len(list(run.all(RoundPlayed))) == 20 and not yard.fight.until_wound
 
 
 def test_a_fight_ends_when_all_wait_or_at_the_gms_word(yard):

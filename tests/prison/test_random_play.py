@@ -27,7 +27,7 @@ from domain.prison.castes import ChangeCaste
 from domain.prison.challenges import AcceptChallenge, Versus
 from domain.prison.checks import AnswerCheck, Check, RequestCheck
 from domain.prison.cold import Chill, SetCold, Shelter, Warm
-from domain.prison.fights import JoinFight, RemoveFighter, StartFight
+from domain.prison.fights import ChangeSides, JoinFight, RemoveFighter, StartFight
 from domain.prison.health import CallDoctor, Heal, Wound
 from domain.prison.holds import LetGo
 from domain.prison.house_rules import Rule
@@ -70,6 +70,7 @@ class Table:
             outcome = self.yard.attempt(replace(command, along=len(outcome.dependants)))
         if isinstance(outcome, Action) and not outcome.first(HistoryCorrected):
             assert_only_the_able_acted(before, outcome)
+            assert_every_move_was_chosen(before, command, outcome)
 
     def fighting(self, choose):
         state = self.yard.state
@@ -83,6 +84,7 @@ class Table:
             yield FightUntilWound(fight.id, fight.round)
             yield SkipPicks(fight.id, fight.round)
             yield choose([JoinFight(fight.id, (choose(CAST),)), RemoveFighter(fight.id, 1)])
+            yield ChangeSides(fight.id, tuple((who,) for who in self.random.sample(CAST, 2)))
 
     def living(self, choose):
         who, other = self.random.sample(CAST, 2)
@@ -130,6 +132,20 @@ def assert_only_the_able_acted(before, action):
         assert who not in before.system.holds.values()
 
 
+def assert_every_move_was_chosen(before, command, action):
+    for played in action.all(RoundPlayed):
+        fight = before.system.fights[played.fight]
+        for who, pick in played.picks.items():
+            if isinstance(command, PickMove) and command.character == who:
+                assert pick.move is command.pick.move
+            elif who in fight.picks:
+                assert pick == fight.picks[who]
+            elif isinstance(command, SkipPicks):
+                assert pick == Pick(Move.WAIT, skipped=True)
+            else:
+                assert pick == fight.last_picks[who] and not pick.skipped
+
+
 def assert_lawful(world):
     state = world.system
 
@@ -149,7 +165,7 @@ def assert_lawful(world):
     assert len(fighters) == len(set(fighters))
     assert all(map(stands, [*fighters, *state.holds, *state.holds.values()]))
     for fight in state.fights.values():
-        assert len(fight.fighters) > 1 and state.free_to_act(fight)
+        assert len(fight.sides) > 1 and state.free_to_act(fight)
     for challenge in state.challenges.values():
         assert all(
             world.characters[side].alive for side in (challenge.challenger, challenge.opponent)

@@ -1,54 +1,77 @@
 """The card of a round: who has picked but not what, and the buttons that pick."""
 
-from collections.abc import Iterable, Iterator
-from zlib import crc32
+from collections.abc import Iterator
 
+from domain.prison.fights import FightJoined, as_it_stands
 from domain.prison.picks import MovePicked
-from domain.prison.state import SEVERE, Fight, Move, Pick, Prison
-from tgbot.game.cards import LABEL_WIDTH, Button, Card, Keyboard, keyboard, shortened
+from domain.prison.state import Fight, Pick, Prison
+from tgbot.game.cards import Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import numbered
-from tgbot.markup import bold
-from tgbot.prison.fight_text import let_go_button
+from tgbot.markup import bold, italic
+from tgbot.prison.fight_buttons import PickButtons, card_buttons, run_by_gm
+from tgbot.prison.fight_text import sides_button
 from tgbot.prison.sheet import condition
 from tgbot.prison.vocabulary import MOVES
 
-REPEAT = "again"
-_MOST_ON_FLOOR = 4
-_MOST_NPC_BUTTONS = 8
+_MOST_NAMED = 4
 
 
 def round_key(fight: int, round: int) -> str:
     return f"fight.{fight}.{round}"
 
 
-def floor_names(stage: Stage[Prison], fight: Fight) -> list[str]:
-    floor = stage.state.floors.get(fight.scene, ())
-    return list(dict.fromkeys(weapon.name for weapon in reversed(floor)))[:_MOST_ON_FLOOR]
-
-
-def run_by_gm(stage: Stage[Prison], fighters: Iterable[int]) -> list[int]:
-    return [who for who in fighters if stage.game.character(who).owner is None]
-
-
 def round_card(stage: Stage[Prison], fight: Fight) -> Card:
-    state = stage.state
-    floor = floor_names(stage, fight)
+    floor = as_it_stands(stage.world, fight).floor
     text = lines(
         f"⚔️ {bold(f'Раунд {fight.round}')}: выберите ход",
-        *(_fighter_line(stage, fight, who) for who in fight.fighters),
-        f"На полу: {listed(floor)}" if floor else "",
+        _last_round(stage, fight),
+        *_roster(stage, fight),
+        f"На полу: {listed(floor[:_MOST_NAMED])}" if floor else "",
+        "Ходы будут повторяться до первой раны." * fight.until_wound,
     )
-    npcs = run_by_gm(stage, state.free_to_act(fight))
-    holds = [pair for pair in state.holds.items() if pair[0] in fight.fighters]
+    key = round_key(fight.id, fight.round)
+    return Card(_headed(text, fight), card_buttons(stage, fight), key, scene=fight.scene)
+
+
+def _last_round(stage: Stage[Prison], fight: Fight) -> str:
+    """In a brawl this card alone fills a phone's screen, and the result above is out of sight."""
+    opening = fight.opening
+    if not opening or opening.wounded is None or sum(map(len, opening.sides)) <= 3:
+        return ""
+    names = listed(map(stage.name, opening.wounded))
+    outcome = f"раны получили: {names}" if names else "без ран"
+    return italic(f"Прошлый раунд — {outcome}")
+
+
+def _roster(stage: Stage[Prison], fight: Fight) -> Iterator[str]:
+    has_allies = len(fight.sides) < len(fight.fighters)
+    for place, side in enumerate(fight.sides):
+        if place and has_allies:
+            yield italic("— против —")
+        yield from (_fighter_line(stage, fight, who) for who in side)
+
+
+def call_for_moves(stage: Stage[Prison], fight: Fight) -> Card:
+    """To those whom «До первой раны» has found with no move to repeat."""
+    awaited = stage.state.yet_to_pick(fight)
+    text = lines(
+        f"⚔️ {bold('До первой раны')}: я повторяю только выбранные ходы.",
+        f"Выберите ход: {listed(map(stage.mention, awaited))}",
+    )
     buttons = (
-        # With several NPCs a GM's tap moves on to the next, so a double tap must not.
-        *move_buttons(stage, fight, None, debounced=len(npcs) > 1),
-        *keyboard(let_go_button(stage, *pair) for pair in holds),
-        *_table_buttons(stage, fight, npcs),
+        Button(f"Ход: {shortened(stage.name(who), 11)}", f"moves {fight.id} {fight.round} #{who}")
+        for who in awaited
     )
-    return Card(_headed(text, fight), buttons, round_key(fight.id, fight.round), scene=fight.scene)
+    return Card(text, keyboard(buttons, 2), scene=fight.scene)
+
+
+def newcomers_buttons(stage: Stage[Prison], joined: FightJoined) -> Keyboard:
+    """The round's own card keeps its buttons until the next round."""
+    fight = stage.state.fights[joined.fight]
+    rows = PickButtons(stage, fight).rows_for(joined.fighters[:_MOST_NAMED])
+    return (*rows, (sides_button(fight.id),))
 
 
 def closed_round_card(stage: Stage[Prison], fight: Fight) -> Card:
@@ -64,34 +87,6 @@ def _headed(text: str, fight: Fight) -> str:
     return numbered(text, fight.id if fight.round == 1 else 0)
 
 
-def _table_buttons(stage: Stage[Prison], fight: Fight, npcs: list[int]) -> Keyboard:
-    at = f"{fight.id} {fight.round}"
-    for_npcs = (
-        Button(f"За: {shortened(stage.name(who), 12)}", f"moves {at} #{who}")
-        for who in npcs[:_MOST_NPC_BUTTONS]
-    )
-    repeat = Button("Повторить", f"pick {at} {REPEAT}", debounced=len(npcs) > 1)
-    buttons = (
-        *([repeat] if fight.last_picks else []),
-        Button("Вступить", f"joinfight {fight.id}"),
-        Button("Пропустить", f"skippicks {at}"),
-        *([] if _is_plain_duel(stage, fight) else [Button("Ход за…", f"moves {at}")]),
-        Button("До первой раны", f"untilwound {at}"),
-        Button("Остановить бой", f"stopfight {fight.id}", "danger"),
-    )
-    return (*keyboard(for_npcs if len(npcs) > 1 else (), 2), *keyboard(buttons))
-
-
-def _is_plain_duel(stage: Stage[Prison], fight: Fight) -> bool:
-    """A player who can still flee unaided, and an NPC, for whom the GM's taps count."""
-    played = [who for who in fight.fighters if stage.game.character(who).owner is not None]
-    return (
-        (len(fight.fighters), len(played)) == (2, 1)
-        and stage.game.character(played[0]).owner not in stage.ledger.gms
-        and stage.state.sheet(played[0]).health > SEVERE
-    )
-
-
 def _fighter_line(stage: Stage[Prison], fight: Fight, who: int) -> str:
     if stage.state.in_hold(who):
         head = f"🤼 {stage.name(who)}"
@@ -103,45 +98,6 @@ def _fighter_line(stage: Stage[Prison], fight: Fight, who: int) -> str:
     return dotted(head, *condition(stage, who), banned)
 
 
-def move_buttons(
-    stage: Stage[Prison], fight: Fight, who: int | None, *, debounced: bool = False
-) -> Keyboard:
-    """For this fighter, or with None for whoever taps."""
-
-    def button(label: str, move: str, argument: str = "") -> Button:
-        picker = f"#{who}" if who else ""
-        parts = ("pick", str(fight.id), str(fight.round), picker, move, argument)
-        return Button(label, " ".join(filter(None, parts)), debounced=debounced)
-
-    def aimed(move: Move, target: int, in_row: int) -> Button:
-        title = MOVES.title(move)
-        name = shortened(stage.name(target), LABEL_WIDTH[in_row] - len(title) - 2)
-        return button(f"{title}: {name}", move, f"#{target}")
-
-    def rows() -> Iterator[tuple[Button, ...]]:
-        unaimed = [Move.FLEE, Move.DISARM, Move.WAIT]
-        if len(fight.fighters) == 2:
-            unaimed = [Move.ATTACK, Move.GRAPPLE, *unaimed]
-        else:
-            for target in fight.rivals(who or 0):
-                yield aimed(Move.ATTACK, target, 2), aimed(Move.GRAPPLE, target, 2)
-                if stage.state.in_hand(target):
-                    unaimed = [Move.FLEE, Move.WAIT]
-                    yield (aimed(Move.DISARM, target, 1),)
-        others = [button(MOVES.title(move), move) for move in unaimed]
-        for name in floor_names(stage, fight):
-            label = f"{MOVES.title(Move.PICK_UP)}: {shortened(name, 21)}"
-            others.append(button(label, Move.PICK_UP, weapon_tag(name)))
-        yield from keyboard(others)
-
-    return tuple(rows())
-
-
-def weapon_tag(name: str) -> str:
-    """A name may be too long for a button's line."""
-    return str(crc32(name.encode()))
-
-
 def pick_text(stage: Stage[Prison], pick: Pick) -> str:
     aim = stage.name(pick.target) if pick.target else pick.weapon
     return MOVES.title(pick.move) + (f" → {aim}" if aim else "")
@@ -149,4 +105,7 @@ def pick_text(stage: Stage[Prison], pick: Pick) -> str:
 
 def picked_popup(stage: Stage[Prison], picked: MovePicked) -> str:
     move = pick_text(stage, picked.pick) if picked.pick else "ход выбран"
+    allies = stage.state.fights[picked.fight].allies(picked.character)
+    if picked.pick and picked.pick.target in allies:
+        move += " (это союзник!)"
     return f"{stage.name(picked.character)}: {move}. Пока выбрали не все, можно передумать."

@@ -8,7 +8,15 @@ from domain.game.roll import Roll, Verdict
 from domain.game.rolls import RollAdjusted, RollEvent
 from domain.prison.attacks import AttackMade
 from domain.prison.contests import Margin, RollsCompared
-from domain.prison.fights import Ending, Exit, FightEnded, FightJoined, FightLeft, FightStarted
+from domain.prison.fights import (
+    Ending,
+    Exit,
+    FightEnded,
+    FightJoined,
+    FightLeft,
+    FightStarted,
+    SidesChanged,
+)
 from domain.prison.health import HealthLost
 from domain.prison.holds import HoldEnded, HoldTaken
 from domain.prison.rolling import STAT, Purpose
@@ -19,14 +27,14 @@ from domain.prison.rounds import (
     MoveDropped,
     RoundPlayed,
 )
-from domain.prison.state import Move, Prison
+from domain.prison.state import Move, Prison, Sides
 from domain.prison.weapons import WeaponDrawn, WeaponPickedUp
 from tgbot.game.cards import Button, shortened
 from tgbot.game.roll_text import term_text, verdict_text
 from tgbot.game.russian import dotted, lines, listed, number, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import offer, tell
-from tgbot.markup import bold
+from tgbot.markup import bold, plain
 from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.roll_text import roll_title, why_no_authority
 from tgbot.prison.vocabulary import MOVES
@@ -153,15 +161,49 @@ def _(event: RollsCompared, stage: Stage[Prison]) -> str:
     return f"🏆 Побеждает {stage.title(event.winner)}" + (f": {margin}" if margin else "")
 
 
+def _has_allies(sides: Sides) -> bool:
+    return any(len(side) > 1 for side in sides)
+
+
+def sides_text(stage: Stage[Prison], sides: Sides) -> str:
+    """With a sign for «против», after which the names would have to be declined."""
+    if not _has_allies(sides):
+        return "каждый за себя"
+    return " 🆚 ".join(listed(map(stage.title, side)) for side in sides)
+
+
+def sides_button(fight: int) -> Button:
+    return Button("Стороны", f"sides {fight}")
+
+
 @tell.register
 def _(event: FightStarted, stage: Stage[Prison]) -> str:
+    if _has_allies(event.sides):
+        return f"⚔️ Начинается бой: {sides_text(stage, event.sides)}"
     return f"⚔️ Начинается бой: {listed(map(stage.title, event.fighters))}"
+
+
+@tell.register
+def _(event: SidesChanged, stage: Stage[Prison]) -> str:
+    return lines(
+        "⚔️ Стороны в бою меняются",
+        f"Было: {plain(sides_text(stage, event.before))}",
+        f"Стало: {sides_text(stage, event.after)}",
+    )
+
+
+@offer.register
+def _(event: SidesChanged, stage: Stage[Prison]) -> Iterable[Button]:
+    yield sides_button(event.fight)
 
 
 @tell.register
 def _(event: FightJoined, stage: Stage[Prison]) -> str:
     verb = "вступает" if len(event.fighters) == 1 else "вступают"
-    return f"⚔️ {listed(map(stage.title, event.fighters))} {verb} в бой"
+    return lines(
+        f"⚔️ {listed(map(stage.title, event.fighters))} {verb} в бой",
+        f"Стороны: {plain(sides_text(stage, event.sides))}" if event.sides else "",
+    )
 
 
 @tell.register

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from domain.game.refusals import GmOnly
 from domain.prison.attacks import Attack
 from domain.prison.fights import (
     AlreadyFighting,
+    ChangeSides,
     FightIsOver,
     JoinFight,
     NobodyToFight,
@@ -14,17 +16,19 @@ from domain.prison.fights import (
     StopFight,
 )
 from domain.prison.holds import HoldsNobody, LetGo
-from domain.prison.state import Fight, Prison
+from domain.prison.sides import regrouped
+from domain.prison.state import Fight, Prison, Sides, arranged
 from tgbot.game.call import MOST_NAMES, Call
 from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
 from tgbot.game.russian import listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references
-from tgbot.parsing.errors import Invalid
 from tgbot.parsing.reasons import with_reason
+from tgbot.parsing.words import Words
 from tgbot.prison.fight_cards import round_card
 from tgbot.prison.picks import fight_here, fights_here, open_fight, typed_pick
+from tgbot.prison.sides import sides_menu, take_groups
 from tgbot.prison.vocabulary import MOVES
 from tgbot.prison.whom import target_or_asked, who_acts
 
@@ -33,34 +37,58 @@ from tgbot.prison.whom import target_or_asked, who_acts
     "fight бой драка",
     summary="Начать бой",
     help="Каждый раунд бойцы втайне выбирают ход кнопкой; когда выбрали все, я бросаю кубики. "
+    "Игроки стоят против НПС, а без тех или других — каждый за себя; иные стороны разделите "
+    "словом «против». В идущем бою их меняет мастер, так же или кнопкой «Стороны». "
     "Если назвать того, кто уже дерётся, остальные вступят в его бой. Без имён команда "
     "показывает идущий бой, а «стоп» заканчивает его. Ход можно и написать: «удар Кабан».",
-    examples=("/fight Лом Кабан Щегол",),
+    examples=("/fight Лом Кабан Щегол", "/fight Лом Щегол против Кабан"),
     everyday=True,
 )
 def fight(call: Call[Prison]) -> Result:
-    words, state = call.words(), call.stage.state
+    words = call.words()
     if words.take_keyword("стоп", "конец", "хватит", "stop"):
         return StopFight(fight_here(call).id)
     if words.peek(call.cast(guesses=False)) is None and (move := words.take(MOVES)):
         return typed_pick(call, words, move)
-    named = call.everyone(words)
-    while more := words.take_names(call.cast()):
-        named += more
-    if words:
-        raise Invalid(f"{words.unknown_name().reason} Здесь пишут только имена бойцов.")
-    if not named and call.replied_character:
-        named = [call.replied_character.id]
-    if not named:
-        running = fights_here(call)
-        return _shown_again(call, running[-1]) if running else _line_up(call, [])
+    if words.take_keyword("стороны", "сторона", "sides") and not words:
+        return sides_menu(call, _gms_fight(call))
+    if words.take_keyword("каждый за себя", "каждый сам за себя", "все против всех"):
+        named = [who for group in take_groups(call, words) for who in group]
+        if not named and fights_here(call):
+            named = list(_gms_fight(call).fighters)
+        own = [] if call.is_gm else [call.actor()]
+        alone = dict.fromkeys(own + (named or call.everyone(Words("все"))))
+        return _between(call, [[who] for who in alone])
+    groups = take_groups(call, words)
+    if not any(groups) and call.replied_character:
+        groups = [[call.replied_character.id]]
+    if any(groups):
+        return _between(call, groups)
+    running = fights_here(call)
+    return _shown_again(call, running[-1]) if running else _line_up(call, [])
+
+
+def _gms_fight(call: Call[Prison]) -> Fight:
     if not call.is_gm:
-        named.insert(0, call.actor())
-    fighters = tuple(dict.fromkeys(named))
-    if running := list(filter(None, map(state.fight_of, fighters))):
-        newcomers = tuple(who for who in fighters if who not in running[0].fighters)
-        return JoinFight(running[0].id, newcomers) if newcomers else _shown_again(call, running[0])
-    return StartFight(fighters) if len(fighters) > 1 else _line_up(call, list(fighters))
+        raise GmOnly
+    return fight_here(call)
+
+
+def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
+    """Start a fight, or join and rearrange the one that some of them are in."""
+    if not call.is_gm and not any(call.actor() in group for group in groups):
+        groups[0].insert(0, call.actor())
+    fighters = tuple(dict.fromkeys(who for group in groups for who in group))
+    sides: Sides = tuple(tuple(group) for group in groups if group)
+    sides = sides if len(sides) > 1 else ()
+    fight = next(filter(None, map(call.stage.state.fight_of, fighters)), None)
+    if fight is None:
+        return StartFight(fighters, sides) if len(fighters) > 1 else _line_up(call, list(fighters))
+    if newcomers := tuple(who for who in fighters if who not in fight.fighters):
+        return JoinFight(fight.id, newcomers, sides)
+    if sides and arranged(fight.fighters, regrouped(fight.sides, sides)) != fight.sides:
+        return ChangeSides(fight.id, sides)
+    return _shown_again(call, fight)
 
 
 def _shown_again(call: Call[Prison], fight: Fight) -> Result:

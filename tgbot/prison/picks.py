@@ -3,9 +3,10 @@
 import re
 
 from domain.game.refusals import GmOnly
-from domain.prison.fights import FightIsOver
+from domain.prison.fights import FightIsOver, as_it_stands
 from domain.prison.holds import InHold
 from domain.prison.picks import (
+    AlreadyOrdered,
     AlreadyPicked,
     FightUntilWound,
     GrappleBanned,
@@ -14,19 +15,20 @@ from domain.prison.picks import (
     PickMove,
     RoundIsOver,
     SkipPicks,
+    TappedTwice,
     TargetNeeded,
     TooHurtToFlee,
 )
 from domain.prison.state import Fight, Move, Pick, Prison
 from domain.prison.weapons import NothingOnFloor
 from tgbot.game.call import Call
-from tgbot.game.cards import Ask, Button, Result
-from tgbot.game.telling import explain_with
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shortened
+from tgbot.game.telling import explain, explain_with
 from tgbot.game.verbs import button_verb
 from tgbot.game.whom import own_actor
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.words import Words
-from tgbot.prison.fight_cards import REPEAT, floor_names, move_buttons, run_by_gm, weapon_tag
+from tgbot.prison.fight_buttons import REPEAT, gm_buttons, own_buttons, run_by_gm, weapon_tag
 
 _MOVE = re.compile("|".join((*Move, REPEAT)))
 
@@ -50,7 +52,9 @@ def typed_pick(call: Call[Prison], words: Words, move: Move) -> Result:
     target = words.take_name(call.cast()) if move.is_aimed else None
     weapon = words.rest() if move is Move.PICK_UP else ""
     words.finish()
-    return PickMove(fight.id, fight.round, _picker(call, fight, target), Pick(move, target, weapon))
+    if (who := _picker(call, fight, target)) is None:
+        return _for_whom(call, fight)
+    return PickMove(fight.id, fight.round, who, Pick(move, target, weapon))
 
 
 def open_fight(call: Call[Prison], words: Words) -> Fight:
@@ -67,17 +71,24 @@ def _open_round(call: Call[Prison], words: Words) -> Fight:
     return fight
 
 
-def _picker(call: Call[Prison], fight: Fight, target: int | None) -> int:
-    """A GM with no fighter of their own picks for the first NPC that has not picked yet."""
-    state = call.stage.state
+def _picker(call: Call[Prison], fight: Fight, target: int | None) -> int | None:
+    """A GM with no fighter picks for the next NPC that is against the target. None: unclear."""
     if not call.is_gm or (call.own and call.own.id in fight.fighters):
         return call.actor()
-    theirs = run_by_gm(call.stage, state.free_to_act(fight))
-    if awaited := [who for who in theirs if who not in fight.picks]:
-        return next((who for who in awaited if who != target), awaited[0])
-    if len(theirs) != 1:
-        raise Invalid("Чтобы выбрать или сменить чей-то ход, нажмите «Ход за…».")
-    return theirs[0]
+    theirs = run_by_gm(call.stage, call.stage.state.free_to_act(fight))
+    if len(theirs) == 1 and theirs != [target]:
+        return theirs[0]
+    awaited = (who for who in theirs if who not in fight.picks)
+    return next((who for who in awaited if not target or target in fight.enemies(who)), None)
+
+
+def _for_whom(call: Call[Prison], fight: Fight) -> Ask:
+    stage = call.stage
+    buttons = (
+        Button(shortened(stage.name(who), LABEL_WIDTH[1]), f"moves {fight.id} {fight.round} #{who}")
+        for who in fight.fighters
+    )
+    return Ask("За кого выбрать ход?", keyboard(buttons))
 
 
 @button_verb("pick")
@@ -87,15 +98,17 @@ def pick(call: Call[Prison]) -> Result:
     words, argument = Words(head), tail.strip()
     fight = _open_round(call, words)
     target = Words(argument).take_name(call.cast()) if argument.startswith("#") else None
-    who = words.take_name(call.cast()) or _picker(call, fight, target)
+    named = words.take_name(call.cast())
+    if (who := named or _picker(call, fight, target)) is None:
+        return _for_whom(call, fight)
     if (move := _move_in(call.args)) == REPEAT:
-        return PickMove(fight.id, fight.round, who)
+        return PickMove(fight.id, fight.round, who, tapped=not named)
     weapon = ""
     if move == Move.PICK_UP:
-        names = {weapon_tag(name): name for name in floor_names(call.stage, fight)}
+        names = {weapon_tag(name): name for name in as_it_stands(call.stage.world, fight).floor}
         if not (weapon := names.get(argument, "")):
             raise NothingOnFloor
-    return PickMove(fight.id, fight.round, who, Pick(Move(move), target, weapon))
+    return PickMove(fight.id, fight.round, who, Pick(Move(move), target, weapon), tapped=not named)
 
 
 def _move_in(args: str) -> str:
@@ -107,18 +120,42 @@ def _move_in(args: str) -> str:
 @button_verb("moves")
 def moves(call: Call[Prison]) -> Result:
     """One fighter's moves as a menu."""
-    words, stage = call.words(), call.stage
+    words = call.words()
     fight = _open_round(call, words)
     if (named := words.take_name(call.cast())) is None:
         if not call.is_gm:
             raise GmOnly
-        fighters = map(stage.game.character, fight.fighters)
-        raise call.which_character("За кого выбрать ход?", fighters, call.args + " {}")
-    who = own_actor(call, named)
-    buttons = move_buttons(stage, fight, who)
+        return _for_whom(call, fight)
+    return _moves_menu(call, fight, own_actor(call, named))
+
+
+def _moves_menu(call: Call[Prison], fight: Fight, who: int) -> Ask:
+    stage = call.stage
+    buttons = own_buttons(stage, fight, who)
     if call.is_gm:
         buttons += ((Button("Вывести из боя", f"leavefight {fight.id} #{who}"),),)
     return Ask(f"{stage.name(who)}, раунд {fight.round}: какой ход? Его никто не увидит.", buttons)
+
+
+@explain.register
+def _(refusal: TargetNeeded, call: Call[Prison]) -> Ask:
+    """It offers every move: a menu of targets alone would tell the group which was chosen."""
+    fight = call.stage.state.fight_of(refusal.character)
+    assert fight is not None
+    return _moves_menu(call, fight, refusal.character)
+
+
+@button_verb("runfight", gm=True)
+def run_fight(call: Call[Prison]) -> Result:
+    """The GM's buttons that a brawl's card has no room for."""
+    fight = _open_round(call, call.words())
+    npcs = run_by_gm(call.stage, call.stage.state.free_to_act(fight))
+    for_npcs = (
+        Button(f"За: {shortened(call.stage.name(who), 12)}", f"moves {call.args} #{who}")
+        for who in npcs
+    )
+    buttons = (*keyboard(for_npcs, 2), *keyboard(gm_buttons(fight)))
+    return Ask(f"Бой, раунд {fight.round}: что сделать?", buttons)
 
 
 @button_verb("skippicks", gm=True)
@@ -138,7 +175,9 @@ explain_with(
         RoundIsOver: "Этот раунд уже прошёл. Ход выбирают под последней карточкой боя: /fight",
         InHold: "{name} в захвате или держит другого и потому действовать не может.",
         NobodyIsArmed: "Обезоруживать некого: у противников нет оружия.",
-        TargetNeeded: "{name}: противников несколько, сначала нужно выбрать цель.",
+        TappedTwice: "Этот раунд уже прошёл, и второе нажатие я не считаю. Если это ход "
+        "в новом раунде, нажмите ещё раз.",
+        AlreadyOrdered: "Уже идём до первой раны: ждём тех, кто ещё не выбрал ход.",
         GrappleBanned: "{name}: после неудачного захвата новый можно только через раунд.",
         TooHurtToFlee: "{name} еле идёт: при таких ранах побег может выбрать только мастер.",
         NothingToRepeat: "В прошлом раунде хода не было: повторять нечего.",

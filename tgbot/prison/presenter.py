@@ -13,7 +13,7 @@ from domain.prison.authority import AuthorityChanged
 from domain.prison.body import Peril
 from domain.prison.castes import CasteChanged, CollaborationMarked
 from domain.prison.cold import Chilled, Sheltered, Warmed
-from domain.prison.fights import FightEnded, FightStarted
+from domain.prison.fights import FightEnded, FightJoined, FightStarted, SidesChanged
 from domain.prison.health import HealthLost, HealthRestored, Stabilised
 from domain.prison.offences import (
     OffenceCounted,
@@ -46,6 +46,7 @@ from tgbot.prison import (
     reports,
     roll_text,
     rolls,
+    sides,
     standing,
     versus,
     weapons,
@@ -67,7 +68,7 @@ class PrisonPresenter(Presenter[Prison]):
     blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
     verbs = (
         *verbs_in(rolls, characters, versus, influence, fights, weapons, health, cold),
-        *verbs_in(standing, offences, picks, relief),
+        *verbs_in(standing, offences, picks, sides, relief),
     )
     rule_pages = PAGES
     house_rules = HOUSE_RULES
@@ -76,7 +77,10 @@ class PrisonPresenter(Presenter[Prison]):
     history_filters = (
         HistoryFilter(("Раны", "здоровье", "лечение"), (HealthLost, HealthRestored, Stabilised)),
         HistoryFilter(("Холод", "морозко"), (Chilled, Warmed, Sheltered)),
-        HistoryFilter(("Бои", "бой", "драки"), (FightStarted, RoundPlayed, AttackMade, FightEnded)),
+        HistoryFilter(
+            ("Бои", "бой", "драки"),
+            (FightStarted, FightJoined, SidesChanged, RoundPlayed, AttackMade, FightEnded),
+        ),
         HistoryFilter(("Оружие",), tuple(WeaponEvent.__subclasses__())),
         HistoryFilter(("Авторитет",), (AuthorityChanged,)),
         HistoryFilter(("Косяки", "западло", "режим"), (OffenceCounted, OffenceForgiven)),

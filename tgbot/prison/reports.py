@@ -7,16 +7,14 @@ from domain.game.characters import CharacterCreated
 from domain.game.events import Action
 from domain.game.fold import HistoryCorrected
 from domain.game.requests import RequestAnswered
-from domain.game.state import Pace
 from domain.prison.castes import CasteChanged
 from domain.prison.challenges import ChallengeAccepted, ChallengeMade
-from domain.prison.fights import FightEnded, FightStarted
-from domain.prison.picks import MovePicked
+from domain.prison.fights import FightEnded, FightJoined, FightStarted
+from domain.prison.picks import MovePicked, UntilWoundOrdered
 from domain.prison.rolling import Purpose, passed
 from domain.prison.rounds import RoundPlayed
 from domain.prison.sheets import StatsChanged
 from domain.prison.state import Prison
-from tgbot import markup
 from tgbot.game.cards import Card
 from tgbot.game.reports import ordinary_cards
 from tgbot.game.russian import action_number, lines, number
@@ -24,7 +22,14 @@ from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card, numbered, tell
 from tgbot.prison.characters import SHEET_ENTRIES, editor_buttons, unusual_stats_warning
 from tgbot.prison.cold import frost_button
-from tgbot.prison.fight_cards import closed_round_card, picked_popup, round_card, round_key
+from tgbot.prison.fight_cards import (
+    call_for_moves,
+    closed_round_card,
+    newcomers_buttons,
+    picked_popup,
+    round_card,
+    round_key,
+)
 from tgbot.prison.fight_text import without_dice
 from tgbot.prison.sheet import stat_lines
 from tgbot.prison.versus import challenge_card, closed_challenge_card
@@ -53,6 +58,10 @@ def _own_cards(report: Report[Prison]) -> list[Card] | None:
         return None
     if played := action.first(RoundPlayed):
         return list(_round_result(action, stage, played))
+    if ordered := action.first(UntilWoundOrdered):
+        return [call_for_moves(stage, stage.state.fights[ordered.fight])]
+    if joined := action.first(FightJoined):
+        return [replace(action_card(action, stage), buttons=newcomers_buttons(stage, joined))]
     if picked := action.first(MovePicked):
         if stage.viewer.member:
             return [Card(picked_popup(stage, picked))]
@@ -83,18 +92,13 @@ def _sheet_cards(action: Action, stage: Stage[Prison]) -> list[Card] | None:
 
 
 def _round_result(action: Action, stage: Stage[Prison], played: RoundPlayed) -> Iterator[Card]:
-    """The round's card turns into its result, unless nobody would find it there."""
+    """A new message, since the round's own card may have scrolled far up by now."""
     result = action_card(action, stage)
-    key = round_key(played.fight, played.round)
-    fight = stage.state.fights.get(played.fight)
-    if fight and stage.ledger.clock.pace is Pace.LIVE and markup.fits(result.text):
-        yield replace(result, key=key)
-    else:
-        closed = f"⚔️ Раунд {played.round} сыгран, итог ниже: {action_number(action.number)}"
-        yield Card(closed, key=key, refresh=True)
-        yield replace(result, text=lines(result.text, _mentions(action, stage)))
-    if fight:
+    yield replace(result, text=lines(result.text, _mentions(action, stage)))
+    if fight := stage.state.fights.get(played.fight):
         yield replace(round_card(stage, fight), anew=True)
+    closed = f"⚔️ Раунд {played.round} сыгран, итог ниже: {action_number(action.number)}"
+    yield Card(closed, key=round_key(played.fight, played.round), refresh=True)
 
 
 def _mentions(action: Action, stage: Stage[Prison]) -> str:
@@ -130,5 +134,7 @@ def popup(report: Report[Prison]) -> str | None:
     action, stage = report.action, report.after
     if rounds := list(action.all(RoundPlayed)):
         return without_dice(stage, action.events[action.events.index(rounds[-1]) :])
+    if action.first(UntilWoundOrdered):
+        return "Начну, как только выберут те, кому нечего повторять."
     picked = action.first(MovePicked)
     return picked_popup(stage, picked) if picked else None

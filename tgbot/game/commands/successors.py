@@ -50,5 +50,3 @@ def _(event: SuccessorKept, stage: AnyStage) -> Iterable[Button]:
 
 
 explain_with({ChoiceIsMade: "Выбор уже сделан: у этого персонажа есть игрок, или он свободен."})
-
-VERBS = (play_again,)

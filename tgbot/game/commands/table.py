@@ -15,13 +15,14 @@ from tgbot.game.commands import (
     rules,
     secrets,
     settings,
+    successors,
     things,
     waiting,
     welcome,
 )
 from tgbot.game.verbs import verbs_in
 
-_PLAY = (characters, dice, fair, things, waiting, corrections, notes, secrets, clocks)
+_PLAY = (characters, successors, dice, fair, things, waiting, corrections, notes, secrets, clocks)
 _SET_UP = (settings, masters, games, rules, welcome, help)
 
 VERBS = verbs_in(*_PLAY, *_SET_UP, request_cards, newcomers)

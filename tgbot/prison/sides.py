@@ -1,0 +1,105 @@
+"""The sides of a fight: typed with «против», or changed by the GM's taps."""
+
+from dataclasses import replace
+
+from domain.prison.fights import ChangeSides, NotFighting
+from domain.prison.sides import OneSideOnly, OnTwoSides, default_sides
+from domain.prison.state import Fight, Prison, Sides, arranged
+from tgbot.game.call import Call
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shortened
+from tgbot.game.russian import lines, listed
+from tgbot.game.telling import explain_with
+from tgbot.game.verbs import button_verb
+from tgbot.parsing.errors import Invalid
+from tgbot.parsing.words import Words
+from tgbot.prison.fight_text import sides_text
+from tgbot.prison.picks import open_fight
+
+
+def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
+    """The names before, between and after «против». «Все» are the players not named."""
+    cast = call.cast()
+    groups: list[list[int]] = [[]]
+    with_everyone: list[int] | None = None
+    everyone: list[int] = []
+    while words:
+        if words.take_keyword("против", "vs", "versus"):
+            groups.append([])
+        elif found := call.everyone(words):
+            everyone, with_everyone = found, groups[-1]
+        elif (who := words.take_name(cast)) is not None:
+            groups[-1] += [who] * (who not in groups[-1])
+        else:
+            raise Invalid(f"{words.unknown_name().reason} Здесь пишут только имена бойцов.")
+    if with_everyone is not None:
+        named = {who for group in groups for who in group}
+        with_everyone += (who for who in everyone if who not in named)
+    return groups
+
+
+def sides_menu(call: Call[Prison], fight: Fight) -> Ask:
+    stage = call.stage
+    names = (
+        Button(shortened(stage.name(who), LABEL_WIDTH[2]), f"sides {fight.id} #{who}")
+        for side in fight.sides
+        for who in side
+    )
+    presets = {arranged(fight.fighters, ()): "Каждый за себя"}
+    presets.setdefault(
+        arranged(fight.fighters, default_sides(stage.world, fight.fighters)), "Игроки против НПС"
+    )
+    others = (
+        (_set(label, fight, sides),) for sides, label in presets.items() if sides != fight.sides
+    )
+    text = lines(f"Стороны: {sides_text(stage, fight.sides)}", "Кто меняет сторону?")
+    return Ask(text, (*keyboard(names, 2), *others))
+
+
+def _set(label: str, fight: Fight, sides: Sides) -> Button:
+    written = " против ".join(" ".join(f"#{who}" for who in side) for side in sides if side)
+    return Button(label, f"setsides {fight.id} {written}")
+
+
+def _destinations(call: Call[Prison], fight: Fight, who: int) -> Ask:
+    stage = call.stage
+    rest = replace(fight, fighters=fight.rivals(who)).sides
+    buttons = [
+        _set(
+            f"Заодно: {shortened(listed(map(stage.name, side)), 22)}",
+            fight,
+            tuple((*each, who) if each == side else each for each in rest),
+        )
+        for side in rest
+        if side != fight.allies(who) and len(rest) > 1
+    ]
+    if fight.allies(who):
+        buttons.append(_set("Против всех", fight, (*rest, (who,))))
+    if not buttons:
+        raise OneSideOnly
+    return Ask(f"{stage.name(who)}: на чьей стороне?", keyboard(buttons, 1))
+
+
+@button_verb("sides", gm=True)
+def sides(call: Call[Prison]) -> Result:
+    words = call.words()
+    fight = open_fight(call, words)
+    if (who := words.take_name(call.cast())) is None:
+        return sides_menu(call, fight)
+    if who not in fight.fighters:
+        raise NotFighting(who)
+    return _destinations(call, fight, who)
+
+
+@button_verb("setsides", gm=True)
+def set_sides(call: Call[Prison]) -> Result:
+    words = call.words()
+    fight = open_fight(call, words)
+    return ChangeSides(fight.id, tuple(tuple(group) for group in take_groups(call, words) if group))
+
+
+explain_with(
+    {
+        OnTwoSides: "{name} не может быть сразу на двух сторонах.",
+        OneSideOnly: "Тогда все окажутся на одной стороне. Закончить бой: /fight стоп",
+    }
+)

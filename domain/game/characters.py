@@ -205,15 +205,19 @@ def bring_back(
     passed = [each for each in world.passed.values() if each.character == id]
     fatal = [each for each in passed if turn.system.led_to_death(world, each)]
     still_open = tuple(each.key for each in passed if each not in fatal)
-    successor = world.played_by(owner)
-    turn.emit(CharacterRevived(id, None if successor else owner, reason, still_open))
+    turn.emit(CharacterRevived(id, None if world.played_by(owner) else owner, reason, still_open))
     # An old log gives no time of death, but a deadline that caused it does.
     fell_due = max((each.due for each in (*fatal, rescued_from) if each), default=None)
     for halted in world.halted.values():
         if halted.deadline.character == id:
             resume_deadline(turn, halted.deadline, fell_due if halted.at is None else halted.at)
-    if owner is not None and successor:
-        turn.emit(ChoiceOffered(id, owner, successor.id))
+
+
+def offer_choice(turn: Turn[Any], revived: Character) -> None:
+    """`revived` is as it was while dead, and so still has its player."""
+    successor = turn.world.played_by(revived.owner)
+    if revived.owner is not None and successor and successor.id != revived.id:
+        turn.emit(ChoiceOffered(revived.id, revived.owner, successor.id))
 
 
 class Rename(Command):
@@ -281,7 +285,9 @@ class Revive(GmCommand):
     reason: str = ""
 
     def decide(self, turn: Turn[Any]) -> None:
-        if turn.character(self.character).alive:
+        character = turn.character(self.character)
+        if character.alive:
             raise NotDead(self.character)
         bring_back(turn, self.character, self.reason)
         turn.system.on_revival(turn, self.character)
+        offer_choice(turn, character)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from domain.game import limits
-from domain.game.characters import bring_back
+from domain.game.characters import bring_back, offer_choice
 from domain.game.deadlines import (
     WARNING,
     DeadlineExtended,
@@ -148,9 +148,12 @@ class Rescue(DeadlineRuling):
         deadline = self.find({**turn.world.passed, **turn.world.deadlines})
         if deadline.character is None:
             raise DeadlineGone
-        dead = not turn.character(deadline.character).alive
+        character = turn.character(deadline.character)
+        dead = not character.alive
         returns = dead and turn.system.led_to_death(turn.world, deadline)
         turn.emit(RescuedInTime(deadline, stays_dead=dead and not returns))
         if returns:
             bring_back(turn, deadline.character, rescued_from=deadline)
         turn.system.on_rescue(turn, deadline)
+        if returns:
+            offer_choice(turn, character)

@@ -40,13 +40,15 @@ async def test_the_gm_changes_sides_by_taps_and_by_typing_and_history_tells_it(p
     await gm.tap("Стороны")
     await gm.tap("Седой")
     changed = await gm.tap("Заодно: Кабан")
-    assert "Стало: Лом 🆚 Седой и Кабан" in changed and sides(changed) == "Лом | Седой Кабан"
+    assert (
+        "Стало: Лом\n— против —\nСедой и Кабан" in changed and sides(changed) == "Лом | Седой Кабан"
+    )
     assert sides(await gm.say("/fight каждый за себя")) == "Лом Седой Кабан"
     assert sides(await gm.say("/undo 8")) == "Лом | Седой Кабан"
     assert sides(await prison.vera.say("/fight против Кабана")) == "Лом Лёха | Седой Кабан"
     await gm.say("/fight стороны")
     assert sides(await gm.tap("Игроки против НПС")) == "Лом Седой Лёха | Кабан"
-    assert "Стало: Лом 🆚 Седой и Кабан" in await gm.say("/history бои")
+    assert "Стало: Лом\n— против —\nСедой и Кабан" in await gm.say("/history бои")
     await prison.assert_projections_match_the_log()
 
 
@@ -63,7 +65,7 @@ async def test_a_brawls_keyboard_fits_a_phone(prison):
         ["Вступить", "Мастеру"],
     ]
     npcs = [f"#{id}" for id in range(4, 21)]
-    for fighters, most_rows in ((["все", *npcs[:5]], 9), (npcs[:8], 9), (["все", *npcs], 13)):
+    for fighters, most_rows in ((["все", *npcs[:5]], 8), (npcs[:8], 8), (["все", *npcs], 14)):
         await prison.gm.tap("Мастеру")
         await prison.gm.tap("Остановить бой")
         card = (await prison.gm.say(f"/fight {' '.join(fighters)}")).card

@@ -24,12 +24,13 @@ _SYSTEMS = {
         "hidden": f"/npc Тень, работяга, сил {HIDDEN_BONUS}",
         "player": (
             "/roll сила 60", "/roll башка", "/versus {anyone} сила", "/influence {anyone}",
-            "/fight {own} {anyone}",
+            "/fight {own} {anyone}", "/fight против {anyone}",
         ),
         "gm": (
             "/wound {anyone}", "/wound {anyone} 3", "/heal {anyone} 2", "/cold {anyone} 3",
             "/warm {anyone}", "/check все сила", "/fight Лом Седой Тень", "/roll Тень сила",
             "/offence {anyone} режим", "/weapon {anyone} заточка", "/attack Тень {anyone}",
+            "/fight Лом Тень против Седой", "/fight стороны",
         ),
     },
     "ставки": {

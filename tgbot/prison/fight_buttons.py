@@ -14,7 +14,7 @@ from tgbot.prison.vocabulary import MOVES
 REPEAT = "again"
 _MOST_ON_FLOOR = 4
 # With the three rows below them, this many still leave a phone room for the card's text.
-_MOST_TARGET_ROWS = 6
+_MOST_TARGET_ROWS = 5
 _SMALL_FIGHT = 3
 
 
@@ -89,11 +89,15 @@ def card_buttons(stage: Stage[Prison], fight: Fight) -> Keyboard:
         rest = keyboard((*everyones, skip, pick_for, sides, until_wound, stop))
         return (*picks.rows_for(began_with), *keyboard(moves), *occasional, *rest)
     in_full = _targets_with_a_row(stage, fight)
-    blows = (picks.aimed(Move.ATTACK, who) for who in began_with if who not in in_full)
+    # Two sides get rows of their own, so that a slip of the finger does not hit an ally.
+    blocks = opening.sides if len(opening.sides) == 2 else (began_with,)
+    blows = (
+        [picks.aimed(Move.ATTACK, who) for who in each if who not in in_full] for each in blocks
+    )
     grapple = picks.plain(Move.GRAPPLE) if len(in_full) < len(began_with) else []
     return (
         *picks.rows_for(in_full),
-        *keyboard(blows, 2),
+        *(row for block in blows for row in keyboard(block, 2)),
         (*grapple, *picks.plain(Move.FLEE, Move.WAIT)),
         *occasional,
         (*picks.plain(Move.DISARM), until_wound),

@@ -11,7 +11,7 @@ from tgbot.game.stage import Stage
 from tgbot.game.telling import numbered
 from tgbot.markup import bold, italic
 from tgbot.prison.fight_buttons import PickButtons, card_buttons, run_by_gm
-from tgbot.prison.fight_text import sides_button
+from tgbot.prison.fight_text import AGAINST, sides_button
 from tgbot.prison.sheet import condition
 from tgbot.prison.vocabulary import MOVES
 
@@ -26,8 +26,8 @@ def round_card(stage: Stage[Prison], fight: Fight) -> Card:
     floor = as_it_stands(stage.world, fight).floor
     text = lines(
         f"⚔️ {bold(f'Раунд {fight.round}')}: выберите ход",
-        _last_round(stage, fight),
         *_roster(stage, fight),
+        _last_round(stage, fight),
         f"На полу: {listed(floor[:_MOST_NAMED])}" if floor else "",
         "Ходы будут повторяться до первой раны." * fight.until_wound,
     )
@@ -41,15 +41,15 @@ def _last_round(stage: Stage[Prison], fight: Fight) -> str:
     if not opening or opening.wounded is None or sum(map(len, opening.sides)) <= 3:
         return ""
     names = listed(map(stage.name, opening.wounded))
-    outcome = f"раны получили: {names}" if names else "без ран"
-    return italic(f"Прошлый раунд — {outcome}")
+    outcome = f": раны — {names}" if names else " обошёлся без ран"
+    return italic(f"Раунд {fight.round - 1}{outcome}")
 
 
 def _roster(stage: Stage[Prison], fight: Fight) -> Iterator[str]:
     has_allies = len(fight.sides) < len(fight.fighters)
     for place, side in enumerate(fight.sides):
         if place and has_allies:
-            yield italic("— против —")
+            yield AGAINST
         yield from (_fighter_line(stage, fight, who) for who in side)
 
 

@@ -34,11 +34,13 @@ from tgbot.game.roll_text import term_text, verdict_text
 from tgbot.game.russian import dotted, lines, listed, number, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import offer, tell
-from tgbot.markup import bold, plain
+from tgbot.markup import bold, italic, plain
 from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.roll_text import roll_title, why_no_authority
 from tgbot.prison.vocabulary import MOVES
 
+# Set apart by dashes, or the names after it would have to be declined.
+AGAINST = italic("— против —")
 _DEEDS = (AttackMade, HoldTaken, GrappleFailed, DisarmAttempted, FlightFailed, FightLeft)
 _OTHER_PARAGRAPHS = (
     *(RoundPlayed, MoveDropped, WeaponDrawn, WeaponPickedUp),
@@ -165,11 +167,10 @@ def _has_allies(sides: Sides) -> bool:
     return any(len(side) > 1 for side in sides)
 
 
-def sides_text(stage: Stage[Prison], sides: Sides) -> str:
-    """With a sign for «против», after which the names would have to be declined."""
+def sides_text(stage: Stage[Prison], sides: Sides, gap: str = " ") -> str:
     if not _has_allies(sides):
         return "каждый за себя"
-    return " 🆚 ".join(listed(map(stage.title, side)) for side in sides)
+    return f"{gap}{AGAINST}{gap}".join(listed(map(stage.title, side)) for side in sides)
 
 
 def sides_button(fight: int) -> Button:
@@ -188,7 +189,7 @@ def _(event: SidesChanged, stage: Stage[Prison]) -> str:
     return lines(
         "⚔️ Стороны в бою меняются",
         f"Было: {plain(sides_text(stage, event.before))}",
-        f"Стало: {sides_text(stage, event.after)}",
+        "\nСтало: " + sides_text(stage, event.after, "\n"),
     )
 
 

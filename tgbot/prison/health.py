@@ -101,7 +101,7 @@ def _(event: rules.HealthLost, stage: Stage[Prison]) -> Iterable[Button]:
 @tell.register
 def _(event: rules.Stabilised, stage: Stage[Prison]) -> str:
     return dotted(
-        f"🩺 {stage.title(event.character)}", "врач успел, жизнь вне опасности", event.reason
+        f"🩺 {stage.title(event.character)}", "врач успел, раны уже не убьют", event.reason
     )
 
 

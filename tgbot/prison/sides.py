@@ -51,7 +51,7 @@ def sides_menu(call: Call[Prison], fight: Fight) -> Ask:
     others = (
         (_set(label, fight, sides),) for sides, label in presets.items() if sides != fight.sides
     )
-    text = lines(f"Стороны: {sides_text(stage, fight.sides)}", "Кто меняет сторону?")
+    text = lines("Стороны: " + sides_text(stage, fight.sides, "\n"), "\nКто меняет сторону?")
     return Ask(text, (*keyboard(names, 2), *others))
 
 

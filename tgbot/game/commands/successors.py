@@ -26,7 +26,7 @@ def play_again(call: AnyCall) -> Result:
 def _(event: ChoiceOffered, stage: AnyStage) -> str:
     player = stage.mention_member(event.member, stage.member_name(event.member))
     return (
-        f"❓ {player}, у вас уже новый персонаж — {stage.name(event.successor)}, поэтому "
+        f"\n❓ {player}, у вас уже новый персонаж — {stage.name(event.successor)}, поэтому "
         f"{stage.name(event.character)} пока без игрока. Кем играете дальше?"
     )
 

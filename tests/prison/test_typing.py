@@ -141,7 +141,10 @@ def test_a_short_name_is_not_swallowed_by_the_long_stat_after_it(stat, title):
         ),
         ("weapon Кабан -заточку", TakeWeapon(KABAN, "заточка")),
         ("weapon Кабан передать заточку Лому", HandOver(KABAN, LOM, "заточка")),
-        ("fight Лом против Кабана и Щегла", StartFight((LOM, KABAN, SHCHEGOL))),
+        (
+            "fight Лом против Кабана и Щегла",
+            StartFight((LOM, KABAN, SHCHEGOL), ((LOM,), (KABAN, SHCHEGOL))),
+        ),
         ("attack Кабан на Лома", Attack(KABAN, LOM)),
         (
             "npc Вертухай, х2, охранник, авторитет 1",

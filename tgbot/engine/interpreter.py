@@ -4,7 +4,7 @@ from dataclasses import replace
 from inspect import isawaitable
 
 from domain.game.refusals import GmOnly, Refusal
-from domain.game.secrecy import Secretly
+from domain.game.secrecy import CannotBeSecret, Secretly
 from domain.game.turn import Command
 from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
@@ -23,8 +23,9 @@ async def interpret(call: AnyCall, line: str) -> tuple[AnyCall, Result]:
     call = replace(call, verb=verb.name if verb else name, args=args.strip())
     result = await _parse(verb, call)
     if not isinstance(result, Instead):
-        return call, _kept_secret(result) if call.secret else result
-    call, final = await interpret(replace(call, secret=call.secret or result.secret), result.line)
+        return call, _kept_secret(result, verb, call) if call.secret else result
+    call = replace(call, secret=call.secret or result.secret, agreed=call.agreed or result.agreed)
+    call, final = await interpret(call, result.line)
     if result.amend and isinstance(final, Command):
         final = result.amend(final)
     elif result.amend and isinstance(final, Performance) and final.command:
@@ -75,18 +76,24 @@ def _not_of_this_game(call: AnyCall) -> str:
     )
 
 
-def _kept_secret(result: Result) -> Result:
-    """Whatever follows from `/secret` stays under it, through any number of questions."""
-    match result:
-        case Command() if not isinstance(result, Secretly):
-            return Secretly(result)
-        case Performance(command=Command() as command) if not isinstance(command, Secretly):
-            return replace(result, command=Secretly(command))
-        case Ask():
-            return _secret_menu(result)
-        case Prompt():
-            return replace(result, line=_secret_line(result.line))
-    return result
+def _kept_secret(result: Result, verb: Verb | None, call: AnyCall) -> Result:
+    """Under `/secret` all is refused but what is known to stay secret, through any questions."""
+    plan = Performance(result) if isinstance(result, Command) else result
+    offered = call.verb == "roll" or call.verb in call.stage.presenter.secret_verbs
+    # A verb that only buttons run was reached by a question of one that may be secret.
+    may_ask = offered or verb is None or verb.secret or not verb.summary
+    match plan:
+        case Performance(command=Secretly()):
+            return plan
+        case Performance(command=Command() as command):
+            return replace(plan, command=Secretly(command))
+        case Ask() if may_ask:
+            return _secret_menu(plan)
+        case Prompt() if may_ask:
+            return replace(plan, line=_secret_line(plan.line))
+        case Notice() if may_ask:
+            return plan
+    return worded(CannotBeSecret(), call)
 
 
 def _secret_menu(ask: Ask) -> Ask:

@@ -99,6 +99,7 @@ class Call(Value, Generic[S]):
     upload: Upload | None = None
     # Members by the words that link to them: how Telegram mentions one who has no username.
     mentioned: Mapping[str, int] = field(default_factory=dict)
+    agreed: bool = False  # The sender has said yes to `ask_before_showing`.
 
     @property
     def stage(self) -> Stage[S]:

@@ -108,6 +108,7 @@ class Instead(Value):
 
     line: str
     secret: bool = False  # As under `/secret`.
+    agreed: bool = False  # Its sender has agreed that the group will see it.
     amend: Callable[[Command], Command] | None = None  # For the command that the line comes to.
 
 
@@ -119,3 +120,10 @@ class Job(Value):
 
 
 Result = Command | Performance | Card | Ask | Prompt | Notice | Instead | Job
+
+
+def ask_before_showing(what: str, line: str) -> Ask:
+    """For a line in a private chat whose sender may not expect the group to see `what`."""
+    return Ask(
+        f"{what} увидят все в группе. Отправить?", ((Button("Да, в группу", f"public {line}"),),)
+    )

@@ -21,6 +21,7 @@ class Verb(Value):
     gm: bool = False
     everyday: bool = False  # In the Telegram menu, and on the first page of the help.
     needs_game: bool = True
+    secret: bool = False  # It may be used under `/secret`.
 
     @property
     def name(self) -> str:
@@ -35,10 +36,13 @@ def verb(
     gm: bool = False,
     everyday: bool = False,
     needs_game: bool = True,
+    secret: bool = False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
-    return lambda parse: Verb(parse, each, summary, help, examples, gm, everyday, needs_game)
+    return lambda parse: Verb(
+        parse, each, summary, help, examples, gm, everyday, needs_game, secret
+    )
 
 
 def button_verb(name: str, *, gm: bool = False, needs_game: bool = True) -> Callable[[Parse], Verb]:

@@ -33,6 +33,7 @@ _BARE_AGAINST = re.compile(f"{AGAINST}$")
     help="Характеристику и бонус от авторитета я выбираю по кастам. Со словом «против» и "
     "характеристикой собеседника бросок будет противопоставительным.",
     examples=("/influence Щегол 60", "/influence работяги", "/influence Щегол против башка"),
+    secret=True,
 )
 def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())

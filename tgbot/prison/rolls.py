@@ -50,6 +50,7 @@ _D100_AND_WORD = re.compile(r"1?[dдк]100[ +]+(?P<word>\w+)", re.IGNORECASE)
     "со знаком — бонус или штраф. Мастер может первым словом назвать персонажа.",
     examples=("/roll сила 60 +10 ломаю дверь", "/roll башка очень сложно", "/roll 2d6+1"),
     everyday=True,
+    secret=True,
 )
 def roll(call: Call[Prison]) -> Result:
     _doubt_stat_after_dice(call.args)

@@ -53,6 +53,7 @@ def versus_chance(stage: Stage[Prison], versus: rules.Versus) -> str:
     help="Оба бросают и сравнивают результаты. Одна характеристика — у обоих, две — ваша и "
     "соперника. Персонаж другого игрока отвечает кнопкой.",
     examples=("/versus Кабан сила", "/versus Лом сила Кабан прон"),
+    secret=True,
 )
 def versus(call: Call[Prison]) -> Result:
     words = call.words()

@@ -69,6 +69,7 @@ _LOOSE_NUMBER = re.compile(r"[-+] ?[0-9]+(?!\w)|[1-3](?![^\s,;])")
         "/weapon Лом забрать",
     ),
     gm=True,
+    secret=True,
 )
 def weapon(call: Call[Prison]) -> Result:
     words = call.words()

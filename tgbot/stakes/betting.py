@@ -22,6 +22,7 @@ from tgbot.stakes.terms import Terms
     "перк и написать, что делает персонаж. При провале под карточкой появятся перебросы.",
     examples=("/stake большая срезаю кошель", "/stake малая +Меткий стреляю", "/ставка олл-ин"),
     everyday=True,
+    secret=True,
 )
 def stake(call: Call[Campaign]) -> Result:
     return _stake(call)
@@ -43,6 +44,7 @@ def _stake(call: Call[Campaign]) -> Result:
     summary="Ставка или свободные кубики",
     help="То же, что /stake. Если написать кубики, бот просто бросит их, без ставки и исхода.",
     examples=("/roll большая срезаю кошель", "/roll 2d6+1", "/roll к100"),
+    secret=True,
 )
 def roll(call: Call[Campaign]) -> Result:
     return free_dice(call, call.args) or _stake(call)

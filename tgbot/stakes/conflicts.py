@@ -35,6 +35,7 @@ _ID = r"(-?[0-9]{1,9})"  # A secret action's is negative.
     help="То же, что кнопка под проваленной ставкой. Назовите класс, навык или умение, "
     "которое подходит к делу.",
     examples=("/reroll карманник", "/переброс класс"),
+    secret=True,
 )
 def reroll(call: Call[Campaign]) -> Result:
     words = call.words()
@@ -102,6 +103,7 @@ def again(call: Call[Campaign]) -> Result:
     summary="Принять провал",
     help="То же, что кнопка «Принять» под проваленной ставкой: перебросов не будет.",
     examples=("/accept",),
+    secret=True,
 )
 def accept(call: Call[Campaign]) -> Result:
     if re.fullmatch(_ID, call.args):

@@ -30,6 +30,7 @@ def free_dice(call: AnyCall, text: str) -> Result | None:
     help="Без игры — любые кубики. В игре — ещё и броски по её правилам.",
     examples=("/roll 2d6+1", "/roll к100"),
     needs_game=False,
+    secret=True,
 )
 async def roll(call: AnyCall) -> Result:
     if result := free_dice(call, call.args):
@@ -46,6 +47,7 @@ async def roll(call: AnyCall) -> Result:
     help="Просто кубик: без характеристик, штрафов и вердикта.",
     examples=("/d100", "/d100 +10 на удачу"),
     needs_game=False,
+    secret=True,
 )
 def d100(call: AnyCall) -> Result:
     return Instead(f"d 100 {call.args}")
@@ -57,6 +59,7 @@ def d100(call: AnyCall) -> Result:
     help="Число граней пишется слитно с командой.",
     examples=("/d20", "/к6"),
     needs_game=False,
+    secret=True,
 )
 def any_die(call: AnyCall) -> Result:
     if not call.args[:1].isdigit():

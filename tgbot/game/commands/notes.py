@@ -40,8 +40,11 @@ def _noted(call: AnyCall, post: KeepPost) -> Performance:
     summary="Заметка в историю",
     help="Текст после команды или сообщение, на которое вы ею отвечаете.",
     examples=("/note ключ спрятан за печкой",),
+    secret=True,
 )
 def note(call: AnyCall) -> Result:
+    if call.private and not call.secret:
+        return Instead(call.line, secret=True)
     replied = call.reply
     if replied.member and replied.text:
         if call.args:
@@ -60,6 +63,7 @@ def note(call: AnyCall) -> Result:
     help="В ответ на пост — записывает его. «Вкл» и «выкл» от мастера — записывать ли все посты "
     "этой темы и их правки.",
     examples=("/record вкл", "/record выкл"),
+    secret=True,
 )
 async def record(call: AnyCall) -> Result:
     switch = SWITCH.match(call.args)

@@ -54,6 +54,11 @@ def secret(call: AnyCall) -> Result:
     return Instead(line, secret=True)
 
 
+@button_verb("public")
+def in_public(call: AnyCall) -> Result:
+    return Instead(call.args, agreed=True)
+
+
 @button_verb("peek")
 async def peek(call: AnyCall) -> Result:
     """A pop-up is seen by its presser alone, so here the viewer is the person, not the group."""

@@ -27,6 +27,7 @@ _BETWEEN_THINGS = re.compile(rf"\s*[;\n]\s*|,\s+|,(?={_SIGN})|\s+(?={_SIGN}[^\W\
     summary="Вещи персонажа",
     help="Плюс даёт вещь, минус забирает; несколько — через запятую. Игрок меняет только свои.",
     examples=("/item Лом +верёвка", "/item Лом +фонарь, +хлеб", "/item"),
+    secret=True,
 )
 def item(call: AnyCall) -> Result:
     sign = _FIRST_SIGN.search(call.args)

@@ -1,6 +1,6 @@
 """A GM's call for rolls. Each system has its own commands to make one and to answer it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,8 @@ from domain.game.turn import GmCommand, Turn
 from domain.game.value import put, without
 
 _ANSWERED_KEPT = 20  # So that their cards can follow a reroll or a ruling.
+# Why a request to everyone leaves someone out.
+UNCLAIMED, UNABLE = "unclaimed", "unable"
 
 
 class RollRequested(Event):
@@ -51,6 +53,10 @@ class RequestAnswered(CharacterEvent):
 class RequestClosed(Refusal): ...
 
 
+class NobodyCanAnswer(Refusal):
+    left_out: dict[int, str]
+
+
 class NotRequested(Refusal):
     character: int
 
@@ -76,12 +82,31 @@ def _with_answer(world: World[S], request: Request, character: int, roll: Roll |
 
 
 def request_rolls(
-    turn: Turn[Any], characters: Sequence[int], terms: Roll, hidden_terms: tuple[Term, ...] = ()
+    turn: Turn[Any],
+    characters: Sequence[int],
+    terms: Roll,
+    hidden_terms: tuple[Term, ...] = (),
+    *,
+    everyone: bool = False,
+    unable: Container[int] = (),
 ) -> None:
-    asked = tuple(dict.fromkeys(turn.living(character).id for character in characters))
-    if asked:
-        request = Request(turn.number, turn.scene, terms, asked, hidden_terms=hidden_terms)
+    """A request to `everyone` passes over those with no player, and those who are `unable`.
+
+    One who is named is always asked, since the GM can roll for them.
+    """
+    named = {who: turn.living(who) for who in characters}
+    left_out = {
+        who: UNCLAIMED if character.claimable else UNABLE
+        for who, character in named.items()
+        if everyone and (character.claimable or who in unable)
+    }
+    if asked := tuple(who for who in named if who not in left_out):
+        request = Request(
+            turn.number, turn.scene, terms, asked, hidden_terms=hidden_terms, left_out=left_out
+        )
         turn.emit(RollRequested(request))
+    elif left_out:
+        raise NobodyCanAnswer(left_out)
 
 
 def awaiting(turn: Turn[Any], request: int, character: int) -> Request:

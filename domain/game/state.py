@@ -70,6 +70,7 @@ class Request(Value):
     characters: tuple[int, ...]
     answers: dict[int, Roll | None] = field(default_factory=dict)  # None: skipped.
     hidden_terms: tuple[Term, ...] = ()  # From hidden characters' sheets: only GMs see them.
+    left_out: dict[int, str] = field(default_factory=dict)  # Of «все», each with the reason's key.
 
     @property
     def awaited(self) -> tuple[int, ...]:

@@ -38,9 +38,12 @@ class Check(Command):
 class RequestCheck(GmCommand):
     characters: tuple[int, ...]
     attempt: Attempt = Attempt()
+    everyone: bool = False  # They were called as «все», not by name.
 
     def decide(self, turn: Turn[Prison]) -> None:
-        request_rolls(turn, self.characters, declare(turn, self.attempt, *self.characters))
+        terms = declare(turn, self.attempt, *self.characters)
+        helpless = {who for who in self.characters if turn.state.sheet(who).helpless}
+        request_rolls(turn, self.characters, terms, everyone=self.everyone, unable=helpless)
 
 
 class AnswerCheck(Command):

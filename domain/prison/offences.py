@@ -91,6 +91,7 @@ class Accuse(GmCommand):
     characters: tuple[int, ...]
     offence: Offence
     reason: str = ""
+    everyone: bool = False  # They were called as «все», not by name.
 
     def decide(self, turn: Turn[Prison]) -> None:
         terms = Roll(
@@ -100,7 +101,8 @@ class Accuse(GmCommand):
             target=self.offence,
             reason=self.reason,
         )
-        request_rolls(turn, self.characters, terms)
+        helpless = {who for who in self.characters if turn.state.sheet(who).helpless}
+        request_rolls(turn, self.characters, terms, everyone=self.everyone, unable=helpless)
 
 
 class ChangeStrikes(GmCommand):

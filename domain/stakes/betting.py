@@ -46,6 +46,7 @@ class RequestStake(GmCommand):
     traits: tuple[str, ...] = ()
     modifiers: tuple[int, ...] = ()
     reason: str = ""
+    everyone: bool = False  # They were called as «все», not by name.
 
     def decide(self, turn: Turn[Campaign]) -> None:
         traits = [self._trait(turn, key) for key in dict.fromkeys(self.traits)]
@@ -55,7 +56,8 @@ class RequestStake(GmCommand):
         for who in self.characters:
             hidden += _hidden_in(turn, who, self.reason)
         hidden_terms = tuple(map(term_of, {trait.key: trait for trait in hidden}.values()))
-        request_rolls(turn, self.characters, _terms(self.stake, terms, self.reason), hidden_terms)
+        roll = _terms(self.stake, terms, self.reason)
+        request_rolls(turn, self.characters, roll, hidden_terms, everyone=self.everyone)
 
     def _trait(self, turn: Turn[Campaign], key: str) -> Trait:
         """Its value is left to each sheet if they differ, or if the card must not show it."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from domain.game import limits
 from domain.game.events import Event
 from domain.game.refusals import Refusal
+from domain.game.requests import SkipAnswers
 from domain.game.state import World
 from domain.game.turn import GmCommand, Turn, require_length
 from domain.stakes.conflicts import lapses
@@ -44,11 +45,14 @@ class PlotUnderWay(Refusal): ...
 
 class StartChapter(GmCommand):
     title: str = ""
+    closes_requests: bool = False
 
     def decide(self, turn: Turn[Campaign]) -> None:
         require_length("name", self.title, limits.NAME)
         number = next_chapter(turn.world, self.title)
         turn.emit(ChapterStarted(number, self.title), *lapses(turn.state, lambda conflict: True))
+        for request in tuple(turn.world.requests) if self.closes_requests else ():
+            SkipAnswers(request).decide(turn)
 
 
 def next_chapter(world: World[Campaign], title: str) -> int:

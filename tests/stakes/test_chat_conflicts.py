@@ -173,7 +173,6 @@ async def test_a_forgotten_perk_or_malus_is_added_by_a_button_or_by_name(game):
 async def test_a_check_invokes_a_malus_by_name_and_locks_it(game, terms):
     assert "−10 боится темноты · лезет · №4" in await game.gm.say(f"/check Рику {terms}")
     await game.gm.say("/trait Рик боится темноты -30")
-    await game.anya.tap("Бросить")
     assert "🎲 89 −10 боится темноты = 79" in await game.anya.tap("Бросить · 11%", dice=[89])
 
 

@@ -144,13 +144,13 @@ async def test_an_evening_of_two_chapters_is_played_by_taps_and_typed_names(dura
     await gm.say("/plot")
 
     await anya.say("/pad")
-    await taps(anya, "Большая", "Меткая", "Бросить", dice=[20])
+    await taps(anya, "С перком", "Меткая", "Большая", dice=[20])
     await anya.tap("Класс", dice=[21])
     assert "большой выигрыш" in await anya.tap("Засада", dice=[50])
 
     await gm.say("/check")
     await taps(gm, "Ива", "Олл-ин")
-    assert "Класс · 21%" not in (await taps(anya, "Бросить", "Бросить", dice=[3])).labels
+    assert "Класс · 21%" not in (await taps(anya, "Бросить", dice=[3])).labels
     await anya.tap("Принять")
     await gm.say("/party")
     assert "10/10 → 7/10" in await taps(gm, "Ива", "Мастеру", "Жизненная сила", "−3")
@@ -160,7 +160,7 @@ async def test_an_evening_of_two_chapters_is_played_by_taps_and_typed_names(dura
     await gm.tap("с названием")
     assert "Глава 2 · Тот берег" in await gm.answer("Тот берег")
     await anya.say("/stake")
-    await taps(anya, "Малая", "Бросить", dice=[4])
+    await taps(anya, "Малая", dice=[4])
     await anya.tap("Класс", dice=[5])
     await taps(gm, "Вето", "Закрыть")
 

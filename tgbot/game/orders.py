@@ -9,7 +9,7 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, keyboard
 from tgbot.game.russian import dotted, listed, number
 from tgbot.game.stage import AnyStage
-from tgbot.game.whom import references, whom
+from tgbot.game.whom import everyone_written, references, whom
 from tgbot.parsing.numbers import Number, bounded
 from tgbot.parsing.reasons import doubt_trailing, with_reason
 from tgbot.parsing.slots import Slot, fill
@@ -42,10 +42,13 @@ class Order(Value):
     amount: Number | None  # None if none was typed. After «=» its value may be negative.
     greatest: int | None
     reason: str
+    everyone: bool = False  # They were called as «все», not by name.
 
     def line(self, args: str, verb: str = "") -> str:
         """This order with other arguments, or for another verb. The names and the reason stay."""
-        head = f"{verb or self.call.verb} {references(self.characters)} {args}"
+        who = self.characters
+        names = everyone_written(self.call, who) if self.everyone else references(who)
+        head = f"{verb or self.call.verb} {names} {args}"
         return with_reason(head.strip(), self.reason)
 
     def ask(self, question: str, lines: Mapping[str, str]) -> Ask:
@@ -74,13 +77,14 @@ def read_order(
     if keywords and not words.peek(call.cast(guesses=False)):
         fill(words, *keywords)
     amount, greatest = scale.take(words) if scale else (None, None)
-    characters = whom(call, words, question)
+    everyone = tuple(call.everyone(words))
+    characters = everyone or whom(call, words, question)
     fill(words, *keywords)
     if scale and amount is None:
         amount, greatest = scale.take(words)
         if amount is None:
             doubt_trailing(words, _AMOUNT_AT_THE_END, "Величина")
-    return Order(call, characters, amount, greatest, words.rest())
+    return Order(call, characters, amount, greatest, words.rest(), bool(everyone))
 
 
 def change_text(stage: AnyStage, who: int, what: str, before: int, after: int, why: str) -> str:

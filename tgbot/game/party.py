@@ -71,13 +71,17 @@ def awaited(stage: AnyStage) -> list[Owed]:
 
 def owed_text(stage: AnyStage, owed: Owed) -> str:
     if owed.kind == _REQUEST:
-        return f"бросок по проверке {action_number(owed.id)}"
+        roll = stage.world.requests[owed.id].roll
+        title = stage.presenter.roll_title(stage, roll)
+        return f"бросок по проверке {action_number(owed.id)} ({title})"
     return stage.presenter.owed_text(owed)
 
 
 def owed_buttons(stage: AnyStage, owed: Owed) -> list[Button]:
     if owed.kind == _REQUEST:
-        return [Button("Бросить", f"answer {owed.id} #{owed.character}", about=owed.character)]
+        request, who = stage.world.requests[owed.id], owed.character
+        roll = Button(stage.presenter.request_label(request), f"answer {owed.id} #{who}", about=who)
+        return [roll, *stage.presenter.answer_buttons(stage, request, who)]
     return list(stage.presenter.owed_buttons(stage, owed))
 
 

@@ -132,6 +132,10 @@ class Presenter(ABC, Generic[S]):
         """Rows to go under «Бросить»."""
         return ()
 
+    def answer_buttons(self, stage: Stage[S], request: Request, character: int) -> Iterable[Button]:
+        """For `/waiting`: the character's ways to answer, beside «Бросить»."""
+        return ()
+
     def answer_in_play(self, stage: Stage[S], request: Request, character: int) -> bool:
         """Whether the character has rolled, but may yet reroll: the request is not complete."""
         return False

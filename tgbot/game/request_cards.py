@@ -1,5 +1,7 @@
 """The card of a GM's `/check`, and who answers it."""
 
+from collections.abc import Mapping
+
 from domain.game import requests as rules
 from domain.game.state import Request
 from tgbot.game.call import AnyCall
@@ -7,14 +9,17 @@ from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.roll_text import dice_line, term_text, verdict_text
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage
-from tgbot.game.telling import explain_with, numbered, tell
+from tgbot.game.telling import explain, explain_with, numbered, tell
 from tgbot.game.verbs import button_verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.words import Words
 
+_MOST_SHOWN = 5
+_WHY_LEFT_OUT = {rules.UNCLAIMED: "без игрока", rules.UNABLE: "не может действовать"}
 
-def _terms(stage: AnyStage, request: Request) -> str:
+
+def terms_line(stage: AnyStage, request: Request) -> str:
     roll = request.roll
     title = stage.presenter.roll_title(stage, roll)
     against = f"против {roll.threshold}" if roll.threshold is not None else ""
@@ -42,10 +47,17 @@ def _answer_line(stage: AnyStage, request: Request, character: int) -> str:
     return lines(numbered(head, roll.number), dice_line(stage, roll))
 
 
+def left_out_text(stage: AnyStage, left_out: Mapping[int, str]) -> str:
+    names = (f"{stage.name(who)} ({_WHY_LEFT_OUT[why]})" for who, why in left_out.items())
+    head = "Не участвует" if len(left_out) == 1 else "Не участвуют"
+    return f"{head}: {', '.join(names)}" if left_out else ""
+
+
 def request_card(stage: AnyStage, request: Request) -> Card:
     text = lines(
-        numbered(f"📣 Проверка: {_terms(stage, request)}", request.id),
+        numbered(f"📣 Проверка: {terms_line(stage, request)}", request.id),
         *(_answer_line(stage, request, character) for character in request.characters),
+        left_out_text(stage, request.left_out),
     )
     key = f"request.{request.id}"
     if not request.awaited:
@@ -78,6 +90,14 @@ def completion_text(stage: AnyStage, request: Request, under: int) -> str:
     first, *others = request.answers.values()
     is_above = not others and (first is None or first.number == under)
     return head if is_above else lines(head, *results)
+
+
+def awaited_requests(call: AnyCall, who: int) -> list[Request]:
+    """Those that a player's own roll may be meant to answer."""
+    if call.is_gm or call.secret:
+        return []
+    requests = call.stage.world.requests.values()
+    return [each for each in requests if who in each.awaited][-_MOST_SHOWN:]
 
 
 def _open_request(call: AnyCall, words: Words) -> Request:
@@ -118,7 +138,10 @@ def skip_answer(call: AnyCall) -> Result:
 @tell.register
 def _(event: rules.RollRequested, stage: AnyStage) -> str:
     names = listed(map(stage.name, event.request.characters))
-    return f"📣 Проверка ({names}): {_terms(stage, event.request)}"
+    return lines(
+        f"📣 Проверка ({names}): {terms_line(stage, event.request)}",
+        left_out_text(stage, event.request.left_out),
+    )
 
 
 @tell.register
@@ -128,6 +151,14 @@ def _(event: rules.RequestAnswered, stage: AnyStage) -> str:
     unrolled = f"проверка {action_number(event.request)} без броска"
     verdict = verdict_text(event.roll) if event.roll else ""
     return dotted(stage.title(event.character), unrolled, verdict)
+
+
+@explain.register
+def _(refusal: rules.NobodyCanAnswer, call: AnyCall) -> str:
+    return lines(
+        "Бросать некому. Чтобы бросить за персонажа, назовите его по имени.",
+        left_out_text(call.stage, refusal.left_out),
+    )
 
 
 explain_with(

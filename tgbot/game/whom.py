@@ -43,6 +43,12 @@ def require_own(call: AnyCall, character: Character) -> None:
         raise NotYours(character.id)
 
 
+def everyone_written(call: AnyCall, characters: Iterable[int]) -> str:
+    """Those who were called as «все», as a button's line calls them again."""
+    others = {each.id for each in call.stage.world.living() if not each.npc} - set(characters)
+    return f"все кроме {references(sorted(others))}" if others else "все"
+
+
 def references(characters: Iterable[int]) -> str:
     """The characters as a button's line names them."""
     return " ".join(f"#{character}" for character in characters)

@@ -32,7 +32,7 @@ def offence(call: Call[Prison]) -> Result:
     kind = Slot(OFFENCES)
     order = read_order(call, "Чей косяк?", None, kind)
     if kind.value:
-        return rules.Accuse(order.characters, kind.value, order.reason)
+        return rules.Accuse(order.characters, kind.value, order.reason, order.everyone)
     return order.ask_which("какой косяк?", *map(OFFENCES.title, Offence))
 
 

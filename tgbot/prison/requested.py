@@ -6,19 +6,12 @@ from domain.prison.rolling import odds
 from domain.prison.state import Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, keyboard
+from tgbot.game.request_cards import awaited_requests
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.prison.roll_text import roll_title
 
 APART = "отдельно"
-_MOST_SHOWN = 5
-
-
-def awaited_requests(call: Call[Prison], who: int) -> list[Request]:
-    if call.is_gm or call.secret:
-        return []
-    requests = call.stage.world.requests.values()
-    return [each for each in requests if who in each.awaited][-_MOST_SHOWN:]
 
 
 def request_line(stage: Stage[Prison], request: Request) -> str:

@@ -10,12 +10,12 @@ from domain.prison.state import SEVERE, Prison, Stat
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Keyboard, Result, keyboard, shortened
 from tgbot.game.commands.dice import free_dice
-from tgbot.game.request_cards import answering
+from tgbot.game.request_cards import answering, awaited_requests
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
-from tgbot.game.whom import own_actor, references, replied_or_asked
+from tgbot.game.whom import everyone_written, own_actor, references, replied_or_asked
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill_one, keyword
 from tgbot.parsing.text import DASHES
@@ -31,7 +31,6 @@ from tgbot.prison.attempts import (
 from tgbot.prison.requested import (
     APART,
     answer_button,
-    awaited_requests,
     request_line,
     unless_requested,
 )
@@ -157,15 +156,16 @@ def check(call: Call[Prison]) -> Result:
     attempt = replace(form.attempt(), listener=target, against_cold=bool(cold.value))
     if attempt.stat and (sway.value or (cold.value and attempt.stat is not Stat.TOUGHNESS)):
         raise Invalid("Для влияния и холода характеристику выбираю я: уберите её из команды.")
+    names = everyone_written(call, who) if all_.value else references(who)
     if sway.value and target is None:
         options = listener_options(call, who)
-        first = f"{references(who)} {INFLUENCE}"
+        first = f"{names} {INFLUENCE}"
         raise Ambiguous(
             "На кого влияем?", [(label, written(attempt, first, one)) for label, one, _ in options]
         )
     if attempt.stat or form.no_stat.value or sway.value or cold.value:
-        return RequestCheck(who, attempt)
-    raise _which_check(call.stage, who, attempt)
+        return RequestCheck(who, attempt, everyone=bool(all_.value))
+    raise _which_check(call.stage, who, names, attempt)
 
 
 def _refuse_stranger(words: Words) -> None:
@@ -176,8 +176,10 @@ def _refuse_stranger(words: Words) -> None:
         raise words.unknown_name()
 
 
-def _which_check(stage: Stage[Prison], who: tuple[int, ...], attempt: Attempt) -> Ambiguous:
-    alone, named = who[0] if len(who) == 1 else None, references(who)
+def _which_check(
+    stage: Stage[Prison], who: tuple[int, ...], named: str, attempt: Attempt
+) -> Ambiguous:
+    alone = who[0] if len(who) == 1 else None
     cold_odds = chance(stage, alone, replace(attempt, against_cold=True))
     return Ambiguous(
         f"{dotted(listed(map(stage.name, who)), terms_text(attempt))}\nЧто проверяем?",

@@ -1,5 +1,7 @@
 """`/stake`, `/roll` and `/check`: from typed words to a slip."""
 
+from dataclasses import replace
+
 from domain.game.requests import AlreadyAnswered, NotRequested
 from domain.stakes.betting import MalusIsTheGms
 from domain.stakes.state import Campaign, Stake
@@ -11,7 +13,7 @@ from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import own_actor, whom
 from tgbot.parsing.slots import Slot, fill, fill_one
-from tgbot.stakes.slips import Slip, next_step
+from tgbot.stakes.slips import TOGGLES_FIRST, Slip, next_step, pad_line
 from tgbot.stakes.terms import Terms
 
 
@@ -36,7 +38,10 @@ def _stake(call: Call[Campaign]) -> Result:
     if call.is_gm and not call.own and not call.replied_character:
         fill(words, terms.word, terms.keyword, who)
     character = own_actor(call, who.value)
-    return next_step(call, terms.slip((character,)))
+    slip = terms.slip((character,))
+    if call.pressed and call.line in map(pad_line, Stake):
+        slip = replace(slip, perks_chosen=True)  # The pad has its own button for perks.
+    return next_step(call, slip)
 
 
 @verb(
@@ -53,7 +58,7 @@ def roll(call: Call[Campaign]) -> Result:
 @verb(
     "check проверка",
     summary="Назначить ставку",
-    help="Ставку мастера игрок не меняет: ему остаётся отметить перки и нажать «Бросить». "
+    help="Ставку мастера игрок не меняет: ему остаётся нажать «Бросить» или «С перком…». "
     "Чтобы сработал малус, назовите его.",
     examples=("/check Берта олл-ин держит мост", "/check все малая", "/check Рик большая -10"),
     gm=True,
@@ -64,8 +69,9 @@ def check(call: Call[Campaign]) -> Result:
     terms = Terms(call, words)
     if not words.peek(call.cast(guesses=False)):
         fill(words, terms.word, terms.keyword)
-    characters = whom(call, words, "Кому назначить ставку?")
-    return next_step(call, terms.slip(characters, for_others=True))
+    everyone = tuple(call.everyone(words))
+    slip = terms.slip(everyone or whom(call, words, "Кому назначить ставку?"), for_others=True)
+    return next_step(call, replace(slip, everyone=bool(everyone)))
 
 
 @button_verb("answer")
@@ -76,7 +82,7 @@ def answer(call: Call[Campaign]) -> Result:
         raise (AlreadyAnswered if character in request.answers else NotRequested)(character)
     asked = request.roll
     slip = Slip((character,), Stake(asked.trait), reason=asked.reason, request=request.id)
-    return next_step(call, slip)
+    return next_step(call, replace(slip, perks_chosen=not call.args.endswith(TOGGLES_FIRST)))
 
 
 explain_with({MalusIsTheGms: "Малус вводит в игру мастер. Сделайте ставку без него."})

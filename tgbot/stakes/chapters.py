@@ -6,7 +6,8 @@ from domain.stakes import chapters as rules
 from domain.stakes.state import Campaign
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Prompt, Result
-from tgbot.game.russian import dotted, lines
+from tgbot.game.request_cards import terms_line
+from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import button_verb, verb
@@ -15,6 +16,7 @@ from tgbot.parsing.errors import Invalid
 from tgbot.parsing.text import DASHES
 from tgbot.stakes.wording import chapter_text
 
+_MOST_LISTED = 10
 # «2», «Глава 2. Переправа», «2 Переправа», but not «3 богатыря».
 _NUMBERED = re.compile(
     rf"(?i:глава )?№?([0-9]{{1,3}})(?:$| ?[{DASHES}.:)](?![0-9]) ?| (?=[А-ЯЁ«]))"
@@ -25,14 +27,14 @@ _NUMBERED = re.compile(
     "chapter глава",
     summary="Начать новую главу",
     help="Закрывает открытые конфликты и пополняет пулы класса. Жизненная сила и психическая "
-    "стойкость остаются прежними.",
+    "стойкость остаются прежними. О проверках, которые ещё ждут броска, я спрошу.",
     examples=("/chapter Переправа",),
     gm=True,
     everyday=True,
 )
 def chapter(call: Call[Campaign]) -> Result:
     if title := " ".join(call.args.split()):
-        return rules.StartChapter(_without_number(call, title))
+        return _start(call, _without_number(call, title))
     campaign = call.stage.state
     text = lines(
         f"Сейчас: {bold(chapter_text(campaign.chapter, campaign.chapter_title))}.",
@@ -40,6 +42,26 @@ def chapter(call: Call[Campaign]) -> Result:
     )
     start = Button(f"Начать главу {campaign.chapter + 1}", f"nextchapter {campaign.chapter}")
     return Ask(text, ((start,), (Button("Начать с названием…", "namechapter"),)))
+
+
+def _start(call: Call[Campaign], title: str) -> Result:
+    stage = call.stage
+    requests = list(stage.world.requests.values())
+    if not requests:
+        return rules.StartChapter(title)
+    text = lines(
+        "Остались проверки без броска:",
+        *(
+            f"📣 {action_number(each.id)} {listed(map(stage.name, each.awaited))}: "
+            + terms_line(stage, each)
+            for each in requests[-_MOST_LISTED:]
+        ),
+        f"…и ещё {len(requests) - _MOST_LISTED}" * (len(requests) > _MOST_LISTED),
+        "Что с ними делать в новой главе?",
+    )
+    line = f"nextchapter {stage.state.chapter}"
+    close = Button("Закрыть их и начать главу", f"{line} close {title}")
+    return Ask(text, ((close,), (Button("Оставить и начать главу", f"{line} keep {title}"),)))
 
 
 def _without_number(call: Call[Campaign], typed: str) -> str:
@@ -54,9 +76,10 @@ def _without_number(call: Call[Campaign], typed: str) -> str:
 
 @button_verb("nextchapter", gm=True)
 def start_next(call: Call[Campaign]) -> Result:
-    if call.args != str(call.stage.state.chapter):
+    ended, requests, title = call.button_args(r"([0-9]+)(?: (close|keep) ?(.*))?")
+    if ended != str(call.stage.state.chapter):
         raise Invalid("С тех пор глава уже сменилась.")
-    return rules.StartChapter()
+    return rules.StartChapter(title, requests == "close") if requests else _start(call, "")
 
 
 @button_verb("namechapter", gm=True)

@@ -83,12 +83,12 @@ class StakesPresenter(Presenter[Campaign]):
         buttons = (
             Button(
                 dotted(slips.stake_label(stake), f"{percent(chance(stake))}%"),
-                f"stake {stake.threshold}+",
+                slips.pad_line(stake),
                 debounced=True,
             )
             for stake in Stake
         )
-        return keyboard(buttons, 1)
+        return keyboard((*buttons, Button(slips.WITH_PERK, "stake")), 1)
 
     def roll_title(self, stage: Stage[Campaign], roll: Roll) -> str:
         return STAKE_TITLES[Stake(roll.trait)]
@@ -100,6 +100,15 @@ class StakesPresenter(Presenter[Campaign]):
     def request_odds(self, stage: Stage[Campaign], request: Request, character: int) -> int:
         terms = requested_terms(request, stage.state.sheet(character))
         return percent(chance(Stake(request.roll.trait), sum(term.value for term in terms)))
+
+    def request_buttons(self, stage: Stage[Campaign], request: Request) -> Keyboard:
+        return keyboard(slips.perk_buttons(stage, request, request.awaited))
+
+    def answer_buttons(
+        self, stage: Stage[Campaign], request: Request, character: int
+    ) -> Iterable[Button]:
+        buttons = slips.perk_buttons(stage, request, (character,))
+        return (replace(button, about=character) for button in buttons)
 
     def answer_in_play(self, stage: Stage[Campaign], request: Request, character: int) -> bool:
         opened = stage.state.open_conflicts()

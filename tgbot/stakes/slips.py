@@ -1,9 +1,11 @@
-"""A stake being put together by taps: its size, then the perks that count, then «Бросить»."""
+"""A stake being put together by taps: the perks that count, if any, and the tap that rolls."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pydantic import TypeAdapter, ValidationError
 
+from domain.game.state import Request
 from domain.game.turn import Command
 from domain.game.value import Value
 from domain.stakes.betting import (
@@ -18,7 +20,8 @@ from domain.stakes.odds import chance
 from domain.stakes.state import Campaign, Kind, Stake, Trait
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Keyboard, Result, keyboard
-from tgbot.game.russian import dotted, lines, listed, signed
+from tgbot.game.request_cards import awaited_requests, terms_line
+from tgbot.game.russian import action_number, dotted, lines, listed, signed
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import button_verb
 from tgbot.parsing.errors import Invalid
@@ -26,6 +29,8 @@ from tgbot.stakes.vocabulary import STAKES
 from tgbot.stakes.wording import STAKE_TITLES, modifier_label, percent, trait_text
 
 MOST_TOGGLES = 50
+WITH_PERK = "С перком…"
+TOGGLES_FIRST = "perks"  # Ends the line of that button on a request.
 
 
 class Slip(Value):
@@ -39,6 +44,8 @@ class Slip(Value):
     for_others: bool = False  # A GM's `/check`.
     request: int | None = None  # The one that it answers.
     perks_chosen: bool = False
+    everyone: bool = False  # Its characters were called as «все», not by name.
+    apart: bool = False  # Its player has said that it answers no request.
 
     @property
     def line(self) -> str:
@@ -64,7 +71,15 @@ def next_step(call: Call[Campaign], slip: Slip) -> Command | Ask:
     if slip.stake is None:
         return _ask_stake(call, slip)
     if slip.for_others:
-        return RequestStake(slip.characters, slip.stake, slip.traits, slip.modifiers, slip.reason)
+        return RequestStake(
+            slip.characters, slip.stake, slip.traits, slip.modifiers, slip.reason, slip.everyone
+        )
+    if (
+        slip.request is None
+        and not slip.apart
+        and (owed := awaited_requests(call, slip.characters[0]))
+    ):
+        return _ask_whether_requested(call, slip, slip.stake, owed)
     if not slip.perks_chosen and _optional(call.stage, slip, Kind.PERK):
         return _ask_perks(call, slip, slip.stake)
     if slip.request is not None:
@@ -76,11 +91,27 @@ def stake_label(stake: Stake) -> str:
     return f"{STAKES.title(stake)} {stake.threshold}+"
 
 
+def pad_line(stake: Stake) -> str:
+    return f"stake {stake.threshold}+"
+
+
+def perk_buttons(
+    stage: Stage[Campaign], request: Request, characters: Iterable[int]
+) -> list[Button]:
+    """«Бросить» rolls at once, so the way to the toggles is a button of its own."""
+    slip = Slip(tuple(characters), request=request.id)
+    line = f"answer {request.id}" + f" #{slip.characters[0]}" * (len(slip.characters) == 1)
+    return (
+        [Button(WITH_PERK, f"{line} {TOGGLES_FIRST}")] if _optional(stage, slip, Kind.PERK) else []
+    )
+
+
 def _ask_stake(call: Call[Campaign], slip: Slip) -> Ask:
     stage = call.stage
     stakes = [
         Button(
-            dotted(stake_label(stake), _odds(stage, slip, stake)), replace(slip, stake=stake).line
+            dotted(stake_label(stake), _odds(stage, slip, stake)),
+            replace(slip, stake=stake, perks_chosen=True, apart=True).line,
         )
         for stake in Stake
     ]
@@ -89,28 +120,49 @@ def _ask_stake(call: Call[Campaign], slip: Slip) -> Ask:
         hint = " Малус, который мешает, отметьте заранее." if toggles else ""
         question = f"Какую ставку назначить?{hint}"
         return Ask(lines(_heading(stage, slip), question), toggles + keyboard(stakes, 1))
-    asked = [
-        Button(
-            f"📣 Проверка №{id}: {STAKES.title(Stake(request.roll.trait))}", f"answer {id} #{who}"
-        )
-        for id, request in list(stage.world.requests.items())[-3:]
-        for who in request.awaited
-        if who in slip.characters and not call.secret
-    ]
-    return Ask(lines(_heading(stage, slip), "Какая ставка?"), keyboard(asked + stakes, 1))
+    requests = () if call.secret else stage.world.requests.values()
+    owed = [each for each in requests if slip.characters[0] in each.awaited][-3:]
+    return _menu(call, slip, owed, "Какая ставка?", stakes)
+
+
+def _ask_whether_requested(
+    call: Call[Campaign], slip: Slip, stake: Stake, owed: list[Request]
+) -> Ask:
+    label = dotted("Нет, отдельная ставка", _odds(call.stage, slip, stake))
+    apart = Button(label, replace(slip, perks_chosen=True, apart=True).line)
+    return _menu(call, slip, owed, "Это ответ мастеру?", [apart])
 
 
 def _ask_perks(call: Call[Campaign], slip: Slip, stake: Stake) -> Ask:
-    kinds = (Kind.PERK, Kind.MALUS) if call.is_gm else (Kind.PERK,)
-    optional = _optional(call.stage, slip, *kinds)
     label = dotted("Бросить", _odds(call.stage, slip, stake))
     roll = Button(label, replace(slip, perks_chosen=True).line, "primary")
+    return _menu(call, slip, [], "", [roll])
+
+
+def _menu(
+    call: Call[Campaign], slip: Slip, owed: list[Request], question: str, rolls: list[Button]
+) -> Ask:
+    """The toggles stand above the buttons that roll, so a stake with no perk takes one tap."""
+    stage = call.stage
+    kinds = (Kind.PERK, Kind.MALUS) if call.is_gm else (Kind.PERK,)
+    optional = _optional(stage, slip, *kinds)
     text = lines(
-        _heading(call.stage, slip),
-        "Отметьте, что подходит к этому броску:",
+        _heading(stage, slip),
+        *(f"📣 Мастер ждёт ставку {action_number(r.id)}: {terms_line(stage, r)}" for r in owed),
+        question,
+        "Если что-то подходит к этому броску, сначала отметьте:" * bool(optional),
         *(f"• {trait_text(trait)}" for trait in optional if trait.note),
     )
-    return Ask(text, (*_toggles(slip, optional), (roll,)))
+    answers = [_answer_button(stage, slip, request) for request in owed]
+    return Ask(text, _toggles(slip, optional) + keyboard(answers + rolls, 1))
+
+
+def _answer_button(stage: Stage[Campaign], slip: Slip, request: Request) -> Button:
+    """The request's terms are locked: of the slip, only the perks go with it."""
+    stake = Stake(request.roll.trait)
+    answer = Slip(slip.characters, stake, slip.traits, request=request.id, perks_chosen=True)
+    label = dotted(f"Бросить {action_number(request.id)}", _odds(stage, answer, stake))
+    return Button(label, answer.line, "primary")
 
 
 def _heading(stage: Stage[Campaign], slip: Slip) -> str:
@@ -146,5 +198,6 @@ def _odds(stage: Stage[Campaign], slip: Slip, stake: Stake) -> str:
     terms = (term_of(trait) for key in slip.traits if (trait := sheet.find(key)))
     request = stage.world.requests.get(slip.request or 0)
     locked = requested_terms(request, sheet) if request else ()
-    bonus = sum(term.value for term in (*locked, *terms)) + sum(slip.modifiers)
+    own = (term for term in terms if not is_counted(term, locked))
+    bonus = sum(term.value for term in (*locked, *own)) + sum(slip.modifiers)
     return f"{percent(chance(stake, bonus))}%"

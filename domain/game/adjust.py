@@ -9,12 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game import limits
-from domain.game.events import Action
+from domain.game.events import Action, Event
+from domain.game.fold import HistoryCorrected
 from domain.game.refusals import OutOfRange, Refusal
 from domain.game.roll import Roll, Term
 from domain.game.rolls import Judge, RollAdjusted, judged, rolls_of
 from domain.game.turn import GmCommand, Turn
-from domain.game.undo import correct, standing_action
+from domain.game.undo import correct, last_ruling, used_other_numbers
 
 
 class NoRollToAdjust(Refusal):
@@ -42,7 +43,7 @@ class Adjust(GmCommand):
     def decide(self, turn: Turn[Any]) -> None:
         if abs(self.term.value) > limits.MODIFIER:
             raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)
-        action = standing_action(turn, self.number)
+        action = last_ruling(turn, self.number)
         rolls = rolls_of(action)
         if self.index is None and len(rolls) > 1:
             raise WhichRoll(tuple(rolls))
@@ -52,6 +53,16 @@ class Adjust(GmCommand):
         if action.secret:
             turn.secret, turn.confidant = True, action.confidant
         turn.system.adjust(turn, action, index, self.term, self.along)
+        turn.events = [_less_reinstated(turn, event) for event in turn.events]
+
+
+def _less_reinstated(turn: Turn[Any], event: Event) -> Event:
+    """A wound that the new ruling deals again leaves no doubt about the rolls that used it."""
+    if not isinstance(event, HistoryCorrected):
+        return event
+    listed = (action for action in turn.past.actions if action.number in event.doubtful)
+    doubtful = (each.number for each in listed if used_other_numbers(turn, each, turn.world))
+    return replace(event, doubtful=tuple(doubtful))
 
 
 def with_term(roll: Roll, term: Term) -> Roll:

@@ -64,6 +64,14 @@ class Event(Value):
         """Keys of what had to be so for it to happen, beside the characters it involves."""
         return ()
 
+    def amends(self) -> Iterable[int]:
+        """The numbers of the earlier actions whose dice it rules on again."""
+        return ()
+
+    def amend(self, earlier: "Event") -> "Event | None":
+        """An event of such an action, as it is to be told from now on. None: a void die."""
+        return earlier
+
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> "Event | None":
         """As much of it as this viewer may know. It must still apply to a redacted world."""
         return self

@@ -13,11 +13,13 @@ class HistoryCorrected(LedgerEvent):
     undone: tuple[int, ...] = ()
     restored: tuple[int, ...] = ()
     doubtful: tuple[int, ...] = ()  # Later rolls that used a number which has now changed.
+    reason: str = ""
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> "HistoryCorrected":
         if viewer.gm:
             return self
-        return HistoryCorrected(*map(public_only, (self.undone, self.restored, self.doubtful)))
+        undone, restored, doubtful = map(public_only, (self.undone, self.restored, self.doubtful))
+        return replace(self, undone=undone, restored=restored, doubtful=doubtful)
 
 
 def public_only(numbers: Iterable[int]) -> tuple[int, ...]:
@@ -38,6 +40,12 @@ def undone_by(actions: Iterable[Action]) -> set[int]:
             undone.update(correction.undone)
             undone.difference_update(correction.restored)
     return undone
+
+
+def replaced_by(action: Action) -> int | None:
+    """The number of the action whose place this one takes, if it is such an adjustment."""
+    correction = action.first(HistoryCorrected)
+    return correction.undone[0] if correction and correction.undone and action.undoable else None
 
 
 def counted(ledger: Ledger, number: int) -> Ledger:
@@ -82,6 +90,14 @@ class Past(Value, Generic[S]):
             if action.number not in undone:
                 world = _applied(world, action)
         return world
+
+    def worlds_without(self, undone: Container[int]) -> Iterator[tuple[Action, World[S]]]:
+        """Each action that is left, with the world just before it."""
+        world = self.base.world
+        for action in self.actions:
+            if action.number not in undone:
+                yield action, world
+                world = _applied(world, action)
 
     def fold(self) -> Game[S]:
         ledger = self.base.ledger

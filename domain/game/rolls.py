@@ -68,6 +68,18 @@ class RollAdjusted(RollEvent):
     def needs(self) -> Iterable[str]:
         return (action_key(self.number),)
 
+    def changes(self) -> Iterable[str]:
+        """Each adjustment adds to the total that the one before it left."""
+        return (f"total:{self.number}",)
+
+    def amends(self) -> Iterable[int]:
+        return (self.number,)
+
+    def amend(self, earlier: Event) -> Event:
+        if isinstance(earlier, RollEvent) and earlier.roll.dice == self.roll.dice:
+            return replace(earlier, roll=self.roll)
+        return earlier
+
 
 def rolls_of(action: Action) -> list[Roll]:
     return [event.roll for event in action.all(RollEvent)]

@@ -5,6 +5,7 @@ from typing import Any
 
 from domain.game.events import Event, Viewer, action_key
 from domain.game.refusals import Refusal
+from domain.game.standing import standing_of
 from domain.game.state import Game
 from domain.game.turn import Command, GmCommand, Turn
 from domain.game.undo import standing_action
@@ -63,7 +64,7 @@ class Reveal(GmCommand):
         # What has been revealed, spent or moved since is no longer the secret that it was.
         outdated = {key for event in action.events if event.revealed() for key in event.changes()}
         outdated.add(f"revealed:{self.number}")
-        retold = turn.system.retold(turn, action)
+        retold = turn.system.retold(turn, standing_of(action, later).action)
         if not action.secret or not retold or any(outdated & each.changes for each in later):
             raise NothingToReveal
         turn.emit(SecretRevealed(self.number), *retold)

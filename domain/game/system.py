@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any, ClassVar, Generic
 
 from domain.game.events import Action, Event, Viewer
-from domain.game.roll import Term
+from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, Game, Ledger, S, World
 from domain.game.turn import Command, Turn
 from domain.game.value import Value
@@ -65,6 +65,10 @@ class System(ABC, Generic[S]):
     def roll_keys(self, character: int) -> Iterable[str]:
         """Keys of the numbers that go into this character's rolls."""
         return ()
+
+    def fits_sheet(self, world: World[S], roll: Roll) -> bool:
+        """Whether the roll would get the same numbers in this world, whatever keys changed."""
+        return False
 
     def tags(self, world: World[S]) -> Iterable[str]:
         """Labels such as `chapter:2`, by which history finds the actions that led to here."""

@@ -1,15 +1,17 @@
 """Taking actions back, with what depends on them, and bringing them back again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
+from domain.game import limits
 from domain.game.deadlines import DeadlineQuestioned
 from domain.game.events import Action, action_key
-from domain.game.fold import HistoryCorrected, corrected_by, undone_by
+from domain.game.fold import HistoryCorrected, Past, corrected_by, replaced_by, undone_by
 from domain.game.refusals import NoSuchAction, NothingChanges, Refusal
-from domain.game.rolls import rolls_of
-from domain.game.state import TIMER
-from domain.game.turn import GmCommand, Turn
+from domain.game.rolls import RollAdjusted
+from domain.game.standing import Standing
+from domain.game.state import TIMER, World
+from domain.game.turn import GmCommand, Turn, require_length
 
 
 class NotUndoable(Refusal):
@@ -38,6 +40,10 @@ class RestsOnCorrected(Refusal):
     earlier: int
 
 
+class MixedAudiences(Refusal):
+    """One action has one audience, so it cannot undo a secret beside what others know of."""
+
+
 class Undo(GmCommand):
     """Undoing an undo restores what it took, so this is «Вернуть» too."""
 
@@ -45,23 +51,90 @@ class Undo(GmCommand):
 
     number: int
     along: int = 0  # How many dependants the GM has agreed to.
+    reason: str = ""
 
     @property
     def looks_back_to(self) -> int:
         return self.number
 
     def decide(self, turn: Turn[Any]) -> None:
-        action = standing_action(turn, self.number)
-        correction = action.first(HistoryCorrected)
-        if not action.undoable and not correction:
-            raise NotUndoable(self.number)
-        if not action.undoable:
-            log = turn.past.actions
-            if set(corrected_by([action])).intersection(corrected_by(log[log.index(action) + 1 :])):
-                raise CorrectedSince
-        correction = correction or HistoryCorrected()
-        itself = (action.number,) if action.undoable else ()
-        correct(turn, itself + correction.restored, correction.undone, self.along)
+        _take_back(turn, [self.number], self.along, self.reason)
+
+
+class UndoSeveral(GmCommand):
+    """A range takes what stands in it, and passes over the rest."""
+
+    is_play = False
+
+    ranges: tuple[tuple[int, int], ...]  # The first and the last number of each.
+    along: int = 0
+    reason: str = ""
+
+    @property
+    def looks_back_to(self) -> int:
+        return min((first for first, _ in self.ranges), key=abs)
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if len({number < 0 for ends in self.ranges for number in ends}) > 1:
+            raise MixedAudiences
+        numbers = [number for ends in self.ranges for number in _numbers_in(turn.past, *ends)]
+        if not numbers:
+            raise NothingChanges
+        if len({each.confidant for each in turn.past.actions if each.number in numbers}) > 1:
+            raise MixedAudiences
+        _take_back(turn, numbers, self.along, self.reason)
+
+
+def _numbers_in(past: Past[Any], first: int, last: int) -> list[int]:
+    if first == last:
+        return [first]
+    if past.find(last) is None:
+        raise NoSuchAction(last)
+    low, high = sorted((first, last))
+    standing = [each for each in past.standing() if each.undoable]
+    lineages = (each for latest in standing for each in _lineage(past, latest))
+    return [each.number for each in lineages if low <= each.number <= high]
+
+
+def _take_back(turn: Turn[Any], numbers: list[int], along: int, reason: str) -> None:
+    require_length("reason", reason, limits.REASON)
+    undo: set[int] = set()
+    restore: set[int] = set()
+    superseded: set[int] = set()
+    for number in numbers:
+        latest = last_ruling(turn, number)
+        if not latest.undoable:
+            _require_fresh_correction(turn.past.actions, latest)
+        named = turn.past.find(number) or latest
+        correction = named.first(HistoryCorrected) or HistoryCorrected()
+        undo.update(correction.restored, [latest.number] * latest.undoable)
+        restore.update(correction.undone)
+        lineage = (each.number for each in _lineage(turn.past, latest))
+        superseded.update(each for each in lineage if abs(each) >= abs(number))
+    unnamed = superseded.difference(numbers)
+    correct(turn, undo, restore - superseded, along, reason=reason, unnamed=unnamed)
+
+
+def _require_fresh_correction(log: tuple[Action, ...], action: Action) -> None:
+    if not action.first(HistoryCorrected):
+        raise NotUndoable(action.number)
+    if set(corrected_by([action])).intersection(corrected_by(log[log.index(action) + 1 :])):
+        raise CorrectedSince
+
+
+def _lineage(past: Past[Any], action: Action | None) -> Iterator[Action]:
+    """The action, then the one that it replaced, and so on back to the one that cast the dice."""
+    while action:
+        yield action
+        action = past.find(replaced_by(action) or 0)
+
+
+def last_ruling(turn: Turn[Any], number: int) -> Action:
+    """The action of this number, or the adjustment that stands in its place."""
+    for latest in filter(replaced_by, turn.past.standing()):
+        if any(each.number == number for each in _lineage(turn.past, latest)):
+            return latest
+    return standing_action(turn, number)
 
 
 def standing_action(turn: Turn[Any], number: int) -> Action:
@@ -74,8 +147,19 @@ def standing_action(turn: Turn[Any], number: int) -> Action:
     return action
 
 
-def correct(turn: Turn[Any], undo: Iterable[int], restore: Iterable[int], along: int) -> None:
-    """Undo and restore these actions, and put the turn in the world that results."""
+def correct(
+    turn: Turn[Any],
+    undo: Iterable[int],
+    restore: Iterable[int],
+    along: int,
+    *,
+    reason: str = "",
+    unnamed: Set[int] = frozenset(),
+) -> None:
+    """Undo and restore these actions, and put the turn in the world that results.
+
+    The GM has to agree to any that are `unnamed`, as to dependants.
+    """
     log = turn.past.actions
     was_undone = undone_by(log)
     restored = was_undone.intersection(restore)
@@ -83,7 +167,8 @@ def correct(turn: Turn[Any], undo: Iterable[int], restore: Iterable[int], along:
     if not asked and not restored:
         raise NothingChanges
     flipped = _with_dependants(log, was_undone, asked | restored)
-    dependants = tuple(action for action in flipped if action.number not in asked | restored)
+    agreed = (asked - unnamed) | restored
+    dependants = tuple(action for action in flipped if action.number not in agreed)
     undone = was_undone.symmetric_difference(action.number for action in flipped)
     for number in restored:
         _require_foundation(log, number, undone)
@@ -97,6 +182,7 @@ def correct(turn: Turn[Any], undo: Iterable[int], restore: Iterable[int], along:
             undone=tuple(action.number for action in flipped if action.number in undone),
             restored=tuple(action.number for action in flipped if action.number in restored),
             doubtful=_doubtful_rolls(turn, flipped, undone),
+            reason=reason,
         )
     )
     before, turn.world = turn.world, turn.past.world_without(undone)
@@ -109,6 +195,10 @@ def correct(turn: Turn[Any], undo: Iterable[int], restore: Iterable[int], along:
 
 def _written(action: Action) -> set[str]:
     return action.changes | {action_key(action.number)}
+
+
+def _changes_world(action: Action) -> bool:
+    return any(tuple(e.changes()) for e in action.events if not isinstance(e, RollAdjusted))
 
 
 def _with_dependants(log: Iterable[Action], undone: set[int], targets: set[int]) -> list[Action]:
@@ -125,7 +215,7 @@ def _with_dependants(log: Iterable[Action], undone: set[int], targets: set[int])
         flipped.append(action)
         written |= _written(action)
         # A death settles all that was then open on a character, so it depends on what opened it.
-        if action.changes:
+        if _changes_world(action):
             relied_on |= action.needs
     return flipped
 
@@ -137,20 +227,28 @@ def _require_foundation(log: tuple[Action, ...], number: int, undone: set[int]) 
     for earlier in log[:place]:
         if earlier.number in corrected_since and (
             _written(earlier) & (restored.changes | restored.needs)
-            or (earlier.changes and earlier.needs & restored.changes)
+            or (_changes_world(earlier) and earlier.needs & restored.changes)
         ):
             raise RestsOnCorrected(number, earlier.number)
 
 
 def _doubtful_rolls(turn: Turn[Any], flipped: list[Action], undone: set[int]) -> tuple[int, ...]:
     numbers = {action.number for action in flipped}
+    worlds = {action.number: world for action, world in turn.past.worlds_without(undone)}
     changed: set[str] = set()
     doubtful = []
     for action in turn.past.actions:
         if action.number in numbers:
             changed |= action.changes
         elif changed and action.number not in undone:
-            rolled = {roll.character for roll in rolls_of(action) if roll.character}
-            if any(changed.intersection(turn.system.roll_keys(who)) for who in rolled):
+            rolled = {roll.character for roll in Standing(action).rolls if roll.character}
+            touched = any(changed.intersection(turn.system.roll_keys(who)) for who in rolled)
+            if touched and used_other_numbers(turn, action, worlds[action.number]):
                 doubtful.append(action.number)
     return tuple(doubtful)
+
+
+def used_other_numbers(turn: Turn[Any], action: Action, world: World[Any]) -> bool:
+    """Whether a roll of the action would get other numbers from the sheets of this world."""
+    rolls = Standing(action).rolls
+    return not all(turn.system.fits_sheet(world, each) for each in rolls if each.character)

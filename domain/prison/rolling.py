@@ -11,7 +11,7 @@ from domain.game.state import World
 from domain.game.turn import Turn, require_length
 from domain.game.value import Value
 from domain.prison.house_rules import Rule, house_rule
-from domain.prison.influence import influence, listener_of
+from domain.prison.influence import AUTHORITY, influence, listener_of
 from domain.prison.state import SEVERE, Caste, Prison, Stat
 
 FACES = range(1, 101)
@@ -124,6 +124,14 @@ def with_sheet(world: World[Prison], character: int, roll: Roll) -> Roll:
         own.insert(0, Term(STAT, sheet.stat(stat)))
     terms = (*own, *roll.terms, *penalties(world, character))
     return replace(roll, character=character, trait=stat or "", terms=terms)
+
+
+def fits_sheet(world: World[Prison], roll: Roll) -> bool:
+    """Whether the roll took from its character's sheet what that would give it in this world."""
+    if roll.character is None or roll.purpose == Purpose.DISPUTE:
+        return True
+    taken = sum(term.value for term in roll.terms if term.kind in (STAT, AUTHORITY, WOUND, COLD))
+    return taken == with_sheet(world, roll.character, replace(roll, terms=())).bonus
 
 
 def judge_for(world: World[Prison], roll: Roll) -> Judge:

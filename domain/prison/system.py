@@ -7,7 +7,7 @@ from datetime import timedelta
 from domain.game.characters import die
 from domain.game.deadlines import running
 from domain.game.events import Action, Viewer, events_in
-from domain.game.roll import Term
+from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, World
 from domain.game.system import Owed, System
 from domain.game.turn import Command, Turn
@@ -24,6 +24,7 @@ from domain.prison import (
     holds,
     offences,
     picks,
+    rolling,
     rounds,
     sheets,
     weapons,
@@ -92,6 +93,9 @@ class PrisonSystem(System[Prison]):
 
     def roll_keys(self, character: int) -> Iterable[str]:
         return (f"{number}:{character}" for number in (*Stat, "health", "cold", "authority"))
+
+    def fits_sheet(self, world: World[Prison], roll: Roll) -> bool:
+        return rolling.fits_sheet(world, roll)
 
     def on_death(self, turn: Turn[Prison], character: int) -> None:
         challenges.drop_challenges(turn, character)

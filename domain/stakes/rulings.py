@@ -1,11 +1,12 @@
 """The GM's word on dice already cast: a veto or a forgotten modifier, even after the close."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from domain.game.events import Action
+from domain.game.events import Action, Event
 from domain.game.refusals import NoSuchAction, Refusal
 from domain.game.roll import Term
-from domain.game.rolls import RollAdjusted, judged
+from domain.game.rolls import RollAdjusted, RollEvent, judged
 from domain.game.turn import Turn
 from domain.stakes.betting import is_counted, term_of
 from domain.stakes.conflicts import (
@@ -21,10 +22,27 @@ from domain.stakes.rerolls import ConflictRerolled, RerollRefunded
 from domain.stakes.state import Attempt, Campaign, Conflict, Ending, Kind
 
 
-class RerollVetoed(ConflictStep): ...
+class ConflictRuling(ConflictStep, abstract=True):
+    def amends(self) -> Iterable[int]:
+        return (attempt.number for attempt in self.conflict.attempts)
+
+    def amend(self, earlier: Event) -> Event | None:
+        conflict = self.conflict
+        if isinstance(earlier, RollEvent):
+            for attempt in conflict.attempts:
+                if attempt.roll.dice == earlier.roll.dice:
+                    return None if attempt.void else replace(earlier, roll=attempt.roll)
+        if isinstance(earlier, ConflictStep):
+            is_last = earlier.conflict.last.number == conflict.last.number
+            ended = replace(earlier.conflict, ending=conflict.ending if is_last else None)
+            return replace(earlier, conflict=ended)
+        return earlier
 
 
-class ConflictAdjusted(ConflictStep): ...
+class RerollVetoed(ConflictRuling): ...
+
+
+class ConflictAdjusted(ConflictRuling): ...
 
 
 class NothingToVeto(Refusal): ...

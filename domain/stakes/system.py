@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from domain.game.adjust import NoRollToAdjust
 from domain.game.events import Action, Event, Viewer, events_in
-from domain.game.roll import Term
+from domain.game.roll import Roll, Term
 from domain.game.state import World
 from domain.game.system import Owed, System
 from domain.game.turn import Turn
 from domain.stakes import chapters, conflicts, rerolls, rulings, sheets, tracks
+from domain.stakes.betting import term_of
 from domain.stakes.house_rules import HOUSE_RULES
-from domain.stakes.state import Campaign
+from domain.stakes.state import Campaign, Kind
 
 
 class Stakes(System[Campaign]):
@@ -49,6 +50,11 @@ class Stakes(System[Campaign]):
 
     def roll_keys(self, character: int) -> Iterable[str]:
         return (f"modifiers:{character}", f"level:{character}")
+
+    def fits_sheet(self, world: World[Campaign], roll: Roll) -> bool:
+        traits = world.system.sheet(roll.character or 0).of_kind(Kind.PERK, Kind.MALUS)
+        used = {term for term in roll.terms if term.kind in (Kind.PERK, Kind.MALUS) and term.value}
+        return used <= set(map(term_of, traits))
 
     def tags(self, world: World[Campaign]) -> Iterable[str]:
         return (f"chapter:{world.system.chapter}",)

@@ -1,20 +1,26 @@
 from datetime import timedelta
 
+from domain.game.adjust import Adjust
 from domain.game.characters import Kill
 from domain.game.deadlines import DeadlineQuestioned
 from domain.game.fold import HistoryCorrected, Past
 from domain.game.refusals import GmOnly, NoSuchAction
-from domain.game.secrecy import Secretly
+from domain.game.roll import BY_GM, Term
+from domain.game.rolls import rolls_of
+from domain.game.secrecy import Reveal, Secretly
 from domain.game.sessions import Pause
 from domain.game.things import ChangeThings
 from domain.game.undo import (
     AlreadyUndone,
     CorrectedSince,
     HasDependants,
+    MixedAudiences,
     NotUndoable,
     RestsOnCorrected,
     Undo,
+    UndoSeveral,
 )
+from domain.prison.attacks import Attack
 from domain.prison.authority import ChangeAuthority
 from domain.prison.checks import Check
 from domain.prison.health import Heal, Wound
@@ -119,3 +125,83 @@ def test_what_cannot_be_undone_is_refused(story):
     assert story.refused(Undo(pause.number)) == NotUndoable(pause.number)
     assert story.refused(Undo(99)) == NoSuchAction(99)
     assert story.refused(Undo(wound.number), by=2) == GmOnly()
+
+
+def plus(value):
+    return Term(BY_GM, value)
+
+
+def test_an_adjustment_takes_those_that_were_added_to_it(story):
+    roll = story.do(Check(SEDOY), dice=[30]).number
+    first, second = story.do(Adjust(roll, plus(10))), story.do(Adjust(roll, plus(30)))
+    story.do(Kill(SEDOY))
+    assert story.refused(Undo(first.number)) == HasDependants((second,))
+    story.do(Undo(first.number, along=1))
+    assert rolls_of(story.do(Adjust(roll, plus(5))))[0].total == 35
+
+
+def test_a_restored_adjustment_takes_one_that_was_made_without_it(story):
+    roll = story.do(Check(SEDOY), dice=[30]).number
+    undo = story.do(Undo(story.do(Adjust(roll, plus(10))).number))
+    instead = story.do(Adjust(roll, plus(30)))
+    assert story.refused(Undo(undo.number)) == HasDependants((instead,))
+
+
+def test_an_action_that_was_ruled_again_is_still_reached_by_its_number(story):
+    blow = story.do(Attack(SEDOY, LOM), dice=[30]).number
+    first, second = story.do(Adjust(blow, plus(5))), story.do(Adjust(blow, plus(6)))
+    assert rolls_of(second)[0].total == 41
+    assert story.refused(Undo(first.number)) == HasDependants((second,))
+    back = story.do(Undo(first.number, along=1)).first(HistoryCorrected)
+    assert back == HistoryCorrected(undone=(second.number,), restored=(blow,))
+    third = story.do(Adjust(blow, plus(7)))
+    gone = story.do(Undo(blow, along=1)).first(HistoryCorrected)
+    assert gone == HistoryCorrected(undone=(third.number,))
+
+
+def test_a_secret_roll_is_revealed_as_it_was_adjusted(story):
+    roll = story.do(Secretly(Check(SEDOY)), dice=[30]).number
+    story.do(Adjust(roll, plus(30)))
+    assert rolls_of(story.do(Reveal(roll)))[0].total == 60
+
+
+def test_a_roll_is_listed_only_if_its_own_numbers_changed(story):
+    def doubted(number, along=0):
+        return story.do(Undo(number, along)).first(HistoryCorrected).doubtful
+
+    authority = story.do(ChangeAuthority((LOM,), 1)).number
+    wound = story.do(Wound((LOM,))).number
+    story.do(Heal((LOM,)))
+    story.do(Check(LOM))
+    assert doubted(authority) == doubted(wound, along=1) == ()
+    wound = story.do(Wound((LOM,))).number
+    roll = story.do(Check(LOM)).number
+    assert doubted(wound) == (roll,)
+    assert doubted(story.log[-1].number) == ()
+
+
+def test_an_adjustment_that_deals_the_same_wound_doubts_no_roll(story):
+    blow = story.do(Attack(SEDOY, LOM), dice=[60, 60]).number
+    roll = story.do(Check(LOM)).number
+    assert story.do(Adjust(blow, plus(5), 0)).first(HistoryCorrected).doubtful == ()
+    story.do(Undo(story.log[-1].number))
+    assert story.do(Adjust(blow, plus(-30), 0)).first(HistoryCorrected).doubtful == (roll,)
+
+
+def test_a_range_takes_what_stands_in_it(story):
+    first = story.do(Wound((LOM,))).number
+    pause = story.do(Pause()).number
+    story.do(Undo(story.do(Wound((SEDOY,))).number))
+    last = story.do(Wound((LOM,))).number
+    assert story.refused(UndoSeveral(((first, first), (pause, pause)))) == NotUndoable(pause)
+    assert story.refused(UndoSeveral(((first, 99),))) == NoSuchAction(99)
+    undo = story.do(UndoSeveral(((first, last),), reason="опечатка"))
+    assert undo.events == (HistoryCorrected(undone=(first, last), reason="опечатка"),)
+
+
+def test_a_secret_is_not_undone_with_what_others_know_of(story):
+    wound = story.do(Wound((LOM,))).number
+    story.do(Secretly(ChangeThings(LOM, ("заточка",))), by=2)
+    story.do(Secretly(ChangeThings(SEDOY, ("ключ",))), by=3)
+    assert story.refused(UndoSeveral(((wound, wound), (-1, -1)))) == MixedAudiences()
+    assert story.refused(UndoSeveral(((-1, -2),))) == MixedAudiences()

@@ -204,5 +204,8 @@ def _(event: HistoryCorrected, stage: AnyStage) -> str:
 
 
 explain_with(
-    {rules.CorrectedSince: "Это уже сделано или исправлено позже: смотрите карточки ниже."}
+    {
+        rules.CorrectedSince: "Это уже сделано или исправлено позже: смотрите карточки ниже.",
+        rules.MixedAudiences: "Тайны отменяйте по одной, отдельно от открытых действий.",
+    }
 )

@@ -1,5 +1,7 @@
 """The practice page's own features, in Chromium at 360 px."""
 
+from zoneinfo import ZoneInfo
+
 import pytest
 from playwright.async_api import expect
 
@@ -140,9 +142,33 @@ async def test_a_tip_is_typed_for_its_person_and_the_clock_rings_its_deadline(ph
     await expect(phone.page.get_by_role("button", name="Успели")).to_be_visible()
 
 
-async def test_a_chat_can_be_started_afresh(phone):
+async def test_a_chat_is_started_afresh_only_after_asking(phone):
     await phone.open("empty")
     await phone.tap("Ставки")
     await phone.from_drawer("Начать этот чат заново")
+    await phone.click("Оставить")
+    assert "Создать персонажа" in await phone.chat_text()
+    await phone.click("Начать этот чат заново")
+    await phone.click("Стереть и начать")
     await expect(phone.messages).to_have_count(1)
     assert await phone.has_button("Тюрячка")
+
+
+async def test_the_page_explains_itself_once_and_keeps_its_seat_in_the_games_time(practice, phone):
+    page, room = phone.page, practice.room
+    await phone.open("stakes")
+    await expect(page.get_by_text("Это учебный стол")).to_be_in_viewport()
+    await phone.click("Понятно")
+    await phone.say("/settings пояс Asia/Vladivostok")
+    sent = room.groups["stakes"].messages[-1].date.astimezone(ZoneInfo("Asia/Vladivostok"))
+    await expect(phone.last.locator("time")).to_have_text(f"{sent:%H:%M}")
+
+    await phone.become(ANYA)
+    await page.get_by_role("textbox").fill("черновик")
+    for reopen in page.reload, lambda: page.goto(phone.url):
+        await reopen()
+        await phone.settle()
+        await expect(page.locator("#people [aria-pressed=true]")).to_have_text(ANYA)
+        await expect(page.locator("#title")).to_have_text("Ставки")
+    await expect(page.get_by_role("textbox")).to_have_value("черновик")
+    await expect(page.locator("#intro")).to_be_hidden()

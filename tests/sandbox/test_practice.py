@@ -4,14 +4,18 @@ import asyncio
 import base64
 import errno
 import re
+from zoneinfo import ZoneInfo
 
 import aiohttp
 import pytest
 from yarl import URL
 
 from tests.sandbox.waiting import until
-from tgbot.sandbox.practice.scenes import GM, SCENES
-from tgbot.sandbox.practice.table import serve
+from tgbot.sandbox.practice.room import Seat
+from tgbot.sandbox.practice.scenes import ANYA, GM, SCENES, VIKA
+from tgbot.sandbox.practice.screen import screen
+from tgbot.sandbox.practice.table import practice_table, serve
+from tgbot.settings import SetupError
 
 SEAT = {"chat": "private", "person": GM}
 
@@ -57,7 +61,8 @@ async def test_bad_calls_are_refused_with_their_cause(client):
         ("say", {"text": "я", "person": "Никто"}, "Такого человека"),
         ("say", {"text": "я", "chat": "nowhere"}, "Такого чата"),
         ("tap", {"message": 99, "data": "a"}, "сообщения уже нет"),
-        ("stage", {}, "Такой сцены"),
+        ("restart", {}, "Такой сцены"),
+        ("sit", {"chat": "<nowhere>"}, "Такого чата"),
         ("skip", {"minutes": -1}, "Не удалось прочитать"),
     ]
     for name, fields, cause in calls:
@@ -101,10 +106,56 @@ async def test_the_operators_settings_and_data_are_left_alone(tmp_path, monkeypa
     assert URL(urls[0]).host == "127.0.0.1"
     serving.cancel()
     await asyncio.wait([serving])
-    assert list(tmp_path.rglob("*")) == [tmp_path / "data"]
+    assert [*tmp_path.glob("*"), *tmp_path.glob("*/*")] == [
+        tmp_path / "data",
+        tmp_path / "data" / "practice",
+    ]
 
 
 async def test_a_busy_port_is_an_error_that_the_command_line_can_word(practice, tmp_path):
     with pytest.raises(OSError) as busy:
         await serve(URL(practice.url).port, tmp_path, print)
     assert busy.value.errno == errno.EADDRINUSE
+
+
+def seen(room):
+    zone = ZoneInfo("UTC")
+    screens = [screen(room, key, room.people[ANYA], zone) for key in ("prison", "private")]
+    return [(each["messages"], each["menu"], each["chats"]) for each in screens]
+
+
+async def test_the_table_is_as_it_was_left_after_a_restart(tmp_path, no_errors_logged):
+    async with practice_table(0, tmp_path) as (_, room):
+        await room.stage("prison")
+        group, anya = room.groups["prison"], room.people[ANYA]
+        room.telegram.say(room.telegram.private(anya), anya, "/sheet")
+        for line in "/export html", "/wound Лом 3":
+            room.telegram.say(group, room.people[GM], line)
+        await room.skip(10)
+        room.seat = Seat(chat="private", person=ANYA)
+        left, files = seen(room), [m.document for m in group.messages if m.document]
+
+        async with practice_table(0, tmp_path) as (_, second):
+            assert not second.is_kept and not second.groups
+
+    async with practice_table(0, tmp_path) as (_, room):
+        group = room.groups["prison"]
+        assert seen(room) == left
+        assert [m.document for m in group.messages if m.document] == files != []
+        assert (room.seat.person, room.clock.seconds_ahead) == (ANYA, 600)
+
+        request = next(m for m in group.messages if m.text.startswith("📣"))
+        press = await room.press(request, room.people[VIKA], request.buttons[0][0].data)
+        assert "🎲" in press.text and "🎲" in request.text
+        await room.skip(30)
+        assert "Успели" in [button.label for row in group.messages[-1].buttons for button in row]
+        await room.stage("stakes")
+        assert "Берта" in room.groups["stakes"].messages[-1].text
+
+
+async def test_chats_that_cannot_be_read_are_left_as_they_are(tmp_path):
+    (chats := tmp_path / "practice" / "chats.json").parent.mkdir()
+    chats.write_text("{")
+    with pytest.raises(SetupError, match="удалите папку"):
+        await serve(0, tmp_path, print)
+    assert chats.read_text() == "{"

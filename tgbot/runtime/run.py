@@ -79,7 +79,7 @@ class Run:
             on_upgrade=lambda old, new: self._engine.follow_upgrade(old, new),
         )
         commands = resources.catalogue.typed_names(None)
-        services = Services(
+        self.services = services = Services(
             db,
             bot,
             clock,

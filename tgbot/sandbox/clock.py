@@ -44,6 +44,10 @@ class RunningClock(ManualClock):
         self._started = datetime.now(UTC)
         super().__init__(self._started)
 
+    @property
+    def seconds_ahead(self) -> float:
+        return (self._now - self._started).total_seconds()
+
     def now(self) -> datetime:
         return self._now + (datetime.now(UTC) - self._started)
 

@@ -51,6 +51,11 @@ class Telegram(World):
     def unconfirmed(self) -> int:
         return len(self.updates.pending())
 
+    def skip_ids(self, first: int) -> None:
+        """New chats, presses and updates are numbered from here on."""
+        self._ids = count(first)
+        self.updates.skip_ids(first)
+
     # People and chats
 
     def user(self, name: str, username: str | None = None) -> User:

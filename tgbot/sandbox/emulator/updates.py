@@ -72,6 +72,9 @@ class UpdateQueue:
         self._pending.append(entry)
         self._announce(entry)
 
+    def skip_ids(self, first: int) -> None:
+        self._next_id = first
+
     def restart_ids(self) -> None:
         """Ids go on from a lower number, as after a quiet week, once the queue is empty."""
         self._restart_due = True

@@ -1,8 +1,14 @@
 """The practice table behind its page: four people, their chats, the real bot and a clock."""
 
 import asyncio
+from zoneinfo import ZoneInfo
 
+from pydantic import BaseModel
+
+from domain.game.state import Ledger
 from tgbot.app import Sotka
+from tgbot.engine.origin import Place
+from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.sandbox.clock import RunningClock
 from tgbot.sandbox.emulator.model import Button, Chat, Message, Press, User
 from tgbot.sandbox.emulator.telegram import Telegram
@@ -14,11 +20,24 @@ SKIP_STEP_SECONDS = 60
 PATIENCE_SECONDS = 30
 
 
+class Seat(BaseModel):
+    """Who is looking, and at which chat."""
+
+    chat: str
+    person: str
+
+
 class Room:
-    def __init__(self, telegram: Telegram, clock: RunningClock, sotka: Sotka) -> None:
+    def __init__(
+        self, telegram: Telegram, clock: RunningClock, sotka: Sotka, is_kept: bool
+    ) -> None:
         self.telegram = telegram
         self.clock = clock
         self.people = {name: telegram.user(name, handle) for name, handle in USERNAMES.items()}
+        # The people keep their ids. No other may repeat one that the bot has from an earlier run.
+        telegram.skip_ids(int(clock.now().timestamp() * 1000))
+        self.is_kept = is_kept
+        self.seat = Seat(chat="prison", person=GM)  # The last that was taken.
         self.groups: dict[str, Chat] = {}
         self.version = 0
         self._sotka = sotka
@@ -37,6 +56,22 @@ class Room:
 
     def chat(self, key: str, person: User) -> Chat | None:
         return self.telegram.private(person) if key == PRIVATE else self.groups.get(key)
+
+    async def time_zone(self, chat: Chat | None) -> ZoneInfo:
+        """That of the chat's game, so that the page's times agree with those on the cards."""
+        game = None
+        if chat and (run := self._sotka.current_run):
+            async with UnitOfWork(run.services) as reading:
+                game = await reading.load(await reading.current_game(Place(chat.id)))
+        return ZoneInfo((game.head.game.ledger if game else Ledger()).time_zone)
+
+    def reopen(self, key: str, id: int) -> Chat:
+        """A scene's group from an earlier run, which the bot already knows."""
+        members = {person.id: person for person in self.people.values()}
+        chat = Chat(id, SCENES[key].title, "supergroup", self.people[GM], members)
+        chat.bot_status = "administrator"
+        self.groups[key] = self.telegram.chats[id] = chat
+        return chat
 
     async def stage(self, key: str, *, afresh: bool = False) -> None:
         """Makes a scene's group, unless it is there, and has its people type its lines."""

@@ -1,16 +1,21 @@
 """What one person sees in one chat, as the page's script wants it."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 from tgbot.sandbox.emulator.errors import Json
 from tgbot.sandbox.emulator.model import Chat, Message, User
 from tgbot.sandbox.practice.room import PRIVATE, Room
 from tgbot.sandbox.practice.scenes import SCENES
 
 
-def screen(room: Room, key: str, person: User) -> Json:
+def screen(room: Room, key: str, person: User, zone: ZoneInfo) -> Json:
     chat = room.chat(key, person)
     return {
         "version": room.version,
         "now": room.clock.now().timestamp(),
+        "utc_offset": _utc_offset(room.clock.now(), zone),
+        "kept": room.is_kept,
         "bot": room.telegram.username,
         "people": list(room.people),
         "chats": [_summary(room, other, person) for other in [*SCENES, PRIVATE]],
@@ -19,6 +24,12 @@ def screen(room: Room, key: str, person: User) -> Json:
         "messages": [_message(message, person) for message in chat.messages] if chat else [],
         "prompt": _prompt(chat, person) if chat else None,
     }
+
+
+def _utc_offset(now: datetime, zone: ZoneInfo) -> float:
+    """In seconds. A browser may not know the zone by its name."""
+    offset = now.astimezone(zone).utcoffset()
+    return offset.total_seconds() if offset else 0
 
 
 def _summary(room: Room, key: str, person: User) -> Json:

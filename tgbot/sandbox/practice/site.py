@@ -1,6 +1,7 @@
 """The practice page and the calls that it makes. Nothing else is let in."""
 
 import asyncio
+import html
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 from tgbot.sandbox.emulator.entities import utf16_length
 from tgbot.sandbox.emulator.model import Chat, Message, User
 from tgbot.sandbox.emulator.params import MAX_CAPTION, MAX_TEXT
-from tgbot.sandbox.practice.room import Room
+from tgbot.sandbox.practice.room import PRIVATE, Room, Seat
 from tgbot.sandbox.practice.scenes import SCENES
 from tgbot.sandbox.practice.screen import screen
 
@@ -28,11 +29,6 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-
-
-class Seat(BaseModel):
-    chat: str
-    person: str
 
 
 class Watch(Seat):
@@ -58,9 +54,8 @@ class Tap(Download):
     data: Annotated[str, Field(min_length=1, max_length=64)]
 
 
-class Stage(BaseModel):
+class Restart(BaseModel):
     chat: str
-    afresh: bool = False
 
 
 class Skip(BaseModel):
@@ -79,7 +74,16 @@ class Site:
         app = web.Application(middlewares=[self._guard], client_max_size=MAX_BODY_BYTES)
         app.router.add_get("/", self._index)
         app.router.add_get("/{name}", self._asset)
-        for call in self._watch, self._stage, self._say, self._tap, self._download, self._skip:
+        calls = (
+            self._watch,
+            self._sit,
+            self._restart,
+            self._say,
+            self._tap,
+            self._download,
+            self._skip,
+        )
+        for call in calls:
             app.router.add_post(f"/api/{call.__name__.lstrip('_')}", call)
         return app
 
@@ -103,7 +107,9 @@ class Site:
 
     async def _index(self, request: web.Request) -> web.Response:
         page = (PAGE / "index.html").read_text(encoding="utf-8")
-        return web.Response(text=page.replace("{token}", self._token), content_type="text/html")
+        seat = html.escape(self._room.seat.model_dump_json())
+        page = page.replace("{token}", self._token).replace("{seat}", seat)
+        return web.Response(text=page, content_type="text/html")
 
     async def _asset(self, request: web.Request) -> web.Response:
         # Typed here, since Windows may guess a script to be plain text, which browsers refuse.
@@ -117,14 +123,26 @@ class Site:
         person = self._person(body)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._room.changed_since(body.version), WATCH_SECONDS)
-        return web.json_response(screen(self._room, body.chat, person))
+        # It reads the bot's database, where a page that is closed must not cut a query short.
+        zone = await asyncio.shield(self._room.time_zone(self._room.chat(body.chat, person)))
+        return web.json_response(screen(self._room, body.chat, person, zone))
 
-    async def _stage(self, request: web.Request) -> web.Response:
-        body = await _read(request, Stage)
+    async def _sit(self, request: web.Request) -> web.Response:
+        seat = await _read(request, Seat)
+        self._person(seat)
+        if seat.chat not in (*SCENES, PRIVATE):
+            raise web.HTTPNotFound(text="Такого чата нет.")
+        self._room.seat = seat
+        if seat.chat != PRIVATE:
+            # A page that is closed meanwhile must not leave half a scene.
+            await asyncio.shield(self._room.stage(seat.chat))
+        return self._done()
+
+    async def _restart(self, request: web.Request) -> web.Response:
+        body = await _read(request, Restart)
         if body.chat not in SCENES:
             raise web.HTTPNotFound(text="Такой сцены нет.")
-        # A page that is closed meanwhile must not leave half a scene.
-        await asyncio.shield(self._room.stage(body.chat, afresh=body.afresh))
+        await asyncio.shield(self._room.stage(body.chat, afresh=True))
         return self._done()
 
     async def _say(self, request: web.Request) -> web.Response:

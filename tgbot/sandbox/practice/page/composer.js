@@ -1,6 +1,7 @@
 // The box that one types in: its reply, its file and its command menu.
 
 import { $, element, fill } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { popUp } from "./server.js";
 
 const MAX_FILE_MEGABYTES = 25;
@@ -17,6 +18,7 @@ export class Composer {
   /** `send` takes a message's fields, and tells whether it went. */
   constructor(send) {
     this.#send = send;
+    box.value = recall("draft", "");
     $("#composer").onsubmit = (event) => { event.preventDefault(); this.#submit(); };
     box.onkeydown = (event) => {
       // A phone has no Shift+Enter, so there Enter has to make the lines of a sheet.
@@ -89,6 +91,7 @@ export class Composer {
     fill($("#menu"), commands, ({ command, description }) =>
       element("button", { onclick: () => this.#pick(command) }, element("b", {}, `/${command}`), description));
 
+    remember("draft", box.value);
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight}px`;
   }

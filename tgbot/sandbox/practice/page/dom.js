@@ -24,5 +24,6 @@ export function fill(parent, items, draw) {
   parent.replaceChildren(...items.map(draw));
 }
 
-export const clockTime = (seconds) =>
-  new Date(seconds * 1000).toLocaleTimeString("ru", { timeStyle: "short" });
+/** In the game's time zone, as on the bot's cards, and not in the browser's. */
+export const clockTime = (seconds, utcOffset) =>
+  new Date((seconds + utcOffset) * 1000).toLocaleTimeString("ru", { timeStyle: "short", timeZone: "UTC" });

@@ -10,8 +10,8 @@ export function drawMessages(screen, actions) {
   const log = $("#log");
   const next = new Map();
   for (const message of screen.messages) {
-    const signature = JSON.stringify(message);
-    next.set(signature, shown.get(signature) ?? drawMessage(message, screen.people, actions));
+    const signature = JSON.stringify([message, screen.utc_offset]);
+    next.set(signature, shown.get(signature) ?? drawMessage(message, screen, actions));
   }
   // Untouched messages keep their nodes, and with them a selection or an opened spoiler.
   for (const [signature, node] of shown) if (!next.has(signature)) node.remove();
@@ -37,7 +37,7 @@ export function showMessage(id) {
   node?.addEventListener("animationend", () => node.classList.remove("found"));
 }
 
-function drawMessage(message, people, actions) {
+function drawMessage(message, { people, utc_offset }, actions) {
   const { reply, file, text, keyboard } = message;
   const bubble = element("div", { className: "bubble" },
     !message.mine && coloured(element("b", { className: "sender" }, message.sender), message.sender, people),
@@ -46,7 +46,7 @@ function drawMessage(message, people, actions) {
     file && element("button", { className: "file", onclick: () => actions.download(message) },
       element("span", {}, element("b", {}, file.name), element("small", {}, `${Math.ceil(file.size / 1024)} КБ`))),
     element("span", { className: "text" }, ...format(text, [...message.entities], 0, text.length, actions)),
-    element("time", {}, clockTime(message.date)));
+    element("time", {}, clockTime(message.date, utc_offset)));
   const rows = keyboard.map((row) => element("div", {}, ...row.map((key) => drawKey(key, message, actions))));
   return element("article", { id: `message-${message.id}`, className: message.mine ? "message mine" : "message" },
     bubble,
@@ -91,7 +91,7 @@ function wrapper(entity, text, actions) {
     case "spoiler": return revealing("span", "spoiler");
     case "expandable_blockquote": return revealing("blockquote", "folded");
     case "date_time": {
-      const node = element("time", { title: new Date(entity.unix_time * 1000).toLocaleString("ru") });
+      const node = element("time");
       if (entity.date_time_format === "r") node.dataset.until = entity.unix_time;
       return node;
     }

@@ -2,12 +2,13 @@
 
 import { Composer } from "./composer.js";
 import { $, clockTime, coloured, element, fill } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { drawCountdowns, drawMessages, showMessage } from "./messages.js";
 import { call, popUp } from "./server.js";
 
 const PRIVATE = "private";
-const seat = { chat: "prison", person: "Мастер" };
-const lastRead = new Map();
+const seat = JSON.parse($("meta[name=seat]").content);
+const lastRead = new Map(recall("read", []));
 const composer = new Composer(say);
 let screen = null;
 let clockAhead = 0;
@@ -82,10 +83,10 @@ function base64(file) {
 function sit(change) {
   if (change.chat) atBottom = true;
   Object.assign(seat, change);
-  history.replaceState(null, "", `#${seat.chat}`);
+  history.replaceState(null, "", `#${seat.chat}/${seat.person}`);
   document.body.classList.remove("drawer-open");
   popUp("");
-  if (change.chat && seat.chat !== PRIVATE) act("stage", {});
+  act("sit", {});
   watch();
 }
 
@@ -115,6 +116,7 @@ function draw() {
   $("#pinned span").textContent = pinned?.text ?? "";
   $("#pinned").onclick = () => showMessage(pinned.id);
   lastRead.set(chat.id, chat.received.at(-1) ?? 0);
+  remember("read", [...lastRead]);
   drawDrawer();
   drawPeople();
   drawMessages(screen, actions);
@@ -136,6 +138,9 @@ function drawDrawer() {
       element("span", { className: "avatar" }, icon),
       element("span", { className: "name" }, element("b", {}, title), element("small", {}, about)),
       unread > 0 && element("span", { className: "badge" }, String(unread))));
+  $("#keeping").textContent = screen.kept
+    ? "Игры и чаты сохраняются, даже если остановить стол."
+    : "Уже запущен другой стол, поэтому этот не сохранится.";
   $("#scene").hidden = seat.chat === PRIVATE;
   fill($("#tips"), screen.tips, ({ speaker, text }) =>
     element("button", { onclick: () => { sit({ person: speaker }); composer.type(text); } },
@@ -149,13 +154,21 @@ function drawPeople() {
 }
 
 function drawClock() {
+  if (!screen) return;
+  const hours = screen.utc_offset / 3600;
+  $("#zone").textContent = `UTC${hours < 0 ? "−" : "+"}${Math.abs(hours).toLocaleString("ru")}`;
   const now = Date.now() / 1000 + clockAhead;
-  $("#now").textContent = clockTime(now);
+  $("#now").textContent = clockTime(now, screen.utc_offset);
   drawCountdowns(now);
 }
 
 function drawBusy() {
   document.body.ariaBusy = String(callsInFlight > 0 || !screen || screen.version < awaitedVersion);
+}
+
+function showIntro(shown) {
+  $("#intro").hidden = !shown;
+  remember("intro", shown);
 }
 
 function keepAtBottom() {
@@ -164,9 +177,15 @@ function keepAtBottom() {
 
 $("#log").onscroll = ({ target }) => { atBottom = target.scrollHeight - target.scrollTop - target.clientHeight < 60; };
 new ResizeObserver(keepAtBottom).observe($("#log"));
-$("#open-drawer").onclick = $("#shade").onclick = () => document.body.classList.toggle("drawer-open");
+$("#open-drawer").onclick = $("#show-tips").onclick = $("#shade").onclick = () => document.body.classList.toggle("drawer-open");
 $("#start").onclick = () => say({ text: "/start" });
-$("#afresh").onclick = () => { act("stage", { afresh: true }); sit({ chat: seat.chat }); };
+$("#understood").onclick = () => showIntro(false);
+$("#explain").onclick = () => { showIntro(true); document.body.classList.remove("drawer-open"); };
+$("#afresh").onclick = () => {
+  $("#restart-title").textContent = `Начать чат «${$("#title").textContent}» заново?`;
+  $("#restart").showModal();
+};
+$("#erase").onclick = () => { act("restart", {}); sit({ chat: seat.chat }); };
 $("#clock").onclick = () => {
   $("#skips").hidden = !$("#skips").hidden;
   $("#clock").ariaExpanded = String(!$("#skips").hidden);
@@ -176,6 +195,12 @@ for (const button of document.querySelectorAll("#skips button")) {
 }
 setInterval(drawClock, 1000);
 
-const asked = location.hash.slice(1);
-const { chats } = await call("watch", seat);
-sit({ chat: chats.some(({ key }) => key === asked) ? asked : seat.chat });
+showIntro(recall("intro", true));
+
+// The address keeps each tab's own seat. One that names none gets the seat that was last taken.
+const { chats, people } = await call("watch", seat);
+const address = location.hash.slice(1).split("/");
+sit({
+  chat: chats.find(({ key }) => key === address[0])?.key ?? seat.chat,
+  person: people.find((name) => encodeURIComponent(name) === address[1]) ?? seat.person,
+});

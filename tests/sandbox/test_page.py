@@ -149,7 +149,7 @@ async def test_a_chat_is_started_afresh_only_after_asking(phone):
     await phone.click("Оставить")
     assert "Создать персонажа" in await phone.chat_text()
     await phone.click("Начать этот чат заново")
-    await phone.click("Стереть и начать")
+    await phone.click("Стереть")
     await expect(phone.messages).to_have_count(1)
     assert await phone.has_button("Тюрячка")
 

@@ -153,6 +153,15 @@ async def test_the_table_is_as_it_was_left_after_a_restart(tmp_path, no_errors_l
         assert "Берта" in room.groups["stakes"].messages[-1].text
 
 
+async def test_a_chat_started_afresh_leaves_no_old_game_behind(practice):
+    room, anya = practice.room, practice.room.people[ANYA]
+    for _ in range(2):
+        await room.stage("prison", afresh=True)
+    room.telegram.say(private := room.telegram.private(anya), anya, "/sheet")
+    await room.settle()
+    assert "Силище" in private.messages[-1].text
+
+
 async def test_chats_that_cannot_be_read_are_left_as_they_are(tmp_path):
     (chats := tmp_path / "practice" / "chats.json").parent.mkdir()
     chats.write_text("{")

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from domain.game.state import Ledger
+from eventstore import games
+from eventstore.writes import commit
 from tgbot.app import Sotka
 from tgbot.engine.origin import Place
 from tgbot.engine.unit_of_work import UnitOfWork
@@ -80,7 +82,7 @@ class Room:
                 return
             scene, gm = SCENES[key], self.people[GM]
             if key in self.groups:
-                self.telegram.kick_bot(self.groups[key], gm)
+                await self._erase(self.groups[key])
             chat = self.groups[key] = self.telegram.group(scene.title, owner=gm)
             chat.members = {person.id: person for person in self.people.values()}
             self.telegram.add_bot(chat, gm)
@@ -90,6 +92,19 @@ class Room:
             for speaker, text in scene.script:
                 self.telegram.say(chat, self.people[speaker], text)
                 await self.settle()
+
+    async def _erase(self, chat: Chat) -> None:
+        """Its games go too, or the private chats would go on offering them."""
+        self.telegram.kick_bot(chat, chat.owner)
+        await self.settle()
+        assert self._sotka.current_run is not None
+        services = self._sotka.current_run.services
+        async with UnitOfWork(services) as work:
+            for record in await games.of_chat(services.db, chat.id):
+                games.erase(work.write, record.id)
+            await commit(services.db, [work.write])
+            work.changed_anything = True
+            await work.update_caches()
 
     async def press(self, message: Message, person: User, data: str) -> Press:
         press = self.telegram.press(message, person, Button("", data))

@@ -101,6 +101,10 @@ class GameLog(Generic[S]):
         """The end of the log, from before the action with this number."""
         return (await self._stretch(END, (back_to,)))[1]
 
+    async def past_until(self, until: int, reach: Sequence[int]) -> Past[S]:
+        """The log up to this event, from before all the actions with these numbers."""
+        return (await self._stretch(until, reach))[1]
+
     async def entries(self, after: int = 0, until: int = END) -> AsyncIterator[Entry]:
         async for rows in self._pages(after, until):
             for entry in self.decode(rows):

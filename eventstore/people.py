@@ -49,6 +49,16 @@ def edit_post(write: Write, game_id: str, message: int, text: str) -> None:
     write.add(edited.values(text=text, folded=name_key(text)))
 
 
+async def posts_in(db: Database, game_id: str, message: int, author: int) -> list[str]:
+    """The ids under which this message of the group has been recorded."""
+    own = (posts.c.game_id == game_id, posts.c.message == message, posts.c.author == author)
+    return [row.id for row in await db.rows(select(posts.c.id).where(*own))]
+
+
+def erase_posts(write: Write, game_id: str, ids: Collection[str]) -> None:
+    write.add(delete(posts).where(posts.c.game_id == game_id, posts.c.id.in_(ids)))
+
+
 async def posts_by_id(db: Database, game_id: str, ids: Collection[str]) -> dict[str, Post]:
     if not ids:
         return {}

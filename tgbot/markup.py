@@ -7,11 +7,13 @@ those (`parsing.text.clean` drops them), so it can go into any f-string and stay
 import re
 from collections.abc import Callable, Iterator, Mapping
 from html import escape
+from itertools import groupby
 
 _OPEN, _TEXT, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARK = re.compile(f"{_OPEN}([a-z])([0-9]*){_TEXT}|{_CLOSE}")
 
-BOLD, ITALIC, STRUCK, CODE, MENTION = "b", "i", "s", "c", "m"
+BOLD, ITALIC, STRUCK, CODE, MENTION, FOLDED = "b", "i", "s", "c", "m", "f"
+_FOLD = f"{_OPEN}{FOLDED}{_TEXT}"
 MESSAGE_LENGTH = 4096
 # Telegram silently drops the styles and mentions after about the hundredth.
 MESSAGE_STYLES = 95
@@ -22,8 +24,14 @@ HTML_TAGS: Tags = {
     ITALIC: ("<i>", "</i>"),
     STRUCK: ("<s>", "</s>"),
     CODE: ("<code>", "</code>"),
+    FOLDED: ("<small>", "</small>"),
 }
-_TELEGRAM_TAGS: Tags = {**HTML_TAGS, MENTION: ('<a href="tg://user?id={}">', "</a>")}
+_TELEGRAM_TAGS: Tags = {
+    **HTML_TAGS,
+    MENTION: ('<a href="tg://user?id={}">', "</a>"),
+    FOLDED: ("<blockquote expandable>", "</blockquote>"),
+}
+_FOLDED_LINES = re.compile(f"^{_FOLD}.*(?:\n{_FOLD}.*)+", re.MULTILINE)
 
 
 def _styled(style: str, text: str) -> str:
@@ -45,6 +53,21 @@ def struck(text: str) -> str:
 
 def code(text: str) -> str:
     return _styled(CODE, text)
+
+
+def folded(text: str) -> str:
+    """Whole lines of small print, which open at a tap. Those next to each other fold as one."""
+    return _styled(FOLDED, text)
+
+
+def with_folded_last(text: str) -> str:
+    """The folded lines go to the end, the last written first: a fold shows only its top."""
+    if _FOLD not in text:
+        return text
+    runs = [(key, list(run)) for key, run in groupby(text.split("\n"), lambda x: _FOLD in x)]
+    shown = [line for is_folded, run in runs if not is_folded for line in run]
+    hidden = [line for is_folded, run in reversed(runs) if is_folded for line in run]
+    return "\n".join(shown + hidden)
 
 
 def mention(user_id: int, text: str) -> str:
@@ -71,6 +94,8 @@ def render(text: str, tags: Tags, escaped: Callable[[str], str]) -> str:
         closers.append(closer)
         return opener.format(mark[2])
 
+    if _FOLD in text:
+        text = _FOLDED_LINES.sub(lambda run: run[0].replace(f"{_CLOSE}\n{_FOLD}", "\n"), text)
     return _MARK.sub(tag, escaped(text))
 
 

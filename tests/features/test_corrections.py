@@ -149,3 +149,39 @@ async def test_a_made_up_peek_does_not_open_a_hidden_npcs_roll(yard):
     stub, button = yard.anya.find("Подсмотреть")
     made_up = replace(button, data=button.data.replace("С1", "№6"))
     assert (await yard.anya.press(stub, made_up)).popup == "Это не ваша тайна."
+
+
+async def test_several_actions_and_ranges_are_undone_with_a_reason(yard):
+    for thing in "абвг":
+        await yard.gm.say(f"/item Лом +{thing}")
+    for typed, gone in {
+        "5 6": [5, 6],
+        "5, №7 и 8": [5, 7, 8],
+        "5-7": [5, 6, 7],
+        "№8 – №7": [7, 8],
+        "с 6 по 8": [6, 7, 8],
+        "5 7-8 опечатка": [5, 7, 8],
+    }.items():
+        card = await yard.gm.say(f"/undo {typed}")
+        assert list((await yard.events("HistoryCorrected"))[-1].undone) == gone, typed
+        assert ("Причина: опечатка" in card) == ("опечатка" in typed)
+        await yard.gm.tap("Вернуть")
+    assert "тоже номер" in await yard.gm.say("/undo 8 2 раза выдал")
+    assert "Причина: 2 раза выдал" in await yard.gm.tap("Это причина")
+    assert "2 раза выдал" in await yard.anya.say("/history отмены")
+
+
+async def test_an_undo_in_reply_to_a_post_takes_it_out_of_the_record(yard):
+    await yard.gm.say("/wound Лом")
+    unrecorded = yard.anya.post("до записи")
+    await yard.gm.say("/record вкл")
+    first, second = yard.anya.post("Лом врёт"), yard.anya.post("Лом сердится")
+    assert "не записано" in await yard.gm.say("/undo", reply_to=unrecorded)
+    assert "только его автор" in await yard.borya.say("/undo", reply_to=first)
+    assert "только мастер" in await yard.anya.say("/undo 5", reply_to=first)
+    assert "Пост убран" in await yard.anya.say("/undo", reply_to=first)
+    history = await yard.anya.say("/history")
+    assert "врёт" not in history and "сердится" in history
+    await yard.gm.say("/undo", reply_to=second)
+    assert "сердится" not in await yard.anya.say("/history")
+    assert await yard.events("HistoryCorrected") == []

@@ -38,9 +38,9 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
         return Instead(f"nogame {call.line}")
     if verb is None:
         return Notice(_not_of_this_game(call))
-    if verb.gm and not call.is_gm:
-        return worded(GmOnly(), call)
     try:
+        if verb.gm and not call.is_gm and not verb.open_to_all(call):
+            raise GmOnly
         result = verb.parse(call)
         return await result if isawaitable(result) else result
     except Ambiguous as doubt:

@@ -10,12 +10,13 @@ from functools import singledispatch
 from typing import Any
 
 from domain.game.events import Action, Event, NumbersVeiled
-from domain.game.fold import HistoryCorrected
+from domain.game.fold import HistoryCorrected, replaced_by
 from domain.game.refusals import Refusal
 from domain.game.sessions import ClocksStarted, SessionStarted
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage
+from tgbot.markup import with_folded_last
 
 _MOST_OFFERS = 40
 
@@ -65,7 +66,15 @@ def sentences(action: Action, stage: AnyStage) -> str:
     if events and isinstance(events[0], SessionStarted) and not action.first(ClocksStarted):
         # The session was opened in passing, and should not head the card.
         events = (*events[1:], events[0])
-    text = lines(*stage.presenter.retell(stage, events))
+    heading = ""
+    if replaced := replaced_by(action):
+        # To the table it is the same action put right, and only its dependants are undone.
+        heading = f"✏️ Поправка к {action_number(replaced)}"
+        events = tuple(
+            replace(e, undone=e.undone[1:]) if isinstance(e, HistoryCorrected) else e
+            for e in events
+        )
+    text = with_folded_last(lines(heading, *stage.presenter.retell(stage, events)))
     if not text and action.first(NumbersVeiled):
         # It has taken a number, and the group should see where that went.
         names = (stage.title(who) for who in sorted(action.characters))

@@ -22,6 +22,8 @@ class Verb(Value):
     everyday: bool = False  # In the Telegram menu, and on the first page of the help.
     needs_game: bool = True
     secret: bool = False  # It may be used under `/secret`.
+    # For a GM's verb: whether this `Call` is one of the few that anybody may make.
+    open_to_all: Callable[[Any], bool] = lambda _: False
 
     @property
     def name(self) -> str:
@@ -37,11 +39,12 @@ def verb(
     everyday: bool = False,
     needs_game: bool = True,
     secret: bool = False,
+    open_to_all: Callable[[Any], bool] = lambda _: False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
     return lambda parse: Verb(
-        parse, each, summary, help, examples, gm, everyday, needs_game, secret
+        parse, each, summary, help, examples, gm, everyday, needs_game, secret, open_to_all
     )
 
 

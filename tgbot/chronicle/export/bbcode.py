@@ -12,6 +12,7 @@ _TAGS: markup.Tags = {
     markup.BOLD: ("[b]", "[/b]"),
     markup.ITALIC: ("[i]", "[/i]"),
     markup.STRUCK: ("[s]", "[/s]"),
+    markup.FOLDED: ("[spoiler]", "[/spoiler]"),
 }
 # Forums share no way to escape a bracket, but none takes a full-width one for a tag.
 _BRACKETS = str.maketrans("[]", "［］")

@@ -34,9 +34,11 @@ _STEPS = Vocabulary(
     "session сессия",
     summary="Начать или закончить сессию",
     help="«Конец» подводит итоги и останавливает часы. «Начало» открывает следующую сессию, можно "
-    "с названием, и пускает часы. «Итоги» с номером показывают любую сессию, ничего не меняя.",
+    "с названием, и пускает часы. «Итоги» с номером показывают любую сессию, ничего не меняя, "
+    "и доступны всем.",
     examples=("/session начало Побег", "/session итоги 1", "/session конец", "/session"),
     gm=True,
+    open_to_all=lambda call: call.words().take(_STEPS) is _Step.RECAP,
 )
 async def session(call: AnyCall) -> Result:
     words, current = call.words(), call.stage.ledger.session

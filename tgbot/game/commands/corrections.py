@@ -1,5 +1,6 @@
 """`/undo`, «Вернуть» and `/adjust`."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +10,22 @@ from domain.game.fold import HistoryCorrected
 from domain.game.roll import BY_GM, Term
 from domain.game.rolls import rolls_of
 from domain.game.visibility import view_action
-from eventstore import history
+from eventstore import history, people
 from eventstore.history import Search
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Instead, Notice, Result, keyboard, shortened
+from tgbot.game.cards import (
+    LABEL_WIDTH,
+    Ask,
+    Button,
+    Card,
+    Instead,
+    Notice,
+    Performance,
+    Result,
+    keyboard,
+    shortened,
+)
+from tgbot.game.effects import Store
 from tgbot.game.reports import gist
 from tgbot.game.russian import action_number, dotted, lines, signed
 from tgbot.game.stage import AnyStage
@@ -27,6 +40,11 @@ _MOST_LISTED = 15
 _LONGEST_SHOWN = 400
 _USUAL_ADJUSTMENTS = (-20, -10, -5, 5, 10, 20)
 _WHICH_DIE = "кубик"
+_NUMBER_NEXT = r"(?= *(?:[№#] *|[сc])?[0-9])"
+_FROM = re.compile(r"(?:с|от)(?= +[№#сc]?[0-9]+ +(?:по|до) )")
+_UP_TO = re.compile(rf"(?:-|по|до){_NUMBER_NEXT}")
+_AND = re.compile(rf"и{_NUMBER_NEXT}")
+_REASON = re.compile("причина:")
 
 
 def _numbers(numbers: tuple[int, ...]) -> str:
@@ -55,28 +73,71 @@ async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str]
     return None
 
 
+def _replies_to_post(call: AnyCall) -> bool:
+    return call.reply.member is not None and call.words().take_reference() is None
+
+
 @verb(
     "undo отмена отменить",
     summary="Отменить действие",
-    help="По номеру, ответом на карточку или последнее в этой теме. Вместе с действием уйдут его "
-    "последствия; кнопка «Вернуть» всё возвратит.",
-    examples=("/undo 3", "/undo"),
+    help="По номеру, ответом на карточку или последнее в этой теме. Номеров может быть несколько, "
+    "можно через дефис, а после них — причина. Вместе с действием уйдут его последствия; кнопка "
+    "«Вернуть» всё возвратит. В ответ на записанный пост убирает его из истории: это может и "
+    "автор поста.",
+    examples=("/undo 3", "/undo 3-4 опечатка", "/undo"),
     gm=True,
     everyday=True,
+    open_to_all=_replies_to_post,
 )
 async def undo(call: AnyCall) -> Result:
+    if _replies_to_post(call):
+        return await _withdraw_post(call)
     words = call.words()
-    number = words.take_reference()
+    ranges = _ranges(words)
     words.take_keyword("последнее", "это")
-    words.finish()
-    if number is not None:
-        return rules.Undo(number)
+    reason = " ".join(words.rest().split())
+    if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
+        return rules.Undo(ranges[0][0], reason=reason)
+    if ranges:
+        return rules.UndoSeveral(ranges, reason=reason)
     if call.reply.numbers:
         return _about_replied_card(call)
     if last := await _last_here(call):
-        confirm = Button("Да, отменить", f"undo {last[0]}", "danger")
+        confirm = Button("Да, отменить", f"undo {last[0]} {reason}", "danger")
         return Ask(lines(bold(f"Отменить последнее действие, {last[0]}?"), last[1]), ((confirm,),))
     return Notice("Здесь нечего отменять.")
+
+
+def _ranges(words: Words) -> tuple[tuple[int, int], ...]:
+    """«10», «10, 11 и 14», «10-12», «с 10 по 12». A lone number is a range from itself."""
+    ranges: list[tuple[int, int]] = []
+    words.take_pattern(_FROM)
+    while (first := words.take_reference()) is not None:
+        typed = words.text[words.last[0] : words.last[1]]
+        if ranges and typed.isdigit() and words.next_word[:1].isalpha() and first < ranges[-1][0]:
+            # In «/undo 10 2 раза ударил» the reason begins with a number.
+            options = (("Отменить и его", f"№{typed}"), ("Это причина", f"причина: {typed}"))
+            raise words.ask(f"«{typed}» — тоже номер действия?", options)
+        last = words.take_reference() if words.take_pattern(_UP_TO) else None
+        if last and first < 0:
+            last = -abs(last)
+        low, high = sorted((first, last or first), key=abs)
+        ranges.append((low, high))
+        words.take_pattern(_AND)
+    words.take_pattern(_REASON)
+    return tuple(ranges)
+
+
+async def _withdraw_post(call: AnyCall) -> Result:
+    author, game = call.reply.member or 0, call.lookup.record.id
+    ids = await people.posts_in(call.lookup.db, game, call.reply.message, author)
+    if call.private or not ids:
+        hint = " Чтобы отменить действие, ответьте на его карточку или назовите номер."
+        return Notice("Это сообщение не записано в историю." + hint * call.is_gm)
+    if author != call.member and not call.is_gm:
+        return Notice("Убрать пост из истории может только его автор или мастер.")
+    done = Card("🗑 Пост убран из истории. Записать снова: ответьте на него командой /record")
+    return Performance(None, (done,), (Store(lambda write: people.erase_posts(write, game, ids)),))
 
 
 @verb(
@@ -197,6 +258,7 @@ def _(event: HistoryCorrected, stage: AnyStage) -> str:
             f"↩️ Отменено: {_numbers(event.undone)}" if event.undone else "",
             f"↪️ Возвращено: {_numbers(event.restored)}" if event.restored else "",
         ),
+        f"Причина: {event.reason}" if event.reason and event.undone + event.restored else "",
         f"Эти броски шли с прежними числами: {_numbers(event.doubtful)}. Поправить: /adjust"
         if event.doubtful
         else "",

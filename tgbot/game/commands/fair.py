@@ -66,9 +66,7 @@ async def _verdict(log: GameLog[Any], viewer: Viewer, prefix: str) -> Notice:
             return Notice(f"⚠️ Не сходится: {fault}.")
         if dice := sum(each.dice for each in audits):
             counted = plural(dice, "кубик", "кубика", "кубиков")
-            return Notice(
-                f"✅ Всё честно, выпало то, что было загадано. Проверено: {counted}."
-            )
+            return Notice(f"✅ Всё честно, выпало то, что было загадано. Проверено: {counted}.")
         if prefix:
             return Notice("Под этой печатью открытых бросков не было: проверять нечего.")
     return Notice("Проверять пока нечего: печать снимут в конце сессии или по /fair мастера.")

@@ -64,6 +64,7 @@ class GameRecord:
     chat_id: int | None
     has_board: bool
     created_at: int
+    chat_title: str = ""
 
 
 def new_record(system: str, title: str, chat_id: int | None, now: datetime) -> GameRecord:

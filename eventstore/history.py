@@ -1,12 +1,12 @@
 """Finding actions in a game's history without reading its log."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, exists, or_, select
 
-from domain.game.events import Action, Viewer
+from domain.game.events import PUBLIC, Action, Viewer
 from domain.game.posts import PostEvent
 from eventstore.log import GameLog
 from eventstore.people import posts_by_id
@@ -72,6 +72,13 @@ async def find(
 
 async def by_number(log: GameLog[Any], viewer: Viewer, number: int) -> Found | None:
     return next(iter(await find(log, Search(viewer, number=number), 1)), None)
+
+
+async def last_scene(log: GameLog[Any], characters: Iterable[int]) -> int:
+    """Where the group last saw any of these characters, or with none given, anything at all."""
+    labels = tuple(f"char:{who}" for who in characters)
+    found = await find(log, Search(PUBLIC, labels=(labels,) if labels else ()), 1)
+    return found[0].action.scene if found else 0
 
 
 async def pages(log: GameLog[Any], search: Search, after: int = 0) -> AsyncIterator[list[Found]]:

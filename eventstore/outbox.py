@@ -8,6 +8,7 @@ from eventstore.schema import cards, outbox
 from eventstore.writes import Write
 
 _POST = insert(outbox)
+_POST_ONCE = upsert(outbox)
 _DELIVERED = delete(outbox).where(outbox.c.id == bindparam("letter_id"))
 _ADDRESS = upsert(cards, "message")
 _FIND_CARD = select(cards.c.message).where(
@@ -17,6 +18,11 @@ _FIND_CARD = select(cards.c.message).where(
 
 def post_letter(write: Write, id: int, letter: str) -> None:
     write.add(_POST, id=id, letter=letter)
+
+
+def post_letter_once(write: Write, id: int, letter: str) -> None:
+    """For a write that may be made again, if the answer to its commit is lost."""
+    write.add(_POST_ONCE, id=id, letter=letter)
 
 
 def mark_delivered(write: Write, id: int) -> None:

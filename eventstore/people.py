@@ -8,13 +8,20 @@ from sqlalchemy import bindparam, delete, exists, insert, select, update
 from domain.game.state import name_key
 from eventstore.database import Database
 from eventstore.dialects import upsert
-from eventstore.schema import cards, chats, members, posts, questions
+from eventstore.games import GameRecord
+from eventstore.schema import cards, chats, games, members, posts, questions
 from eventstore.writes import Write
 
 _ENROL = upsert(members, "user_id", "name", "username")
 _KEEP_POST = insert(posts)
-_MEMBERS = select(members.c.member, members.c.user_id, members.c.name, members.c.username).where(
+_MEMBERS = select(*(column for column in members.c if column.name != "game_id")).where(
     members.c.game_id == bindparam("game")
+)
+_SEATS = (
+    select(games, members.c.absent)
+    .join(members, members.c.game_id == games.c.id)
+    .where(members.c.user_id == bindparam("user"), ~members.c.barred)
+    .order_by(games.c.created_at, games.c.id)
 )
 
 
@@ -23,6 +30,8 @@ class Person(NamedTuple):
     user_id: int | None = None
     name: str = ""
     username: str | None = None
+    absent: bool = False
+    barred: bool = False
 
 
 class Post(NamedTuple):
@@ -38,6 +47,21 @@ def enrol(write: Write, game_id: str, person: Person) -> None:
 
 async def people_of(db: Database, game_id: str) -> dict[int, Person]:
     return {row.member: Person(*row) for row in await db.rows(_MEMBERS, {"game": game_id})}
+
+
+async def seats_of(db: Database, user_id: int) -> list[tuple[GameRecord, bool]]:
+    """The person's games, each with whether they have left its group. None that bars them."""
+    return [(GameRecord(*row[:-1]), row.absent) for row in await db.rows(_SEATS, {"user": user_id})]
+
+
+def set_absent(write: Write, game_id: str, user_id: int, absent: bool) -> None:
+    theirs = update(members).where(members.c.game_id == game_id, members.c.user_id == user_id)
+    write.add(theirs.values(absent=absent))
+
+
+def set_barred(write: Write, game_id: str, member: int, barred: bool) -> None:
+    theirs = update(members).where(members.c.game_id == game_id, members.c.member == member)
+    write.add(theirs.values(barred=barred))
 
 
 def keep_post(write: Write, game_id: str, post: Post) -> None:

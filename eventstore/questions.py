@@ -47,7 +47,9 @@ async def by_id(db: Database, id: str) -> Question | None:
     return Question(*row) if row else None
 
 
-async def prompts_in(db: Database, chat_id: int) -> list[Question]:
+async def prompts_in(db: Database, chat_id: int, since: datetime | None = None) -> list[Question]:
     """Newest first."""
     query = _ALL.where(questions.c.chat_id == chat_id, questions.c.prompt.is_not(None))
+    if since:
+        query = query.where(questions.c.at > to_stamp(since))
     return [Question(*row) for row in await db.rows(query.order_by(questions.c.at.desc()))]

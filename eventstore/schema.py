@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text, false
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -29,6 +29,7 @@ games = Table(
     Column("chat_id", BigInteger, index=True),  # Null until an imported game is given a chat.
     Column("has_board", Boolean, nullable=False),
     Column("created_at", BigInteger, nullable=False),
+    Column("chat_title", Text, nullable=False, server_default=""),
 )
 
 # The only truth of a game. Triggers refuse updates, and deletes while the game exists.
@@ -104,6 +105,16 @@ members = Table(
     Column("user_id", BigInteger, index=True),  # Null once forgotten.
     Column("name", Text, nullable=False),
     Column("username", Text),
+    Column("absent", Boolean, nullable=False, server_default=false()),  # From the group.
+    Column("barred", Boolean, nullable=False, server_default=false()),  # By a GM.
+)
+
+unread = Table(
+    "unread",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("member", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
 )
 
 posts = Table(

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from aiogram import Bot
 from aiogram.exceptions import TelegramNotFound, TelegramUnauthorizedError
-from aiogram.types import BotCommand
+from aiogram.types import BotCommand, BotCommandScopeAllPrivateChats
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from domain.game.dice import Dice, KeyedDice
@@ -166,11 +166,11 @@ class Sotka:
                 failures += 1
                 log.warning("Telegram cannot be reached (see `sotka doctor`): %s", error)
                 await self._clock.sleep(retry_delay(failures))
-        menu = self._catalogue.menu(None)
+        catalogue, private = self._catalogue, BotCommandScopeAllPrivateChats()
         with suppress(*CALL_FAILURES):
-            await bot.set_my_commands(
-                [BotCommand(command=v.name, description=v.summary) for v in menu]
-            )
+            for menu, scope in ((catalogue.menu(None), None), (catalogue.private_menu(), private)):
+                commands = [BotCommand(command=v.name, description=v.summary) for v in menu]
+                await bot.set_my_commands(commands, scope)
             await bot.set_my_description(DESCRIPTION)
             await bot.set_my_short_description(SHORT_DESCRIPTION)
         return me.username or ""

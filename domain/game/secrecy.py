@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from domain.game.events import Event, Viewer, action_key
+from domain.game.posts import NoteAdded
 from domain.game.refusals import Refusal
 from domain.game.standing import standing_of
 from domain.game.state import Game
@@ -68,3 +69,22 @@ class Reveal(GmCommand):
         if not action.secret or not retold or any(outdated & each.changes for each in later):
             raise NothingToReveal
         turn.emit(SecretRevealed(self.number), *retold)
+
+
+class NotYourSecret(Refusal): ...
+
+
+class ShowNote(Command):
+    """A secret note is its author's to reveal."""
+
+    number: int
+
+    @property
+    def looks_back_to(self) -> int:
+        return self.number
+
+    def decide(self, turn: Turn[Any]) -> None:
+        action = turn.past.find(self.number)
+        if action is None or action.by != turn.by.member or not action.first(NoteAdded):
+            raise NotYourSecret
+        Reveal(self.number).decide(turn)

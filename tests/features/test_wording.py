@@ -29,7 +29,7 @@ PLAIN_SAMPLES = {int: 1, bool: False, str: "слово", timedelta: timedelta(mi
 # Told by another event of their action, or only when they hold more than a sample does.
 WORDLESS = {
     *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered"),
-    *("ChallengeAccepted", "MovePicked", "PicksReopened"),
+    *("ChallengeAccepted", "MovePicked", "PicksReopened", "RoundOpened", "UntilWoundOrdered"),
     *("ConflictAdjusted", "ConflictOpened", "RerollSpent", "SpendRevealed"),
 }
 

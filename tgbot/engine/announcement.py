@@ -3,24 +3,43 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from domain.game.events import GM, PUBLIC, Action, Viewer
+from domain.game.events import GM, PUBLIC, Viewer
 from domain.game.fold import corrected_by
-from domain.game.state import Game
 from domain.game.visibility import view_action
+from eventstore.people import Person
+from tgbot.engine.deciding import Step
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin, Outgoing, Place
-from tgbot.game.cards import Card
+from tgbot.game.cards import Button, Card
 from tgbot.game.reports import board_refresh, cards_of, popup_of, secret_stub
+from tgbot.game.russian import lines
 from tgbot.game.stage import Report, stage_for
+from tgbot.markup import italic, mention
+
+_NOT_POSTED = Card(
+    "⚠️ В группу это не попало: тема закрыта, или мне запретили там писать. "
+    "В игре всё записано: /history"
+)
 
 
-class Step(NamedTuple):
-    before: Game[Any]
-    action: Action
-    after: Game[Any]
-    past: tuple[Action, ...]  # What the command looked back on.
+def told_in_private(
+    shown: list[Outgoing], copies: list[Outgoing], origin: Origin, viewer: Viewer
+) -> list[Outgoing]:
+    """What a line from a private chat showed the group, then the answer, which says so."""
+    failure = (Outgoing(_NOT_POSTED, origin.place, viewer),)
+    first = next((n for n, each in enumerate(shown) if not _is_refresh(each)), None)
+    if first is None:
+        return [*shown, *copies]
+    shown = [each._replace(otherwise=failure * (n == first)) for n, each in enumerate(shown)]
+    *others, last = copies or [Outgoing(Card(""), origin.place, viewer)]
+    text = lines(last.content.text, italic("📣 Объявлено в группе"))
+    return [*shown, *others, last._replace(content=replace(last.content, text=text))]
+
+
+def _is_refresh(message: Outgoing) -> bool:
+    return isinstance(message.content, Card) and message.content.refresh
 
 
 @dataclass(frozen=True)
@@ -29,6 +48,7 @@ class Announcement:
     step: Step
     origin: Origin
     quotes: Mapping[str, str]
+    username: str  # The bot's.
 
     def messages(self) -> Iterator[Outgoing]:
         return self._confided() if self.step.action.secret else self._announced()
@@ -39,30 +59,61 @@ class Announcement:
 
     def _announced(self) -> Iterator[Outgoing]:
         action, record, here = self.step.action, self.game.record, self.origin.place
+        shown: list[Outgoing] = []
         if record.chat_id and (public := self._report(PUBLIC)):
-            for card in cards_of(public) + (board_refresh(public) if record.has_board else []):
-                yield Outgoing(card, Place(record.chat_id, action.scene), PUBLIC)
+            cards = cards_of(public) + (board_refresh(public) if record.has_board else [])
+            shown = [Outgoing(card, Place(record.chat_id, action.scene), PUBLIC) for card in cards]
         if here.private:
             viewer = self.game.viewer(action.by)
-            copies = (replace(card, key="") for card in self._cards(viewer) if not card.refresh)
-            yield from (Outgoing(card, here, viewer) for card in copies)
+            cards = [replace(card, key="") for card in self._cards(viewer) if not card.refresh]
+            copies = [Outgoing(card, here, viewer) for card in cards]
+            shown = told_in_private(shown, copies, self.origin, viewer)
+        yield from shown
         if any(self.step.after.character(who).hidden for who in action.characters):
             report = self._report(GM)
             if text := report and report.after.presenter.whisper(report):
-                gms = self._private_chats(*self.step.after.ledger.gms)
-                yield from (Outgoing(Card(text), chat, gm) for gm, chat in gms if chat != here)
+                for gm in self._reachable(*self.step.after.ledger.gms):
+                    yield from self._in_private(gm, [Card(text)] * (gm.user_id != here.chat))
 
     def _confided(self) -> Iterator[Outgoing]:
         action, gms = self.step.action, self.step.after.ledger.gms
         if not self.origin.place.private:
             yield Outgoing(secret_stub(action), self.origin.place, PUBLIC)
-        for viewer, chat in self._private_chats(action.by, action.confidant, *gms):
-            yield from (Outgoing(card, chat, viewer) for card in self._cards(viewer))
+        for person in self._reachable(action.by, action.confidant, *gms):
+            yield from self._in_private(person, self._cards(self.game.viewer(person.member)))
 
-    def _private_chats(self, *members: int | None) -> Iterator[tuple[Viewer, Place]]:
+    def _reachable(self, *members: int | None) -> Iterator[Person]:
         for member in dict.fromkeys(members):
-            if (person := self.game.people.get(member or 0)) and person.user_id:
-                yield self.game.viewer(member), Place(person.user_id)
+            person = self.game.people.get(member or 0)
+            if not person or not person.user_id or person.barred:
+                continue
+            if not person.absent or person.user_id == self.origin.sender.user_id:
+                yield person
+
+    def _in_private(self, person: Person, cards: list[Card]) -> Iterator[Outgoing]:
+        """A bot cannot write first, so someone who has never opened it is invited to."""
+        chat, viewer = Place(person.user_id or 0), self.game.viewer(person.member)
+        for card in cards[:1]:
+            instead = tuple(self._invitation(person))
+            yield Outgoing(card, chat, viewer, instead, self.step.action.number)
+        yield from (Outgoing(card, chat, viewer) for card in cards[1:])
+
+    def _invitation(self, person: Person) -> Iterator[Outgoing]:
+        record, origin = self.game.record, self.origin
+        if record.chat_id:
+            who = mention(person.user_id or 0, person.name)
+            text = f"✉️ {who}, у меня для вас сообщение, но первым написать я не могу."
+            link = f"https://t.me/{self.username}?start={record.button_key}"
+            # Once a game session, or the group could count the secrets.
+            key = f"invitation.{person.member}.{self.step.after.ledger.session.number}"
+            card = Card(text, ((Button("Открыть чат с ботом", "", url=link),),), key)
+            yield Outgoing(card, Place(record.chat_id, origin.place.scene), PUBLIC)
+        if origin.sender.user_id not in (0, person.user_id):
+            text = (
+                f"⚠️ Не доставлено: у участника {person.name} не открыт личный чат со мной. "
+                "В группе есть кнопка, которая его откроет, и тогда сообщение дойдёт."
+            )
+            yield Outgoing(Card(text), Place(origin.sender.user_id), PUBLIC)
 
     def _cards(self, viewer: Viewer) -> list[Card]:
         own = self._report(viewer)

@@ -1,10 +1,12 @@
 """What a message brings beside its text: its sender, the one it answers, mentions, a file."""
 
 import re
+from contextlib import suppress
 
 from aiogram.types import Message, User
 
 from eventstore.schema import to_stamp
+from tgbot.engine.callbacks import Tap
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply, Sender, Upload
 from tgbot.parsing.text import clean
@@ -31,6 +33,15 @@ def replied_to(message: Message) -> Message | None:
 
 def is_ours(message: Message, work: UnitOfWork) -> bool:
     return message.from_user is not None and message.from_user.id == work.services.bot.id
+
+
+def game_key_on(card: Message | None) -> str | None:
+    """The button key of the game that one of our cards is from, if it has a button."""
+    rows = card.reply_markup.inline_keyboard if card and card.reply_markup else []
+    for button in (button for row in reversed(rows) for button in row):
+        with suppress(TypeError, ValueError):
+            return Tap.unpack(button.callback_data or "").game
+    return None
 
 
 def reply_of(message: Message, work: UnitOfWork) -> Reply:

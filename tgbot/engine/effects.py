@@ -1,6 +1,6 @@
 """Doing what a command asked for beside its events. `tgbot.game.effects` says what each is."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from eventstore import games, people
 from eventstore.log import GameLog, Head
@@ -45,11 +45,13 @@ async def game_for(plan: Performance, origin: Origin, work: UnitOfWork) -> Loade
                 raise effects.AlreadyAdopted
             record = replace(imported.record, chat_id=chat, button_key=games.random_key())
             game, gm = replace(imported, record=record), imported.head.game.ledger.gms[0]
-        case effects.ChooseGame(record) if plan.next_line:
+        case effects.ChooseGame(record) if origin.place.private:
             return await work.load(record.id)
         case _:
             return work.game
-    return replace(game, people={gm: Person(gm, sender.user_id, sender.name, sender.username)})
+    record = replace(game.record, chat_title=origin.chat_title)
+    person = Person(gm, sender.user_id, sender.name, sender.username)
+    return replace(game, record=record, people={gm: person})
 
 
 def apply(plan: Performance, game: LoadedGame | None, origin: Origin, work: UnitOfWork) -> None:
@@ -86,7 +88,7 @@ def _settle(game: LoadedGame, work: UnitOfWork, *, is_new: bool) -> None:
     if is_new:
         games.create(work.write, record)
     else:
-        games.change(work.write, record.id, chat_id=record.chat_id, button_key=record.button_key)
+        games.change(work.write, record.id, **asdict(record))
     for gm in game.people.values():
         people.enrol(work.write, record.id, gm)
 

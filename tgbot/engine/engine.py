@@ -168,7 +168,7 @@ class Engine:
 
         async def apologise(work: UnitOfWork) -> None:
             origin = Origin(Place(input.chat, input.scene), pressed=input.kind != "message")
-            send(refusal(origin, text), origin, work)
+            await send(refusal(origin, text), origin, work)
 
         await self._commit(apologise, input)
 
@@ -186,7 +186,7 @@ class Engine:
             if outcome.refused or not work.game:
                 set_alarm(work.write, game_id, alarm)
             else:
-                send(outcome, origin, work)
+                await send(outcome, origin, work)
                 due = alarm is not None and alarm <= self._services.clock.now()
 
         try:

@@ -8,12 +8,15 @@ from domain.game.secrecy import CannotBeSecret, Secretly
 from domain.game.turn import Command
 from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
+from tgbot.game.russian import lines
 from tgbot.game.telling import explain
 from tgbot.game.verbs import Verb
 from tgbot.markup import code
 from tgbot.parsing.errors import Ambiguous, Invalid
 
 _SECRET = "secret "
+# The chat's owner can always take the game over.
+_OPEN_TO_THE_BARRED = ("forgetme", "erase", "gm")
 
 
 async def interpret(call: AnyCall, line: str) -> tuple[AnyCall, Result]:
@@ -38,6 +41,8 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
         return Instead(f"nogame {call.line}")
     if verb is None:
         return Notice(_not_of_this_game(call))
+    if _is_barred(call) and verb.name not in _OPEN_TO_THE_BARRED:
+        return Notice("Мастер отстранил вас от этой игры.")
     try:
         if verb.gm and not call.is_gm and not verb.open_to_all(call):
             raise GmOnly
@@ -50,6 +55,11 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
         return Notice(_with_example(error.reason, verb, call))
     except Refusal as refusal:
         return worded(refusal, call)
+
+
+def _is_barred(call: AnyCall) -> bool:
+    person = call.game and call.game.people.get(call.member)
+    return bool(person and person.barred)
 
 
 def worded(refusal: Refusal, call: AnyCall) -> Ask | Notice:
@@ -90,7 +100,8 @@ def _kept_secret(result: Result, verb: Verb | None, call: AnyCall) -> Result:
         case Ask() if may_ask:
             return _secret_menu(plan)
         case Prompt() if may_ask:
-            return replace(plan, line=_secret_line(plan.line))
+            warning = "" if call.private else "Ответ здесь увидят все: лучше напишите мне лично."
+            return Prompt(lines(plan.text, warning), _secret_line(plan.line))
         case Notice() if may_ask:
             return plan
     return worded(CannotBeSecret(), call)

@@ -6,6 +6,7 @@ from domain.game.dice import Dice
 from domain.game.events import Viewer
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
+from tgbot.engine.access import open_games
 from tgbot.engine.origin import CLOCK, Origin
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall, Call
@@ -17,7 +18,7 @@ class BotLookup:
     def __init__(self, origin: Origin, work: UnitOfWork) -> None:
         services = work.services
         self._origin, self._work, self._bot = origin, work, services.bot
-        self.db, self.catalogue, self.games_of = services.db, services.catalogue, services.games_of
+        self.db, self.catalogue = services.db, services.catalogue
         self.username = services.filter.username
 
     def call(self, audience: Viewer | None = None) -> AnyCall:
@@ -51,6 +52,9 @@ class BotLookup:
     @property
     def log(self) -> GameLog[Any]:
         return self._work.loaded.log
+
+    async def games_of(self, user_id: int) -> list[GameRecord]:
+        return await open_games(self._work, user_id)
 
     def free_dice(self) -> Dice:
         return self._work.services.dice({})

@@ -38,6 +38,7 @@ class Origin(Value):
     reply: Reply = Reply()
     upload: Upload | None = None
     mentioned: Mapping[str, int] = field(default_factory=dict)
+    chat_title: str = ""
 
     def audience(self, person: Viewer) -> Viewer:
         """Everyone reads a group, whoever asked. Only the person reads their private chat."""
@@ -48,6 +49,8 @@ class Outgoing(NamedTuple):
     content: Card | Ask | Prompt | Notice
     to: Place
     audience: Viewer  # Whose view of the game it was drawn from.
+    otherwise: "tuple[Outgoing, ...]" = ()  # To send instead, if Telegram will never take it.
+    unread: int = 0  # Then too: the action that its reader is still to be told of.
 
 
 class Outcome(NamedTuple):

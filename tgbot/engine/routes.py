@@ -3,18 +3,19 @@
 from functools import cache
 
 from aiogram import Router
-from aiogram.types import CallbackQuery, ChatMemberUpdated, Message, TelegramObject
+from aiogram.types import CallbackQuery, ChatMemberUpdated, Message
 
 from domain.game.events import PUBLIC
 from eventstore import games, people, questions
 from tgbot.engine import messages, taps
+from tgbot.engine.access import note_membership
 from tgbot.engine.circumstances import text_of
 from tgbot.engine.effects import set_menu
 from tgbot.engine.origin import Origin, Place, answer
 from tgbot.engine.sending import send
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.commands.welcome import greeting
-from tgbot.transport.inquiries import hears_everything
+from tgbot.transport.inquiries import GONE, hears_everything, status_of
 from tgbot.transport.letters import readdressed
 from tgbot.transport.update_filter import Input
 
@@ -23,6 +24,7 @@ _MODELS: dict[str, type[Message | CallbackQuery | ChatMemberUpdated]] = {
     "edited_message": Message,
     "callback_query": CallbackQuery,
     "my_chat_member": ChatMemberUpdated,
+    "chat_member": ChatMemberUpdated,
 }
 
 
@@ -31,11 +33,12 @@ def _router() -> Router:
     """Every filter is async: aiogram runs any other in a thread, which can reorder updates."""
     router = Router()
     router.message.register(on_upgrade, is_upgrade)
-    router.message.register(on_joined, is_join)
+    router.message.register(on_comings_and_goings, is_coming_or_going)
     router.message.register(messages.on_message)
     router.edited_message.register(on_edit)
     router.callback_query.register(taps.on_tap)
-    router.my_chat_member.register(on_membership)
+    router.my_chat_member.register(on_own_membership)
+    router.chat_member.register(on_membership)
     return router
 
 
@@ -54,8 +57,8 @@ async def is_upgrade(message: Message) -> bool:
     return bool(message.migrate_to_chat_id or message.migrate_from_chat_id)
 
 
-async def is_join(message: Message) -> bool:
-    return bool(message.new_chat_members)
+async def is_coming_or_going(message: Message) -> bool:
+    return bool(message.new_chat_members or message.left_chat_member)
 
 
 async def on_upgrade(message: Message, work: UnitOfWork) -> None:
@@ -76,16 +79,31 @@ async def follow_upgrade(work: UnitOfWork, old: int, new: int) -> None:
         set_menu(work, new, game.presenter.for_game(game.head.game.world))
 
 
+async def on_comings_and_goings(message: Message, place: Place, work: UnitOfWork) -> None:
+    if gone := message.left_chat_member:
+        await note_membership(work, place.chat, gone.id, False)
+    for user in message.new_chat_members or ():
+        if user.id == work.services.bot.id:
+            await _greet(place, work)
+        else:
+            await note_membership(work, place.chat, user.id, True)
+
+
 async def on_membership(change: ChatMemberUpdated, place: Place, work: UnitOfWork) -> None:
+    member = change.new_chat_member
+    await note_membership(work, place.chat, member.user.id, status_of(member) not in GONE)
+
+
+async def on_own_membership(change: ChatMemberUpdated, place: Place, work: UnitOfWork) -> None:
     if change.chat.type not in ("group", "supergroup"):
         return
-    if change.new_chat_member.status in ("left", "kicked"):
+    if status_of(change.new_chat_member) in GONE:
         work.set_absent(change.chat.id, True)
     else:
-        await on_joined(change, place, work)
+        await _greet(place, work)
 
 
-async def on_joined(_: TelegramObject, place: Place, work: UnitOfWork) -> None:
+async def _greet(place: Place, work: UnitOfWork) -> None:
     """Telegram tells of it twice, and the bot greets once."""
     services, origin = work.services, Origin(place)
     record = await services.cache.chat(place.chat)
@@ -93,7 +111,7 @@ async def on_joined(_: TelegramObject, place: Place, work: UnitOfWork) -> None:
         work.set_absent(record.id, False)
         hears = await hears_everything(services.bot, record.id)
         card = greeting(services.catalogue, record.game_id is not None, hears)
-        send(answer(origin, card, PUBLIC), origin, work)
+        await send(answer(origin, card, PUBLIC), origin, work)
 
 
 async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:

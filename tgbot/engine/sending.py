@@ -10,9 +10,10 @@ from eventstore.games import GameRecord, random_key
 from eventstore.questions import Question
 from tgbot import markup
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
-from tgbot.engine.origin import Origin, Outcome, Place
+from tgbot.engine.origin import Origin, Outcome, Outgoing, Place
 from tgbot.engine.unit_of_work import UnitOfWork
-from tgbot.game.cards import MOST_BUTTONS, Ask, Card, Notice, Prompt
+from tgbot.game.cards import MOST_BUTTONS, Ask, Button, Card, Notice, Prompt, shortened
+from tgbot.game.russian import dotted, lines
 from tgbot.transport.letters import Key, Letter, Post, Removal
 
 POPUP_LENGTH = 200
@@ -31,23 +32,60 @@ class Options(BaseModel):
     admins_only: bool = False
 
 
-def send(outcome: Outcome, origin: Origin, work: UnitOfWork) -> None:
-    record = work.game.record if work.game else None
-    for content, to, audience in outcome.messages:
-        if audience != PUBLIC and not to.private:
-            raise SecretForGroup(f"a {type(content).__name__} drawn for {audience}")
-        match content:
-            case Card():
-                post = _card(content, to, record)
-            case Notice():
-                post = Post(to.chat, content.text, to.scene, reply_to=origin.message)
-            case Ask():
-                post = _menu(content, origin, work)
-            case Prompt():
-                post = _prompt(content, origin, work)
-        work.letters += _fitted(post)
+async def send(outcome: Outcome, origin: Origin, work: UnitOfWork) -> None:
+    for message in outcome.messages:
+        work.letters += _fitted(await _post(message, origin, work))
     if outcome.popup:
         work.popup, work.popup_stays = markup.brief(outcome.popup, POPUP_LENGTH), outcome.refused
+
+
+async def _post(message: Outgoing, origin: Origin, work: UnitOfWork) -> Post:
+    content, to, audience, otherwise, unread = message
+    if audience != PUBLIC and not to.private:
+        raise SecretForGroup(f"a {type(content).__name__} drawn for {audience}")
+    record, switch = work.game.record if work.game else None, None
+    if record and to.private and (others := await _other_games(to.chat, record, work)):
+        name = dotted(f"«{work.services.catalogue.title_of(record)}»", record.chat_title)
+        content = replace(content, text=lines(content.text, markup.italic(f"Игра {name}")))
+        switch = _key(_switch(others, work), record)
+    match content:
+        case Card():
+            post = _card(content, to, record)
+        case Notice():
+            post = Post(to.chat, content.text, to.scene, reply_to=origin.message)
+        case Ask():
+            post = _menu(content, origin, work)
+        case Prompt():
+            post = _prompt(content, origin, work)
+    if switch and not post.force_reply:
+        post = replace(post, keys=(*post.keys, (switch,)))
+    if otherwise:
+        post = replace(post, otherwise=tuple([await _post(one, origin, work) for one in otherwise]))
+    if record and unread and audience.member:
+        post = replace(post, unread=(record.id, audience.member, unread))
+    if record and to.private and to.chat != origin.sender.user_id:
+        post = replace(post, member_of=record.chat_id or 0)
+    return post
+
+
+async def _other_games(user_id: int, record: GameRecord, work: UnitOfWork) -> list[GameRecord]:
+    seats = await work.services.seats_of(user_id)
+    return [other for other, absent in seats if other.id != record.id and not absent]
+
+
+def _switch(others: list[GameRecord], work: UnitOfWork) -> Button:
+    if len(others) > 1:
+        return Button("Другая игра", "games")
+    title = shortened(work.services.catalogue.title_of(others[0]), 17)
+    return Button(f"Другая игра: {title}", f"usegame {others[0].id}")
+
+
+async def end_prompts(place: Place, work: UnitOfWork, answered: Question | None = None) -> None:
+    """An answer ends its prompt and any repeats of it. In private, so does any other command."""
+    if answered or place.private:
+        for prompt in await questions.prompts_in(work.services.db, place.chat):
+            if not answered or (prompt.user_id, prompt.body) == (answered.user_id, answered.body):
+                questions.consume(work.write, prompt)
 
 
 def replace_menu(letters: list[Letter], place: Place, message: int) -> None:
@@ -60,15 +98,8 @@ def replace_menu(letters: list[Letter], place: Place, message: int) -> None:
 
 
 def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
-    button_key = game and game.button_key
     owner = "chat" if card.chat_wide else game and game.id
-    keys = tuple(
-        tuple(
-            Key(b.label, Tap(game=button_key, debounced=b.debounced, line=b.line).pack(), b.style)
-            for b in row
-        )
-        for row in card.buttons
-    )
+    keys = tuple(tuple(_key(button, game) for button in row) for row in card.buttons)
     return Post(
         to.chat,
         card.text,
@@ -81,6 +112,11 @@ def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
         pin=card.pin,
         file=(card.attachment.name, card.attachment.path) if card.attachment else None,
     )
+
+
+def _key(button: Button, game: GameRecord | None) -> Key:
+    tap = Tap(game=game and game.button_key, debounced=button.debounced, line=button.line)
+    return Key(button.label, tap.pack(), button.style, button.url)
 
 
 def _menu(ask: Ask, origin: Origin, work: UnitOfWork) -> Post:

@@ -7,7 +7,7 @@ from pathlib import Path
 from aiogram import Bot
 
 from domain.game.dice import Dice
-from eventstore import games
+from eventstore import people
 from eventstore.database import Database
 from eventstore.games import GameRecord
 from tgbot.clock import Clock
@@ -33,6 +33,7 @@ class Services:
     spool: Path
     overloaded: Callable[[int], bool]
 
-    async def games_of(self, user_id: int) -> list[GameRecord]:
-        theirs = await games.of_user(self.db, user_id)
-        return [record for record in theirs if self.filter.serves(record.chat_id)]
+    async def seats_of(self, user_id: int) -> list[tuple[GameRecord, bool]]:
+        """As `people.seats_of`, in the groups that the bot serves."""
+        seats = await people.seats_of(self.db, user_id)
+        return [seat for seat in seats if self.filter.serves(seat[0].chat_id)]

@@ -6,11 +6,12 @@ from aiogram.types import CallbackQuery
 
 from eventstore import questions
 from eventstore.questions import Question
+from tgbot.engine.access import GONE, current_game, is_gone, open_games
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
 from tgbot.engine.circumstances import sender_of
 from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Outcome, Place, refusal
-from tgbot.engine.sending import Options, replace_menu, send
+from tgbot.engine.sending import Options, end_prompts, replace_menu, send
 from tgbot.engine.throttle import OVERLOADED
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply
@@ -18,19 +19,27 @@ from tgbot.parsing.text import clean
 from tgbot.transport.inquiries import chat_status
 
 _STALE = "Эта кнопка устарела: она из другой или прежней игры. Наберите команду заново."
+_STALE_OR_GONE = "Эта кнопка устарела, или её игра вам больше недоступна. Ваши игры: /games"
+_UNSURE = (
+    "Telegram не говорит мне, администратор ли вы. Сделайте администратором меня "
+    "или отправьте команду от своего имени, не анонимно."
+)
 _USED = "Здесь уже выбрали, или меню устарело."
 _FOREIGN = "Это меню не для вас. Наберите команду сами, и я покажу вам своё."
 
 
 async def on_tap(press: CallbackQuery, place: Place, work: UnitOfWork) -> None:
     message = press.message.message_id if press.message else 0
-    origin = Origin(place, sender_of(press.from_user), message=message, pressed=True)
+    title = clean(press.message.chat.title or "") if press.message else ""
+    origin = Origin(
+        place, sender_of(press.from_user), message=message, pressed=True, chat_title=title
+    )
     button = _unpacked(clean(press.data or "")) if press.message else None
     if isinstance(button, Tap):
         outcome = await _tap(button, origin, work)
     else:
         outcome = await _choose(button, origin, work) if button else refusal(origin, _STALE)
-    send(outcome, origin, work)
+    await send(outcome, origin, work)
 
 
 def _unpacked(data: str) -> Tap | Choice | None:
@@ -42,19 +51,23 @@ def _unpacked(data: str) -> Tap | Choice | None:
 
 async def _tap(tap: Tap, origin: Origin, work: UnitOfWork) -> Outcome:
     services, user_id = work.services, origin.sender.user_id
-    if tap.game and origin.place.private:
-        theirs = await services.games_of(user_id)
-        game_id = next((each.id for each in theirs if each.button_key == tap.game), None)
-    else:
-        game_id = await work.current_game(origin.place)
+    game_id = await current_game(origin.place, work, tap.game)
     game = await work.load(game_id)
     if tap.game and (not game or game.record.button_key != tap.game):
-        return refusal(origin, _STALE)
-    if work.overloaded(origin.place):
-        return refusal(origin, OVERLOADED)
+        return refusal(origin, _STALE_OR_GONE if origin.place.private else _STALE)
     if tap.debounced and services.throttle.bounced(user_id, tap.pack(), services.clock.now()):
         return refusal(origin, "Это нажатие уже учтено. Повторить можно через три секунды.")
-    return await execute(replace(origin, game=game_id), tap.line, work)
+    return await _run(replace(origin, game=game_id), tap.line, work)
+
+
+async def _run(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
+    if await is_gone(work, origin.place, origin.sender.user_id):
+        return refusal(origin, GONE)
+    if work.overloaded(origin.place):
+        return refusal(origin, OVERLOADED)
+    outcome = await execute(origin, line, work)
+    await end_prompts(origin.place, work)
+    return outcome
 
 
 async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
@@ -66,37 +79,38 @@ async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
     options = Options.model_validate_json(question.body)
     if not CANCEL <= choice.option < len(options.lines):
         return refusal(origin, _USED)
-    game_id = question.game_id if place.private else await work.current_game(place)
+    if not place.private:
+        game_id = await current_game(place, work)
+    elif (game_id := question.game_id) and all(
+        record.id != game_id for record in await open_games(work, place.chat)
+    ):
+        return refusal(origin, GONE)
     if question.game_id not in (None, game_id):
         return refusal(origin, _STALE)
     game = await work.load(game_id)
-    if not await _may_choose(origin, question, options, work):
-        return refusal(origin, _FOREIGN)
+    if why_not := await _objection(origin, question, options, work):
+        return refusal(origin, why_not)
     if choice.option == CANCEL:
         outcome = Outcome(popup="Меню закрыто")
-    elif work.overloaded(place):
-        return refusal(origin, OVERLOADED)
     else:
         # A GM who taps a player's menu acts for that player.
         asked = game and question.user_id and game.person(question.user_id)
         for_whom = asked.member if asked and asked.user_id != origin.sender.user_id else None
         origin = replace(origin, game=game_id, reply=Reply(options.replied_to or for_whom))
-        outcome = await execute(origin, options.lines[choice.option], work)
+        outcome = await _run(origin, options.lines[choice.option], work)
     if outcome.refused:
         return outcome
-    send(outcome, origin, work)
+    await send(outcome, origin, work)
     questions.consume(work.write, question)
     replace_menu(work.letters, place, origin.message)
     return Outcome()
 
 
-async def _may_choose(
-    origin: Origin, question: Question, options: Options, work: UnitOfWork
-) -> bool:
+async def _objection(origin: Origin, question: Question, options: Options, work: UnitOfWork) -> str:
     user_id = origin.sender.user_id
     if work.game and work.game.is_gm(user_id):
-        return True
-    if options.admins_only:
-        status = await chat_status(work.services.bot, origin.place.chat, user_id)
-        return status in ("creator", "administrator", None)
-    return question.user_id in (user_id, None)
+        return ""
+    if not options.admins_only:
+        return "" if question.user_id in (user_id, None) else _FOREIGN
+    status = await chat_status(work.services.bot, origin.place.chat, user_id)
+    return "" if status in ("creator", "administrator") else _FOREIGN if status else _UNSURE

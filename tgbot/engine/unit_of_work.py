@@ -8,6 +8,7 @@ from typing import Any
 from domain.game.events import Action
 from domain.game.state import Game
 from eventstore import games, people
+from eventstore.games import GameRecord
 from eventstore.people import Person
 from eventstore.writes import Write
 from tgbot.engine.game_cache import LoadedGame
@@ -27,6 +28,7 @@ class UnitOfWork(AsyncExitStack):
         self.letters: list[Letter] = []
         self.popup, self.popup_stays = "", False
         self.game: LoadedGame | None = None
+        self.open_games: list[GameRecord] | None = None  # The sender's, once they are known.
         self._locked = False
         self._generation = services.cache.generation
         # What the write makes stale.
@@ -39,22 +41,12 @@ class UnitOfWork(AsyncExitStack):
         assert self.game is not None
         return self.game
 
-    async def current_game(self, place: Place) -> str | None:
-        """A group's game. In a private chat, the one that its person picked, or their only one."""
-        if not place.private:
-            record = await self.services.cache.chat(place.chat)
-            if record.absent and record.game_id:
-                # The news of the bot's return has been missed, but here it is.
-                self.set_absent(place.chat, False)
-            return record.game_id
-        theirs = [record.id for record in await self.services.games_of(place.chat)]
-        if len(theirs) == 1:
-            return theirs[0]
-        picked = (await games.chat(self.services.db, place.chat)).game_id
-        return picked if picked in theirs else None
-
     async def load(self, game_id: str | None) -> LoadedGame | None:
+        """One game at a time, so that two updates never wait for each other's."""
         if game_id and not (self.game and self.game.record.id == game_id):
+            if self.game:
+                self.changed_anything |= bool(self.write.steps)
+                await self.aclose()
             await self.enter_async_context(self.services.cache.lock(game_id))
             self.game, self._locked = await self.services.cache.load(game_id), True
         return self.game
@@ -69,12 +61,13 @@ class UnitOfWork(AsyncExitStack):
         """The person's member id, new if this game has not met them."""
         game = self.loaded
         known = game.person(sender.user_id)
-        member = known.member if known else max(game.people, default=0) + 1
-        person = Person(member, sender.user_id, sender.name, sender.username)
-        if person != known:
-            people.enrol(self.write, game.record.id, person)
-            self.game = replace(game, people={**game.people, member: person})
-        return member
+        if known and (known.name, known.username) == (sender.name, sender.username):
+            return known.member
+        person = known or Person(max(game.people, default=0) + 1, sender.user_id)
+        person = person._replace(name=sender.name, username=sender.username)
+        people.enrol(self.write, game.record.id, person)
+        self.game = replace(game, people={**game.people, person.member: person})
+        return person.member
 
     def append(self, action: Action, after: Game[Any], seeds: Mapping[str, str]) -> None:
         assert self._locked

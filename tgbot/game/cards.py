@@ -26,6 +26,7 @@ class Button(Value):
     style: Literal["primary", "success", "danger"] | None = None
     debounced: bool = False  # One person's same tap within 3 seconds counts once.
     about: int | None = None  # A character, named on the label if the card concerns several.
+    url: str | None = None  # On a `Card`: a link to open, in place of a line to run.
 
 
 Keyboard = tuple[tuple[Button, ...], ...]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from eventstore.games import GameRecord
 from tgbot.game.presenter import Presenter
 from tgbot.game.verbs import Verb
 from tgbot.parsing.invocation import CommandNames
@@ -12,6 +13,18 @@ from tgbot.parsing.vocabulary import Vocabulary
 AnyPresenter = Presenter[Any]
 
 _PRESENTERS_KEPT = 500
+_PRIVATE_MENU = (
+    "start",
+    "secret",
+    "roll",
+    "sheet",
+    "note",
+    "history",
+    "npc",
+    "reveal",
+    "games",
+    "help",
+)
 _MENU_WITHOUT_A_GAME = ("start", "newgame", "roll", "rules", "help")
 
 
@@ -33,6 +46,17 @@ class Catalogue:
         if presenter is None:
             return [self._named(None)[name] for name in _MENU_WITHOUT_A_GAME]
         return [verb for verb in self.verbs(presenter) if verb.everyday]
+
+    def private_menu(self) -> list[Verb]:
+        """A private chat serves games of any system."""
+        anywhere = (
+            self.find(name, each) for name in _PRIVATE_MENU for each in self.presenters.values()
+        )
+        return list({verb.name: verb for verb in anywhere if verb}.values())
+
+    def title_of(self, record: GameRecord) -> str:
+        presenter = self.presenters.get(record.system)
+        return record.title or (presenter.title if presenter else record.system)
 
     def find(self, name: str, presenter: AnyPresenter | None) -> Verb | None:
         return self._named(presenter).get(name)

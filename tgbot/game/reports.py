@@ -6,6 +6,7 @@ from typing import Any
 
 from domain.game.events import Action
 from domain.game.fold import HistoryCorrected
+from domain.game.posts import NoteAdded
 from domain.game.requests import RequestAnswered, RollRequested
 from domain.game.rolls import RollMade, rolls_of
 from domain.game.sessions import SessionStarted
@@ -37,10 +38,18 @@ def cards_of(report: Report[Any]) -> list[Card]:
     own = _with_completions(own, completed, report)
     if action.by is None:
         own = [replace(card, alarm=True) for card in own]
-    if action.secret and stage.viewer.gm and own and any(e.revealed() for e in action.events):
-        reveal = Button("Раскрыть всем", f"reveal {action_number(action.number)}")
+    if action.secret and own and (reveal := _reveal_button(action, stage)):
         own[-1] = replace(own[-1], buttons=(*own[-1].buttons, (reveal,)))
     return own + list(_open_card_changes(report, {card.key for card in own}))
+
+
+def _reveal_button(action: Action, stage: AnyStage) -> Button | None:
+    number = action_number(action.number)
+    if action.first(NoteAdded) and action.by == stage.viewer.member:
+        return Button("Показать всем", f"shownote {number}")
+    if stage.viewer.gm and any(event.revealed() for event in action.events):
+        return Button("Раскрыть всем", f"reveal {number}")
+    return None
 
 
 def board_refresh(report: Report[Any]) -> list[Card]:

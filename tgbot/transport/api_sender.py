@@ -11,7 +11,8 @@ from aiogram.types import BotCommand, BotCommandScopeChat, FSInputFile
 
 from tgbot import markup
 from tgbot.transport.client import CALL_FAILURES, Json
-from tgbot.transport.letters import Letter, Menu, Post, Removal
+from tgbot.transport.inquiries import is_member
+from tgbot.transport.letters import Key, Letter, Menu, Post, Removal
 from tgbot.transport.methods import EditText, SendFile, SendText
 
 _CAPTION_LENGTH = 1024
@@ -39,6 +40,8 @@ class ApiSender:
         return 0
 
     async def _post(self, post: Post, address: int) -> int:
+        if post.member_of and await is_member(self._bot, post.member_of, post.chat) is False:
+            return 0
         # An edit notifies nobody, so news for someone cannot take a menu's place.
         is_news = post.alarm or post.force_reply or post.file or markup.has_mention(post.text)
         target = address or (0 if is_news else post.replaces)
@@ -113,8 +116,10 @@ def discard_stale_files(spool: Path) -> None:
 
 
 def _keyboard(post: Post) -> Json | None:
-    rows = [
-        [{"text": key.label, "callback_data": key.data, "style": key.style} for key in row]
-        for row in post.keys
-    ]
+    rows = [list(map(_button, row)) for row in post.keys]
     return {"inline_keyboard": rows} if rows else None
+
+
+def _button(key: Key) -> Json:
+    target = {"url": key.url} if key.url else {"callback_data": key.data}
+    return {"text": key.label, "style": key.style, **target}

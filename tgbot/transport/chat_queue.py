@@ -74,12 +74,18 @@ class ChatQueue:
             # The same notice to several people is said once.
             repeats = next_post.reply_to and next_post.text in post.text.split("\n\n")
             text = post.text if repeats else f"{post.text}\n\n{next_post.text}"
-            if not next_post.is_plain or not markup.fits(text):
+            if (
+                not next_post.is_plain
+                or next_post.member_of != post.member_of
+                or not markup.fits(text)
+            ):
                 break
             # The text now goes at the foot of the chat, and the menus that it answers are removed.
             menus = (Removal(each.chat, each.replaces) for each in (post, next_post))
             self.items += (Queued(menu, [], other.since) for menu in menus if menu.message)
-            item.letter = post = replace(post, text=text, card="", reply_to=0, replaces=0)
+            told = tuple(dict.fromkeys(post.otherwise + next_post.otherwise))
+            post = replace(post, text=text, card="", reply_to=0, replaces=0, otherwise=told)
+            item.letter = post
             item.ids += other.ids
             self.items.remove(other)
 

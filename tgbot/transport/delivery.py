@@ -16,7 +16,7 @@ from aiogram.exceptions import (
 )
 from prometheus_client import Counter
 
-from eventstore import games, outbox
+from eventstore import games, outbox, unread
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.schema import to_stamp
@@ -160,6 +160,9 @@ class Delivery:
         except _PERMANENT as error:
             self.attempts.labels("dropped").inc()
             log.warning("Dropped a message that Telegram will not take: %s", error.message)
+            route.failures = 0
+            await self._give_up(item)
+            return 0
         except CALL_FAILURES as error:
             self.attempts.labels("retried").inc()
             log.warning("A message will be sent again: %s", str(error).partition("\n")[0])
@@ -171,21 +174,33 @@ class Delivery:
             self.attempts.labels("dropped").inc()
             log.exception("Dropped a message that could not be sent")
         route.failures = 0
-        await self._cross_off(item, card if message != address else "", message)
+        write = Write()
+        if card and message != address:
+            outbox.address_card(write, letter.chat, card, message)
+        await self._cross_off(item, write)
         return 0
 
-    async def _cross_off(self, item: Queued, moved_card: str, message: int) -> None:
+    async def _give_up(self, item: Queued) -> None:
+        write, instead = Write(), Staged()
+        if isinstance(post := item.letter, Post):
+            instead = [(next(self._ids), letter) for letter in post.otherwise]
+            if post.unread:
+                unread.mark(write, *post.unread)
+        for id, letter in instead:
+            outbox.post_letter_once(write, id, dump_letter(letter))
+        await self._cross_off(item, write)
+        self.send(instead)
+
+    async def _cross_off(self, item: Queued, write: Write) -> None:
+        """Waits for the commit only if the write holds something that the next letter may need."""
         discard_file(item.letter)
-        write = Write()
+        needed = bool(write.steps)
         for id in item.ids:
             outbox.mark_delivered(write, id)
-        if moved_card:
-            outbox.address_card(write, item.letter.chat, moved_card, message)
         if not item.ids:
             return
         self.receipts[item.ids[0]] = write
-        recorded = self.committer.submit(write, urgent=bool(moved_card))
+        recorded = self.committer.submit(write, urgent=needed)
         recorded.add_done_callback(lambda done: done.cancelled() or self.receipts.pop(item.ids[0]))
-        if moved_card:
-            # The next letter may edit this card.
+        if needed:
             await recorded

@@ -12,6 +12,7 @@ class Key(NamedTuple):
     label: str
     data: str
     style: str | None = None
+    url: str | None = None  # In place of the data.
 
 
 class Post(Value):
@@ -28,13 +29,19 @@ class Post(Value):
     reply_to: int = 0
     force_reply: bool = False
     file: tuple[str, str] | None = None  # Name and path.
+    member_of: int = 0  # For a private chat: not sent if its person has left this group.
+    # If Telegram will never take it: what to send instead, and (game, member, action) to mark.
+    otherwise: "tuple[Post, ...]" = ()
+    unread: tuple[str, int, int] | None = None
     kind: Literal["post"] = "post"
 
     @property
     def is_plain(self) -> bool:
         """Whether it may share a message with others. A card that does loses its key."""
         is_edit = self.card and not self.anew
-        return not (self.keys or is_edit or self.force_reply or self.file or self.pin)
+        return not (
+            self.keys or is_edit or self.force_reply or self.file or self.pin or self.unread
+        )
 
 
 class Removal(Value):

@@ -11,7 +11,7 @@ from tgbot.transport.client import Json
 
 log = logging.getLogger(__name__)
 
-UPDATE_KINDS = ["message", "edited_message", "callback_query", "my_chat_member"]
+UPDATE_KINDS = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
 
 
 class Input(NamedTuple):
@@ -77,9 +77,9 @@ class UpdateFilter:
             return self.serves(old)
         if chat < 0 and not self.serves(chat):
             return False
-        if kind in ("callback_query", "my_chat_member"):
+        if kind in ("callback_query", "my_chat_member", "chat_member"):
             return True
-        if any(user["id"] == self.bot_id for user in body.get("new_chat_members", ())):
+        if "new_chat_members" in body or "left_chat_member" in body:
             return True
         text = body.get("text") or body.get("caption")
         if text and (chat, _scene(body)) in self.recorded_scenes:

@@ -35,6 +35,7 @@ from tgbot.game.commands.welcome import invitation, system_blurbs, withdrawn_off
 from tgbot.game.effects import FIRST_MEMBER, ChooseGame, OpenGame, Store
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import game_title
+from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
 from tgbot.game.verbs import button_verb, verb
@@ -123,13 +124,15 @@ def delete_game(call: AnyCall) -> Result:
 
 
 def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "") -> Ask:
-    def label(record: GameRecord) -> str:
-        presenter = call.lookup.catalogue.presenters.get(record.system)
-        title = record.title or (presenter.title if presenter else record.system)
-        return f"{shortened(title, LABEL_WIDTH[1] - 11)} · {from_stamp(record.created_at):%d.%m.%y}"
-
-    buttons = (Button(label(each), f"usegame {each.id} {then}") for each in reversed(records))
-    return Ask(text, keyboard(buttons))
+    catalogue, newest = call.lookup.catalogue, list(enumerate(reversed(records), start=1))
+    listing, buttons = [], []
+    for place, record in newest:
+        title, began = catalogue.title_of(record), f"{from_stamp(record.created_at):%d.%m.%y}"
+        group = record.chat_title if call.private else ""
+        listing.append(f"{place}. {dotted(title, group and f'группа «{group}»', f'с {began}')}")
+        label = dotted(shortened(title, 14), shortened(group, 10) or began)
+        buttons.append(Button(f"{place}. {label}"[: LABEL_WIDTH[1]], f"usegame {record.id} {then}"))
+    return Ask(lines(text, *listing), keyboard(buttons, 1))
 
 
 async def _games_here(call: AnyCall) -> list[GameRecord]:
@@ -166,8 +169,8 @@ async def use_game(call: AnyCall) -> Result:
         require_free_chat(call)
         if call.game and not call.is_gm:
             raise GmOnly
-    done = Card(f"Игра выбрана: {record.title or 'без названия'}. Что в ней сейчас: /party")
-    return Performance(None, (done,), game=ChooseGame(record), next_line="" if call.game else then)
+    done = Card(f"Игра выбрана: {call.lookup.catalogue.title_of(record)}. Что в ней сейчас: /party")
+    return Performance(None, (done,), game=ChooseGame(record), next_line=then)
 
 
 @verb(

@@ -1,13 +1,26 @@
 """`/secret`, the pop-up that opens one, and `/reveal`."""
 
+import re
 from dataclasses import replace
+from functools import partial
 
-from domain.game.events import GM, Viewer
-from domain.game.secrecy import CannotBeSecret, NothingToReveal, Reveal, SecretRevealed
-from eventstore import history
-from eventstore.history import Search
+from domain.game.decider import decide
+from domain.game.events import GM, Action, Viewer
+from domain.game.refusals import Refusal
+from domain.game.secrecy import (
+    CannotBeSecret,
+    NothingToReveal,
+    NotYourSecret,
+    Reveal,
+    SecretRevealed,
+    ShowNote,
+)
+from domain.game.turn import Actor
+from eventstore import history, unread
+from eventstore.history import Found, Search
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Result, keyboard
+from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Performance, Result, keyboard
+from tgbot.game.effects import Store
 from tgbot.game.reports import gist
 from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
@@ -20,6 +33,8 @@ from tgbot.parsing.invocation import Invocation
 
 _KINDS = {"roll": "Бросок", "note": "Заметка", "item": "Вещь"}
 _LATEST = 8
+_LOOKED_THROUGH = 200
+_BARE_NUMBER = re.compile(r"[0-9]+\W*")  # «1» is С1 here, and «№1» never is.
 
 
 @verb(
@@ -65,10 +80,29 @@ async def peek(call: AnyCall) -> Result:
     viewer = Viewer(call.member, call.is_gm)
     found = await history.by_number(call.lookup.log, viewer, call.words().take_reference() or 0)
     if found is None or not found.action.secret:
-        return Notice("Это не ваша тайна.")
-    stage = replace(call.stage, posts=await history.posts_of(call.lookup.log, found.action))
-    text = sentences(found.action, replace(stage, viewer=viewer))
-    return Notice(f"{action_number(found.action.number)}{' (отменено)' * found.undone}: {text}")
+        raise NotYourSecret
+    return Notice(await _retold(call, found, viewer))
+
+
+async def _retold(call: AnyCall, found: Found, viewer: Viewer) -> str:
+    posts = await history.posts_of(call.lookup.log, found.action)
+    text = sentences(found.action, replace(call.stage, posts=posts, viewer=viewer))
+    return f"{action_number(found.action.number)}{' (отменено)' * found.undone}: {text}"
+
+
+async def with_unread(call: AnyCall, card: Card) -> Result:
+    """The card, then all that could not be delivered before its reader opened the private chat."""
+    log, viewer = call.lookup.log, call.audience
+    numbers = await unread.numbers(log.db, log.game_id, call.member)
+    if not numbers:
+        return card
+    # Someone who has stopped being a GM meanwhile is told no more than a player.
+    found = [await history.by_number(log, viewer, number) for number in numbers]
+    theirs = [each for each in found if each and (viewer.gm or each.action.secret)]
+    texts = [await _retold(call, each, viewer) for each in theirs]
+    cards = [Card("\n\n".join((bold("🤫 Вас ждало"), *texts)))] if texts else []
+    read = partial(unread.clear, game_id=log.game_id, member=call.member, numbers=numbers)
+    return Performance(None, (card, *cards), (Store(read),))
 
 
 @verb(
@@ -80,27 +114,57 @@ async def peek(call: AnyCall) -> Result:
 )
 async def reveal(call: AnyCall) -> Result:
     words = call.words()
-    number = words.take_reference() or next(iter(call.reply.numbers), None)
-    if number is None:
-        if not words:
-            return await _latest_secrets(call)
+    number = words.take_reference()
+    if number is None and words:
         if (id := words.take_name(call.cast())) is None:
             raise Invalid(f"{quote(words.next_word)} — не номер тайны вроде С1 и не имя НПС.")
+        words.finish()
         return Instead(f"unveil #{id}")
+    if number and _BARE_NUMBER.fullmatch(call.args):
+        number = -number
     words.finish()
-    found = await history.by_number(call.lookup.log, GM, -abs(number))
+    numbers = [number] if number else list(dict.fromkeys(call.reply.numbers))
+    if not numbers:
+        return await _still_secret(call)
+    secrets = [action_number(each) for each in numbers if each < 0]
+    if not secrets:
+        raise Invalid(f"{action_number(numbers[0])} — не тайна: это и так видят все.")
+    if len(secrets) > 1:
+        raise Ambiguous(
+            "На этой карточке несколько тайн. Какую?", zip(secrets, secrets, strict=True)
+        )
+    return await _revealing(call, Reveal(min(numbers)))
+
+
+@button_verb("shownote")
+async def show_note(call: AnyCall) -> Result:
+    return await _revealing(call, ShowNote(call.words().take_reference() or 0))
+
+
+async def _revealing(call: AnyCall, command: Reveal | ShowNote) -> Performance:
+    found = await history.by_number(call.lookup.log, GM, command.number)
     quotes = await history.posts_of(call.lookup.log, found.action) if found else {}
-    return Performance(Reveal(-abs(number)), quotes=quotes)
+    return Performance(command, quotes=quotes)
 
 
-async def _latest_secrets(call: AnyCall) -> Result:
+async def _still_secret(call: AnyCall) -> Result:
     if not call.private:
         return Notice("Укажите номер тайны, например С1. Их список я покажу в личном чате: /reveal")
-    found = await history.find(call.lookup.log, Search(GM, secret=True, undoable=True), _LATEST)
-    if not found:
-        return Notice("Тайн пока нет.")
-    actions = [each.action for each in found]
-    stage = replace(call.stage, posts=await history.posts_of(call.lookup.log, *actions))
+    log, stage = call.lookup.log, call.stage
+    found = await history.find(log, Search(GM, secret=True, undoable=True), _LOOKED_THROUGH)
+    past = await log.past(found[0].action.number) if found else None
+    actions: list[Action] = []
+    for each in reversed(found):
+        # Only the rules know what has been revealed, spent or used in the open since.
+        trial, gm, dice = Reveal(each.action.number), Actor(call.member), call.lookup.free_dice()
+        decision = decide(log.system, stage.game, trial, gm, dice, call.now, past)
+        if not isinstance(decision, Refusal):
+            actions.insert(0, each.action)
+        if len(actions) == _LATEST:
+            break
+    if not actions:
+        return Notice("Нераскрытых тайн нет." if found else "Тайн пока нет.")
+    stage = replace(stage, posts=await history.posts_of(log, *actions))
     numbers = [action_number(action.number) for action in actions]
     text = lines(bold("Какую тайну раскрыть всем?"), *(gist(action, stage) for action in actions))
     return Ask(text, keyboard((Button(each, f"reveal {each}") for each in numbers), most_in_row=4))
@@ -114,6 +178,7 @@ def _(event: SecretRevealed, stage: AnyStage) -> str:
 explain_with(
     {
         CannotBeSecret: "Это втайне не делается. Скрыть можно бросок, заметку, вещь или оружие.",
+        NotYourSecret: "Это не ваша тайна.",
         NothingToReveal: "Раскрывать нечего: эта тайна уже раскрыта или с тех пор изменилась.",
     }
 )

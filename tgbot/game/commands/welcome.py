@@ -5,6 +5,7 @@ from dataclasses import replace
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Button, Card, Instead, Keyboard, Performance, Result, keyboard
 from tgbot.game.catalogue import Catalogue
+from tgbot.game.commands.secrets import with_unread
 from tgbot.game.effects import SetMenu
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import game_title
@@ -71,12 +72,14 @@ def invitation(call: AnyCall) -> str:
 
 
 @verb("start старт", summary="С чего начать", examples=("/start",), needs_game=False)
-def start(call: AnyCall) -> Result:
+async def start(call: AnyCall) -> Result:
     if call.game is None:
         return Instead("nogame start")
     card = _next_steps(call)
+    if call.private:
+        return await with_unread(call, card)
     # Setting the menu is never retried, so this is how a lost one is mended.
-    return card if call.private else Performance(None, (card,), (SetMenu(call.presenter),))
+    return Performance(None, (card,), (SetMenu(call.presenter),))
 
 
 def _next_steps(call: AnyCall) -> Card:
@@ -99,8 +102,8 @@ def _next_steps(call: AnyCall) -> Card:
             buttons.insert(0, Button("Взять готового", "claim"))
         buttons.insert(0, JOIN)
     private = (
-        "Здесь работают те же команды, что и в группе, и о переменах я сообщу туда. "
-        "Скрыть бросок, заметку или вещь: /secret. Другая игра: /games."
+        "Здесь работают те же команды, что и в группе. Броски и перемены в листах я объявлю там, "
+        "вместе с пояснениями. Скрыть бросок или вещь: /secret. Заметка (/note) здесь тайная."
     )
     return Card(lines(head, advice, private * call.private), keyboard(buttons))
 
@@ -117,7 +120,8 @@ async def no_game(call: AnyCall) -> Result:
         lines(
             _HELLO,
             invitation(call),
-            "Игра уже идёт? Напишите в её группе /start, и я вас узнаю.",
+            "Игра уже идёт? Напишите в её группе /start, и я вас узнаю. "
+            "Тем, кого в группе больше нет, её игра недоступна.",
             f"Кубики можно бросать и здесь: {code('/roll 2d6+1')}",
         )
     )

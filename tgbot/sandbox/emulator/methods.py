@@ -139,11 +139,16 @@ class Methods:
             raise bad_request("user not found")
         if user is self._world.bot:
             return member_payload(user, chat.bot_status)
-        if user == chat.owner and chat.kind != "private":
-            return member_payload(user, "creator")
-        if user.id in chat.admins:
-            return member_payload(user, "administrator")
-        return member_payload(user, "member" if user.id in chat.members else "left")
+        if self._world.members_hidden and chat.bot_status != "administrator":
+            return member_payload(user, "left")
+        return member_payload(user, chat.status_of(user))
+
+    async def get_chat_administrators(self, params: Params) -> list[Json]:
+        chat = self._chat(params)
+        if self._world.members_hidden and chat.bot_status != "administrator":
+            return []
+        admins = (chat.owner, *(self._world.users[id] for id in chat.admins))
+        return [member_payload(user, chat.status_of(user)) for user in admins]
 
     async def set_my_commands(self, params: Params) -> bool:
         commands = params.nested("commands") or []

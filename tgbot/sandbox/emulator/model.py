@@ -63,6 +63,7 @@ class Chat:
     owner: User
     members: dict[int, User] = field(default_factory=dict)
     admins: set[int] = field(default_factory=set)
+    gone: dict[int, str] = field(default_factory=dict)  # The statuses of those who have left.
     topics: dict[int, Topic] = field(default_factory=dict)
     live: dict[int, Message] = field(default_factory=dict)
     last_message_id: int = 0
@@ -78,6 +79,13 @@ class Chat:
     @property
     def type(self) -> str:
         return "supergroup" if self.kind == "forum" else self.kind
+
+    def status_of(self, user: User) -> str:
+        if user == self.owner and self.kind != "private":
+            return "creator"
+        if user.id in self.admins:
+            return "administrator"
+        return self.gone.get(user.id, "member" if user.id in self.members else "left")
 
     def next_message_id(self) -> int:
         self.last_message_id += 1
@@ -176,11 +184,18 @@ _ADMIN_RIGHTS = (
     "can_promote_members can_change_info can_invite_users can_pin_messages can_post_stories "
     "can_edit_stories can_delete_stories can_send_welcome_messages"
 )
+_RIGHTS = (
+    "can_send_messages can_send_audios can_send_documents can_send_photos can_send_videos "
+    "can_send_video_notes can_send_voice_notes can_send_polls can_send_other_messages "
+    "can_add_web_page_previews can_react_to_messages can_edit_tag can_change_info "
+    "can_invite_users can_pin_messages can_manage_topics"
+)
 _STATUS_FIELDS: dict[str, Json] = {
     "creator": {"is_anonymous": False},
     "administrator": {"is_anonymous": False, "can_be_edited": False}
     | dict.fromkeys(_ADMIN_RIGHTS.split(), True),
     "kicked": {"until_date": 0},
+    "restricted": {"until_date": 0, "is_member": False} | dict.fromkeys(_RIGHTS.split(), False),
 }
 
 

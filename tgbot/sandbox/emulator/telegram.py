@@ -107,6 +107,18 @@ class Telegram(World):
         """In a private chat, blocks it."""
         self._set_bot_status(chat, by, "kicked")
 
+    def set_status(self, chat: Chat, user: User, status: str, announced: bool = True) -> None:
+        """A person leaves or returns. A large group has no service message for it."""
+        change = self._change(chat, chat.owner, user, chat.status_of(user), status)
+        chat.admins.discard(user.id)
+        chat.members[user.id], chat.gone[user.id] = user, status
+        if chat.bot_status == "administrator":
+            self.updates.put({"chat_member": change}, f"membership {chat.id}")
+        if announced:
+            who = user.payload()
+            news = {"new_chat_members": [who]} if status == "member" else {"left_chat_member": who}
+            self._service(chat, chat.owner, news)
+
     def upgrade(self, chat: Chat, new_first: bool = False) -> Chat:
         new = chat.upgraded_to = self.group(chat.title, "supergroup", owner=chat.owner)
         new.members, new.admins = dict(chat.members), set(chat.admins)
@@ -228,12 +240,15 @@ class Telegram(World):
     def _set_bot_status(
         self, chat: Chat, by: User, status: Literal["member", "administrator", "kicked"]
     ) -> None:
-        change = {
+        change = self._change(chat, by, self.bot, chat.bot_status, status)
+        chat.bot_status = status
+        self.updates.put({"my_chat_member": change}, f"membership {chat.id}")
+
+    def _change(self, chat: Chat, by: User, user: User, old: str, new: str) -> Json:
+        return {
             "chat": chat.payload(),
             "from": by.payload(),
             "date": int(self.clock.now().timestamp()),
-            "old_chat_member": member_payload(self.bot, chat.bot_status),
-            "new_chat_member": member_payload(self.bot, status),
+            "old_chat_member": member_payload(user, old),
+            "new_chat_member": member_payload(user, new),
         }
-        chat.bot_status = status
-        self.updates.put({"my_chat_member": change}, f"membership {chat.id}")

@@ -26,6 +26,7 @@ class World:
         # What Telegram does not document is a switch, so that the bot is tested both ways.
         self.cyrillic_commands_delivered = True
         self.other_bot_posted_last = False
+        self.members_hidden = False  # A bot that is no admin is told that everyone has left.
         self.edits_share_budget = True
         self.press_expiry_seconds = 15.0
 

@@ -1,0 +1,56 @@
+"""Every command in the table, a new one too, typed in private and under `/secret`."""
+
+import re
+
+import pytest
+
+from tests.features.test_manual import CATALOGUE, set_scene
+from tgbot.systems import PRESENTERS
+
+MARK = "меткаэ"
+SPY = {
+    "prison": "/npc Шпик, охранник, сил 37, прон 37, башка 37",
+    "stakes": "/npc Шпик\nкласс: лазутчик 7\nнавыки: шпионаж 7\nЖизненная сила: 737",
+}
+HIDDEN = re.compile(r"\+37|лазутчик|шпионаж|73[0-9]")
+CAST = re.compile("Лом|Рик|Берта|Кабан|Седой|Щегол")
+# These are how a GM tells the group what was hidden.
+REVEALING = ("reveal",)
+
+
+def lines_of(verb, own):
+    first = verb.examples[0].replace("Лом", own)
+    about_the_spy = CAST.sub("Шпик", first, count=1)
+    return dict.fromkeys((f"/{verb.name} {MARK}", f"{first} {MARK}", about_the_spy))
+
+
+async def heard_in_group(table, person, line):
+    answer = await person.private.say(line)
+    in_group = [each for each in answer.messages if each.chat is table.chat]
+    return answer, "\n".join(f"{each.text} {each.markup}" for each in in_group)
+
+
+@pytest.mark.parametrize("presenter", PRESENTERS, ids=lambda each: each.system.key)
+async def test_no_command_brings_the_group_what_its_sender_could_not_expect(table, presenter):
+    gm, key = table.gm, presenter.system.key
+    await set_scene(table, key)
+    for person in (table.anya, table.borya, table.vera):
+        await person.private.say("/start")
+    assert HIDDEN.search((await gm.private.say(SPY[key])).text)
+    verbs = [v for v in CATALOGUE.verbs(presenter) if v.summary and v.name not in REVEALING]
+    # Whatever dies, fights or ends would leave the later commands nothing to do.
+    verbs.sort(key=lambda verb: verb.name in ("fight", "kill"))
+    announced = set()
+    for verb in verbs:
+        for line in lines_of(verb, "Лом" if key == "prison" else "Рик"):
+            for person in (gm,) if verb.gm or "Шпик" in line else (table.anya,):
+                _, heard = await heard_in_group(table, person, f"/secret {line[1:]}")
+                assert not heard, f"under /secret: {line}"
+                answer, heard = await heard_in_group(table, person, line)
+                assert not HIDDEN.search(heard), line
+                assert not heard or "Объявлено в группе" in answer, line
+                if MARK in heard:
+                    announced.add(verb.name)
+                    action = (await table.actions())[-1]
+                    assert action.characters or "🎲" in heard, f"not a roll or a change: {line}"
+    assert {"d100", "item"} <= announced and announced.isdisjoint({"note", "waiting", "timers"})

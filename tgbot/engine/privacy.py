@@ -1,0 +1,76 @@
+"""What a line from a private chat would bring to the group, seen before any real die is cast.
+
+Rolls and changes to a character are announced, with their reasons. Any other text that was typed
+in private goes to the group only once its author has agreed.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import is_dataclass
+from typing import Any
+
+from domain.game.dice import KeyedDice
+from domain.game.events import PUBLIC, Action
+from domain.game.lifecycle import TimeZoneChosen
+from domain.game.posts import PostEvent
+from domain.game.rolls import rolls_of
+from domain.game.visibility import view_action
+from eventstore import history
+from tgbot.engine.deciding import steps_of
+from tgbot.engine.game_cache import LoadedGame
+from tgbot.engine.origin import Origin
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Performance
+from tgbot.game.effects import KeepPost
+from tgbot.parsing.errors import quote
+
+
+class WouldShow(Exception):
+    """Its text names what the group would see."""
+
+
+async def scene_for(plan: Performance, game: LoadedGame, call: AnyCall, origin: Origin) -> int:
+    """The topic where those concerned last played. Raises `WouldShow`, or a refusal."""
+    stand_ins = KeyedDice(dict.fromkeys(game.seeds, ""), str)
+    steps = await steps_of(plan, game, stand_ins, origin, 0, call.now)
+    action = view_action(steps[0].after, steps[0].action, PUBLIC) if steps else None
+    if not action and not any(card.to_group for card in plan.then):
+        return 0
+    if not call.agreed and (text := next(_unexpected(plan, action, call), None)):
+        raise WouldShow(quote(text))
+    known = game.head.game.world.characters
+    concerned = [known[who] for who in (action.characters if action else ()) if who in known]
+    concerned = concerned or [each for each in known.values() if _is_named(each.name, plan)]
+    # A player's character says more of where the play is than an NPC made in private does.
+    players = [each for each in concerned if not each.npc] or concerned or filter(None, [call.own])
+    return await history.last_scene(game.log, [each.id for each in players])
+
+
+def _is_named(name: str, plan: Performance) -> bool:
+    return not plan.command and any(name in card.text for card in plan.then)
+
+
+def _unexpected(plan: Performance, action: Action | None, call: AnyCall) -> Iterator[str]:
+    if action is None:
+        names = " ".join(each.name for each in call.stage.world.characters.values())
+        shown = {word for card in plan.then for word in re.findall(r"\w+", card.text)}
+        typed = [word for word in re.findall(r"\w+", call.args) if word not in names.split()]
+        yield " ".join(word for word in typed if word in shown and not word.isdigit())
+        return
+    named = {event.post for event in action.all(PostEvent)}
+    yield from (
+        each.text for each in plan.effects if isinstance(each, KeepPost) if each.id in named
+    )
+    if not action.characters and not rolls_of(action):
+        fields, line = call.stage.presenter.system.searched_fields, " ".join(call.args.split())
+        events = (event for event in action.events if not isinstance(event, TimeZoneChosen))
+        texts = (" ".join(text.split()) for event in events for text in _texts(event, fields))
+        yield from (text for text in texts if text and text in line)
+
+
+def _texts(value: Any, fields: frozenset[str]) -> Iterator[str]:
+    for name, item in vars(value).items():
+        if isinstance(item, str) and name in fields:
+            yield item
+        elif is_dataclass(item):
+            yield from _texts(item, fields)

@@ -9,7 +9,6 @@ from domain.game.state import Ledger
 from eventstore import games
 from eventstore.writes import commit
 from tgbot.app import Sotka
-from tgbot.engine.origin import Place
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.sandbox.clock import RunningClock
 from tgbot.sandbox.emulator.model import Button, Chat, Message, Press, User
@@ -63,8 +62,10 @@ class Room:
         """That of the chat's game, so that the page's times agree with those on the cards."""
         game = None
         if chat and (run := self._sotka.current_run):
+            picked = (await games.chat(run.services.db, chat.id)).game_id
+            theirs = (record.id for record, _ in await run.services.seats_of(chat.id))
             async with UnitOfWork(run.services) as reading:
-                game = await reading.load(await reading.current_game(Place(chat.id)))
+                game = await reading.load(picked or next(theirs, None))
         return ZoneInfo((game.head.game.ledger if game else Ledger()).time_zone)
 
     def reopen(self, key: str, id: int) -> Chat:

@@ -19,7 +19,8 @@ RICK = "/char Рик\nкласс: плут 2\nнавыки: карманник 2
 
 # What the GM has done before the examples that start with these words. Any die shows 1.
 PRELUDES = {
-    ("/heal", "/doctor"): ["/wound Лом 3"],
+    ("/heal Рик",): ["/wound Рик 3"],
+    ("/heal Лом", "/heal все", "/doctor"): ["/wound Лом 3"],
     ("/warm", "/shelter"): ["/cold Лом 2"],
     ("/weapon Кабан передать",): ["/weapon Кабан заточка"],
     ("/weapon Лом забрать",): ["/weapon Лом заточка"],

@@ -26,7 +26,7 @@ from tests.support.story import GM
 from tgbot.game.call import Call, Sender
 from tgbot.game.cards import Ask
 from tgbot.game.stage import stage_for
-from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
 from tgbot.prison.presenter import PRISON_PRESENTER
 
 STRENGTH, AGILITY, TOUGHNESS, CUNNING, CRED, WITS = Stat
@@ -48,7 +48,10 @@ def stage():
 def parsed(line, by=GM):
     verb, _, args = line.partition(" ")
     call = Call(None, Sender(by, "Кто-то"), -1, 0, stage().now, stage(), by, verb, args)
-    return VERBS[verb].parse(call)
+    try:
+        return VERBS[verb].parse(call)
+    except Reworded as understood:
+        return parsed(f"{verb} {understood.reworded}", by)
 
 
 def choices(line, by=GM):
@@ -66,6 +69,7 @@ def choices(line, by=GM):
     [
         *((one, Attempt(STRENGTH)) for one in ("Силище", "СИЛА", "сил", "силу", "на силище.")),
         *((one, Attempt(STRENGTH)) for one in ("cbkf", "cилa", "Лом сила")),
+        ("d100 сила", Attempt(STRENGTH)),
         ("ловкость", Attempt(AGILITY)),
         ("башка", Attempt(WITS)),
         ("креп", Attempt(TOUGHNESS)),
@@ -104,7 +108,7 @@ def test_a_short_name_is_not_swallowed_by_the_long_stat_after_it(stat, title):
             "check Лом сила Кабан тянет",
             RequestCheck((LOM,), Attempt(STRENGTH, reason="Кабан тянет")),
         ),
-        ("check все влияние Щегол", RequestCheck((LOM, SEDOY), Attempt(listener=SHCHEGOL))),
+        ("check все влияние Щегол", RequestCheck((LOM, SEDOY), Attempt(listener=SHCHEGOL), True)),
         ("check Лом холод 60", RequestCheck((LOM,), Attempt(difficulty=60, against_cold=True))),
         (
             "versus Лом сила +10 Кабан прон -5",
@@ -211,7 +215,7 @@ def test_a_name_is_kept_as_typed(name):
     [
         (ANYA, "roll пр", "Пронырливость", Check(LOM, Attempt(AGILITY))),
         (ANYA, "roll сила и хитр", "Хитрожопость", Check(LOM, Attempt(CUNNING))),
-        (ANYA, "roll d100 сила", "Силище", Check(LOM, Attempt(STRENGTH))),
+        (ANYA, "roll d100+20 сила", "Это число с листа", Check(LOM, Attempt(STRENGTH))),
         (
             ANYA,
             "roll сил бью легко",

@@ -63,7 +63,7 @@ async def test_a_class_change_asks_before_dropping_skills_and_the_plot_ends_it(g
         ("/npc Все", "Выберите другое имя"),
         ("/sanity все -1", "Берта · Психическая стойкость: 10/10 → 9/10"),
         ("/пс Рик -10", "На нуле"),
-        ("/wound Рик", "из системы «Тюрячка»"),
+        ("/cold Рик", "из системы «Тюрячка»"),
     ],
 )
 async def test_a_gms_command_tells_what_changed_or_why_nothing_did(game, typed, told):

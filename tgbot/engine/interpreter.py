@@ -1,26 +1,33 @@
 """From a command line to what it asks for, and from a refusal to words. Nothing is changed."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from inspect import isawaitable
 
 from domain.game.refusals import GmOnly, Refusal
 from domain.game.secrecy import CannotBeSecret, Secretly
-from domain.game.turn import Command
+from domain.game.turn import Command, Together
 from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
 from tgbot.game.russian import lines
 from tgbot.game.telling import explain
 from tgbot.game.verbs import Verb
 from tgbot.markup import code
-from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
+from tgbot.parsing.strays import ONE_AT_A_TIME, without_secrecy
 
 _SECRET = "secret "
 # The chat's owner can always take the game over.
 _OPEN_TO_THE_BARRED = ("forgetme", "erase", "gm")
+_AND = "\x1f"  # Joins the lines of one action. Nobody can type it.
+_NO_SECRETS = "Втайне можно только в игре. Начать её: /newgame"
 
 
 async def interpret(call: AnyCall, line: str) -> tuple[AnyCall, Result]:
     """With the call of the verb that had the last word, for a refusal to be worded for."""
+    if _AND in line:
+        return call, await _together(call, line.split(_AND))
     name, _, args = line.partition(" ")
     verb = call.lookup.catalogue.find(name, call.presenter)
     call = replace(call, verb=verb.name if verb else name, args=args.strip())
@@ -43,11 +50,16 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
         return Notice(_not_of_this_game(call))
     if _is_barred(call) and verb.name not in _OPEN_TO_THE_BARRED:
         return Notice("Мастер отстранил вас от этой игры.")
+    may_hide = verb.summary and not (verb.literal or call.prompted)
+    if may_hide and (args := without_secrecy(call.args)) is not None:
+        return Instead(f"{verb.name} {args}", secret=True) if call.game else Notice(_NO_SECRETS)
     try:
         if verb.gm and not call.is_gm and not verb.open_to_all(call):
             raise GmOnly
         result = verb.parse(call)
         return await result if isawaitable(result) else result
+    except Reworded as understood:
+        return Instead(_AND.join([f"{verb.name} {understood.reworded}", *understood.more]))
     except Ambiguous as doubt:
         buttons = (Button(label, f"{verb.name} {args}") for label, args in doubt.options)
         return Ask(doubt.question, keyboard(buttons))
@@ -60,6 +72,31 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
 def _is_barred(call: AnyCall) -> bool:
     person = call.game and call.game.people.get(call.member)
     return bool(person and person.barred)
+
+
+async def _together(call: AnyCall, parts: list[str]) -> Result:
+    """Several lines as one action. A question about one of them keeps the others on its buttons."""
+    commands: list[Command] = []
+    for place, line in enumerate(parts):
+        _, result = await interpret(call, line)
+        before, after = parts[:place], parts[place + 1 :]
+        if isinstance(result, Performance) and result == Performance(result.command):
+            result = result.command or result
+        match result:
+            case Command():
+                commands.append(result)
+            case Ask():
+                return _with_lines(result, partial(_between, before, after))
+            case Prompt():
+                return replace(result, line=_AND.join([*before, *after, result.line]))
+            case _:
+                return result if isinstance(result, Notice) else Notice(ONE_AT_A_TIME)
+    together = Together(tuple(c.command if isinstance(c, Secretly) else c for c in commands))
+    return Secretly(together) if any(isinstance(c, Secretly) for c in commands) else together
+
+
+def _between(before: list[str], after: list[str], line: str) -> str:
+    return _AND.join([*before, line, *after])
 
 
 def worded(refusal: Refusal, call: AnyCall) -> Ask | Notice:
@@ -108,7 +145,11 @@ def _kept_secret(result: Result, verb: Verb | None, call: AnyCall) -> Result:
 
 
 def _secret_menu(ask: Ask) -> Ask:
-    rows = (tuple(replace(b, line=_secret_line(b.line)) for b in row) for row in ask.options)
+    return _with_lines(ask, _secret_line)
+
+
+def _with_lines(ask: Ask, change: Callable[[str], str]) -> Ask:
+    rows = (tuple(replace(b, line=change(b.line)) for b in row) for row in ask.options)
     return replace(ask, options=tuple(rows))
 
 

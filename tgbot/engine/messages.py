@@ -96,9 +96,7 @@ async def _game_meant(
 def _line_of(command: Invocation, place: Place, work: UnitOfWork) -> str:
     """Empty for a command that may be another bot's."""
     presenter = work.game and work.game.presenter.for_game(work.game.head.game.world)
-    if known := work.services.catalogue.typed_names(presenter).resolve(command):
-        return " ".join(known)
-    return f"unknown {command.name}" if command.addressed or place.private else ""
+    return work.services.catalogue.typed_names(presenter).line_for(command, private=place.private)
 
 
 def _origin_of(message: Message, place: Place, typed: Typed, work: UnitOfWork) -> Origin:

@@ -19,8 +19,11 @@ from tgbot.game.catalogue import Catalogue
 from tgbot.game.presenter import Presenter
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import Verb
+from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.names import Cast, Named
+from tgbot.parsing.targets import lone_name, sure_name, take_all_players, take_exceptions
 from tgbot.parsing.words import Words
 
 MOST_NAMES = 40
@@ -141,12 +144,28 @@ class Call(Value, Generic[S]):
         return self.stage.world.played_by(self.reply.member)
 
     def words(self, text: str | None = None) -> Words:
-        """The arguments, or a part of them, with mentioned players as their characters."""
+        """The arguments, or a part of them, with mentioned players as their characters.
+
+        Those of the whole command let no argument into its reason.
+        """
+        watched = self._strays if text is None else tuple
         text = self.args if text is None else text
         for shown, member in self.mentioned.items():
             if character := self.stage.world.played_by(member):
                 text = character.name.join(re.split(rf"(?<!\w){re.escape(shown)}(?!\w)", text))
-        return Words(text)
+        return Words(text, watched)
+
+    def _strays(self) -> Iterable[Stray]:
+        yield from strays.ALWAYS
+        if self.game:
+            cast = self.cast(guesses=False)
+            commands = {name for verb in self.game.presenter.verbs for name in verb.names}
+
+            def is_a_name_at(folded: str, start: int) -> bool:
+                return sure_name(cast, folded, start) is not None
+
+            yield strays.exception(is_a_name_at)
+            yield strays.bare_command(commands, is_a_name_at)
 
     def examples(self, verb: Verb) -> tuple[str, ...]:
         """Those of a shared verb name someone from the game being played."""
@@ -190,6 +209,7 @@ class Call(Value, Generic[S]):
     def target(self, words: Words, question: str, among: Iterable[Character] | None = None) -> int:
         """Whom the command is about: named next, or replied to, or else asked with buttons."""
         named = words.take_name(self.cast(guesses=self.replied_character is None))
+        words.expect(lone_name(self.cast(guesses=False)))
         if named is not None:
             return named
         if self.replied_character:
@@ -200,17 +220,21 @@ class Call(Value, Generic[S]):
 
     def targets(self, words: Words, question: str) -> list[int]:
         """Like `target`, for a list of names or «все»."""
-        return (
-            self.everyone(words) or words.take_names(self.cast()) or [self.target(words, question)]
-        )
+        words.expect(lone_name(self.cast(guesses=False)))
+        named = self.everyone(words) or words.take_names(self.cast())
+        return named or [self.target(words, question)]
 
     def everyone(self, words: Words) -> list[int]:
-        """If «все» comes next, the living who are not NPCs."""
-        if not words.take_everyone():
+        """If «все» comes next, the living who are not NPCs, but for those after «кроме»."""
+        if not words or not take_all_players(words, self.cast(guesses=False)):
             return []
-        if players := [c.id for c in self.stage.world.living() if not c.npc]:
-            return players
-        raise Invalid("В игре пока нет персонажей игроков.")
+        players = [c.id for c in self.stage.world.living() if not c.npc]
+        if not players:
+            raise Invalid("В игре пока нет персонажей игроков.")
+        left_out = take_exceptions(words, self.cast(), players)
+        if others := [id for id in players if id not in left_out]:
+            return others
+        raise Invalid("После «кроме» никого не осталось.")
 
     def actor(self, named: int | None = None, question: str = "За кого?") -> int:
         """Who acts: the one named, or the sender's own. A GM with none is asked."""

@@ -1,22 +1,49 @@
 """The common shape of a GM's command: whom, how much, and why."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+from domain.game.turn import Command, Together
 from domain.game.value import Value
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, keyboard
+from tgbot.game.clauses import split_orders, take_track
 from tgbot.game.russian import dotted, listed, number
 from tgbot.game.stage import AnyStage
-from tgbot.game.whom import everyone_written, references, whom
+from tgbot.game.whom import addressees, everyone_written, references
+from tgbot.parsing import strays
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.numbers import Number, bounded
-from tgbot.parsing.reasons import doubt_trailing, with_reason
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.speech import counts_something
+from tgbot.parsing.targets import doubt_the_doer, name_with_terms
 from tgbot.parsing.words import Words
 
-_AMOUNT_AT_THE_END = re.compile(r"(?<=\s)(?:[-+=] ?[0-9]{1,3}|[1-3])(?=[.!)]*$)")
-_EQUALS_NEGATIVE = re.compile(r"= *- *([0-9]+)(?!\w)")
+FULLY = ("полностью", "целиком", "до конца", "до полного", "до максимума", "до фулла", "фулл")
+
+_AMOUNT = "Величина"
+_LATE_AMOUNTS = (
+    replace(strays.SIGNED, meaning=_AMOUNT, sure=strays.is_set_off),
+    strays.late(strays.UP_TO, _AMOUNT),
+    strays.late(strays.DICE, _AMOUNT),
+    Stray(re.compile(rf"(?<=[\s(])(?<!№ )(?:на |[xх])?[1-3]{CLAUSE_END}"), _AMOUNT, one_line=True),
+)
+_SECOND_AMOUNT = Stray(
+    re.compile(rf"^[ ,]*+(?:и +|или +|либо +|-)?[0-9]++{CLAUSE_END}"), hint="Величина уже указана."
+)
+_EXACTLY = re.compile(
+    r"(?:(?P<up_to>до|ровно) *|= *(?=-))(?P<minus>-|минус)? *"
+    r"(?:(?P<amount>[0-9]++)(?![\w:/]|[.,][0-9]|-[а-я])|нуля|ноля)"
+)
+_UNIT = re.compile(
+    r"(?:кажд(?:ому|ой)|урона|ран[ыу]?|здоровья|ступен\w+|очк(?:о|а|ов)|единиц[ыу]?|авторитета)(?!\w)"
+)
+_LAST_WORD = re.compile(rf"(?<![^\s,])(?:до )?[а-я]{{4,}}{CLAUSE_END}")
+_EACH = re.compile(r"(?:каждому +)?по(?= +[-+]?[0-9]+(?![\w-])| +(?:две|два|три)\b)")
 _SIGNS = {"-": "Отнять", "+": "Прибавить", "=": "Ровно"}
 
 
@@ -31,15 +58,26 @@ class Scale(Value):
         """The amount that comes next, and the greatest value if it is a fraction."""
         if self.fractions and (fraction := words.take_fraction(self.high)):
             return Number(fraction[0], "="), fraction[1]
-        if found := words.take_pattern(_EQUALS_NEGATIVE):
-            return Number(-bounded(found[1], self.low, self.high), "="), None
+        words.take_pattern(_EACH)
+        trial = words.ahead(words.position)
+        if dice := trial.take_pattern(strays.DICE.pattern):
+            raise Invalid(f"Здесь нужно число, а не кубики: {quote(dice[0])}.")
+        if (found := trial.take_pattern(_EXACTLY)) and not _is_prose(found):
+            words.take_pattern(_EXACTLY)
+            value = bounded(found["amount"] or "0", 0, self.high)
+            return Number(-value if found["minus"] else value, "="), None
         return words.take_number(self.low, self.high), None
+
+
+def _is_prose(exactly: re.Match[str]) -> bool:
+    """«до 3 часов ночи»."""
+    return bool(exactly["up_to"]) and counts_something(exactly.string, exactly.end())
 
 
 class Order(Value):
     call: AnyCall
     characters: tuple[int, ...]
-    amount: Number | None  # None if none was typed. After «=» its value may be negative.
+    amount: Number | None  # None if none was typed. After «=» or «до» it may be negative.
     greatest: int | None
     reason: str
     everyone: bool = False  # They were called as «все», not by name.
@@ -67,24 +105,82 @@ class Order(Value):
 
 
 def read_order(
-    call: AnyCall, question: str, scale: Scale | None = None, *keywords: Slot[Any]
+    call: AnyCall,
+    question: str,
+    scale: Scale | None = None,
+    *keywords: Slot[Any],
+    done_to: bool = False,
 ) -> Order:
     """`question` asks whom. With no `scale` the command takes no amount.
 
     The command's own `keywords`, and then the amount, may stand before the names or after them.
+    A line with several orders is read again, an order at a time, and becomes one action.
+    `done_to` is for what one character does to another: «Кабан бьёт Лома» is then asked about.
     """
-    words = call.words()
-    if keywords and not words.peek(call.cast(guesses=False)):
+    words, cast = call.words(), call.cast(guesses=False)
+    if keywords and not words.peek(cast):
         fill(words, *keywords)
-    amount, greatest = scale.take(words) if scale else (None, None)
-    everyone = tuple(call.everyone(words))
-    characters = everyone or whom(call, words, question)
+    amount, greatest = _take_amount(call, words, scale)
+    if done_to:
+        doubt_the_doer(words, cast)
+    characters, everyone = addressees(call, words, question)
     fill(words, *keywords)
-    if scale and amount is None:
-        amount, greatest = scale.take(words)
-        if amount is None:
-            doubt_trailing(words, _AMOUNT_AT_THE_END, "Величина")
-    return Order(call, characters, amount, greatest, words.rest(), bool(everyone))
+    if amount is None:
+        amount, greatest = _take_amount(call, words, scale)
+    if words:
+        _expect_more(call, words, characters, scale, keywords, whole=amount is not None)
+    return Order(call, characters, amount, greatest, words.rest(), everyone)
+
+
+def _take_amount(
+    call: AnyCall, words: Words, scale: Scale | None
+) -> tuple[Number | None, int | None]:
+    """With the words that only say what it counts: «урон 2», «2 ступени»."""
+    if scale is None or not words:
+        return None, None
+    trial = words.ahead(words.position)
+    if take_track(call, trial) == call.verb and scale.take(trial)[0]:
+        take_track(call, words)
+    taken = scale.take(words)
+    if taken[0]:
+        words.take_pattern(_UNIT)
+    return taken
+
+
+def _expect_more(
+    call: AnyCall,
+    words: Words,
+    characters: tuple[int, ...],
+    scale: Scale | None,
+    keywords: tuple[Slot[Any], ...],
+    *,
+    whole: bool,
+) -> None:
+    def has_terms(ahead: Words) -> bool:
+        own = (Slot(each.reader).read(ahead) for each in keywords)
+        return any(own) or (scale is not None and strays.is_a_bare_number(ahead.text))
+
+    def is_a_keyword(found: re.Match[str]) -> bool:
+        return any(_reads_all(each, found[0]) for each in keywords)
+
+    if scale:
+        split_orders(call, words, characters, lambda ahead: scale.take(ahead)[0], whole=whole)
+        words.expect(*((_SECOND_AMOUNT,) if whole else _LATE_AMOUNTS))
+    words.expect(name_with_terms(call.cast(guesses=False), has_terms))
+    words.expect(Stray(_LAST_WORD, "Часть команды", holds=is_a_keyword, sure=strays.is_set_off))
+
+
+def _reads_all(keyword: Slot[Any], text: str) -> bool:
+    words = Words(text)
+    with suppress(Ambiguous):
+        return not keyword.values and Slot(keyword.reader).read(words) and not words
+    return False
+
+
+def together(commands: Iterable[Command]) -> Command:
+    """One action, for a rule that takes one character at a time."""
+    each = tuple(commands)
+    return each[0] if len(each) == 1 else Together(each)
 
 
 def change_text(stage: AnyStage, who: int, what: str, before: int, after: int, why: str) -> str:

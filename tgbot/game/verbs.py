@@ -24,6 +24,8 @@ class Verb(Value):
     secret: bool = False  # It may be used under `/secret`.
     # For a GM's verb: whether this `Call` is one of the few that anybody may make.
     open_to_all: Callable[[Any], bool] = lambda _: False
+    literal: bool = False  # Its words are a query, in which «тайно» is a word like any other.
+    track: bool = False  # It moves a number by `read_order`, and may share a line: «Рик -2, пс -1».
 
     @property
     def name(self) -> str:
@@ -40,11 +42,24 @@ def verb(
     needs_game: bool = True,
     secret: bool = False,
     open_to_all: Callable[[Any], bool] = lambda _: False,
+    literal: bool = False,
+    track: bool = False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
     return lambda parse: Verb(
-        parse, each, summary, help, examples, gm, everyday, needs_game, secret, open_to_all
+        parse,
+        each,
+        summary,
+        help,
+        examples,
+        gm,
+        everyday,
+        needs_game,
+        secret,
+        open_to_all,
+        literal,
+        track,
     )
 
 

@@ -1,18 +1,36 @@
 """Whom a command is about, and whether its sender may act for them."""
 
+import re
 from collections.abc import Iterable
 
 from domain.game.refusals import Dead, NotYours
 from domain.game.state import Character
 from tgbot.game.call import AnyCall
 from tgbot.parsing.errors import Ambiguous
+from tgbot.parsing.targets import lone_name, take_targets
 from tgbot.parsing.words import Words
+
+_AND = re.compile(r"(?:и|\+) ")
+_AND_EVERYONE = re.compile(r"и все[мх]?(?: остальн\w+| игрок\w+|(?! +[а-я]))")
 
 
 def whom(call: AnyCall, words: Words, question: str) -> tuple[int, ...]:
     """Those named next, «все», or the one replied to; or else a question with «Все игроки»."""
-    named = call.everyone(words) or words.take_names(call.cast())
-    return tuple(named) or (replied_or_asked(call, words, question),)
+    return addressees(call, words, question)[0]
+
+
+def addressees(call: AnyCall, words: Words, question: str) -> tuple[tuple[int, ...], bool]:
+    """As `whom`, and whether they were called as «все»."""
+    everyone, cast = call.everyone(words), call.cast()
+    if everyone and not words.ahead(words.position).take_pattern(_AND):
+        named = []
+    else:
+        named = take_targets(words, cast)
+    if named and words.take_pattern(_AND_EVERYONE):
+        everyone = call.everyone(Words("все"))
+    words.expect(lone_name(call.cast(guesses=False), "" if everyone else "Тоже цель"))
+    found = tuple(dict.fromkeys(everyone + named))
+    return found or (replied_or_asked(call, words, question),), bool(everyone) and not named
 
 
 def replied_or_asked(call: AnyCall, words: Words, question: str) -> int:

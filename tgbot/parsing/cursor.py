@@ -1,10 +1,12 @@
 """A command's argument text, and which parts of it have been understood."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from typing import NamedTuple, Self
 
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.leftovers import Leftover, Stray, exposed
 from tgbot.parsing.spelling import FILLERS
 from tgbot.parsing.text import clean, fold_in_place
 
@@ -16,7 +18,6 @@ _BEFORE_REASON = re.compile(r"(?>(?:[\s,;:.!?…]|-++(?!\S)|(?<=\S)-++(?![0-9]))
 # «yf» and «gj» are «на» and «по» in the Latin layout.
 _FILLER = re.compile(rf"(?:{'|'.join(sorted(FILLERS))}|yf|gj|сложност(?:ью|ь|и):?)\s++|[+&]\s*+")
 _SENTENCE_BELOW = re.compile(r"[^\n\w]*+\n\s*+[0-9]++ +[^\W\d_]{3}")
-_REASON_DASH = re.compile(r"(?<!\S)-++\s++(?![0-9])")
 _WORD_START = re.compile(r"(?<![^\s,;])[^\s,;]")
 _CLOSERS = {"«": "»", '"': '"', "“": "”", "„": "“", "(": ")", "[": "]", "'": "'"}
 _FARTHEST_ARGUMENT = 300
@@ -31,14 +32,19 @@ class Span(NamedTuple):
 
 
 class Cursor:
-    """The bookkeeping under `Words`. `last` is the span taken most recently."""
+    """The bookkeeping under `Words`. `last` is the span taken most recently.
 
-    def __init__(self, text: str) -> None:
+    `strays` gives what `rest` must not let into a reason, and is called only if there is one.
+    """
+
+    def __init__(self, text: str, strays: Callable[[], Iterable[Stray]] = tuple) -> None:
         self.text = clean(text).strip()
         self.last = Span(0, 0)
         self._folded = fold_in_place(self.text)
         self._head = 0
         self._holes: list[tuple[int, int]] = []
+        self._strays = strays
+        self._expected: list[Stray] = []
 
     def __bool__(self) -> bool:
         """Whether anything but punctuation is left."""
@@ -49,6 +55,31 @@ class Cursor:
         """The first word left, as typed, or "": for naming what was not understood."""
         words = self._left().split(maxsplit=1)
         return words[0].rstrip(",;:.!?") if words else ""
+
+    @property
+    def position(self) -> int:
+        """Where reading goes on from."""
+        return self._head
+
+    @property
+    def exposed(self) -> str:
+        """The folded text, with what can only be reason blanked out."""
+        head = self._head
+        return self._folded[:head] + exposed(self._folded[head:])
+
+    def ahead(self, position: int) -> Self:
+        """A copy that reads on from there. Its questions still rewrite the whole text."""
+        other = copy(self)
+        other._head, other._holes, other._expected = position, [*self._holes], []
+        return other
+
+    def skip_to(self, end: int) -> None:
+        """Take all up to there as one argument."""
+        self.last, self._head = Span(_end_of(_SEPARATORS, self._folded, self._head), end), end
+
+    def expect(self, *strays: Stray) -> None:
+        """Have `rest` look for these too: arguments of this command that may come late."""
+        self._expected += strays
 
     def take_pattern(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Take whatever the pattern matches next. It sees folded text.
@@ -85,7 +116,13 @@ class Cursor:
         )
 
     def rest(self, limit: int = REASON_LIMIT) -> str:
-        """Take all that is left, as typed: the reason."""
+        """Take all that is left as the reason, once sure that it holds no argument."""
+        if self and len(self._left()) <= limit:
+            self.leftover().check((*self._expected, *self._strays()))
+        return self.verbatim(limit)
+
+    def verbatim(self, limit: int = REASON_LIMIT) -> str:
+        """Take all that is left, whatever it holds: a name or a title."""
         left = self._left()
         if len(left) > limit:
             raise Invalid(f"Слишком длинный текст: знаков в нём {len(left)}, а можно до {limit}.")
@@ -96,6 +133,20 @@ class Cursor:
         """Refuse whatever is left, for a command that takes no reason."""
         if self:
             raise Invalid(f"Не понимаю {quote(self._left())}.")
+
+    def leftover(self) -> Leftover:
+        head, text = self.text[: self._head], self.text
+        for start, end in self._holes:
+            if start >= self._head:
+                head += f" {self.text[start:end]}"
+                text = text[:start] + " " * (end - start) + text[end:]
+        return Leftover(head.strip(), text[self._head :], self.exposed[self._head :])
+
+    def cut_out(self, start: int, end: int) -> None:
+        """Take an argument from the middle, leaving what stands before it."""
+        self.last = Span(start, end)
+        self._holes.append((start, end))
+        self._folded = self._folded[:start] + " " * (end - start) + self._folded[end:]
 
     def _left(self) -> str:
         position = _end_of(_BEFORE_REASON, self._folded, self._head)
@@ -124,9 +175,8 @@ class Cursor:
             start = filler.end()
 
     def _starts_anywhere(self) -> Iterator[int]:
-        dash = _REASON_DASH.search(self._folded, self._head)
-        end = min(dash.start() if dash else len(self._folded), self._head + _FARTHEST_ARGUMENT)
-        return (word.start() for word in _WORD_START.finditer(self._folded, self._head, end))
+        words = _WORD_START.finditer(self.exposed, self._head, self._head + _FARTHEST_ARGUMENT)
+        return (word.start() for word in words)
 
     def _closer(self, start: int) -> str:
         return _CLOSERS.get(self._folded[start - 1], "") if start > self._head else ""
@@ -138,12 +188,6 @@ class Cursor:
     def _take(self, start: int, end: int, *, explicit: bool = False) -> None:
         self.last = Span(start, end, explicit)
         self._head = end + len(self._closer(start))
-
-    def _cut_out(self, start: int, end: int) -> None:
-        """Take an argument from the middle, leaving what stands before it."""
-        self.last = Span(start, end)
-        self._holes.append((start, end))
-        self._folded = self._folded[:start] + " " * (end - start) + self._folded[end:]
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:

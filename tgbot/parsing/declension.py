@@ -85,6 +85,14 @@ def is_in_dictionary(word: str) -> bool:
     return bool(_RUSSIAN.fullmatch(word) and _analyzer().word_is_known(word))
 
 
+@lru_cache(maxsize=4096)
+def likeliest_grammemes(word: str) -> frozenset[str]:
+    """Part of speech, case, number and so on. None for a word that the dictionary lacks."""
+    if not is_in_dictionary(word):
+        return frozenset()
+    return frozenset(_analyzer().parse(word)[0].tag.grammemes)
+
+
 def _stems_without_fleeting_vowel(word: str) -> tuple[str, ...]:
     """Щегол — Щегла, Уголёк — Уголька, Заяц — Зайца."""
     if word.endswith("оец"):

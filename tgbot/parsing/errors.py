@@ -26,6 +26,17 @@ class Ambiguous(Exception):
         self.options = tuple(options)
 
 
+class Reworded(Ambiguous):
+    """No doubt at all: the text is understood once it is put this way, and is read again at once.
+
+    `more` are whole command lines that it held too. All are carried out as one action.
+    """
+
+    def __init__(self, args: str, *more: str) -> None:
+        super().__init__("Так?", [(quote(args), args)])
+        self.reworded, self.more = args, more
+
+
 def quote(typed: str) -> str:
     """Someone's words as a refusal or a question shows them: on one line, and short."""
     line = " ".join(typed.split())

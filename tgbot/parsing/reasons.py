@@ -2,18 +2,13 @@
 
 import re
 
-from tgbot.parsing.errors import Ambiguous, quote
+from tgbot.parsing.leftovers import Stray, with_reason
 from tgbot.parsing.text import fold_in_place
 from tgbot.parsing.words import Words
 
+__all__ = ["dash_follows", "doubt_trailing", "with_reason"]
+
 _DASH_AHEAD = re.compile(r"[\s,:]*-+\s")
-
-
-def with_reason(args: str, reason: str) -> str:
-    """After a second dash, even a number is part of the reason."""
-    if not reason:
-        return args
-    return f"{args} {'—' if reason[0].isalpha() else '— —'} {reason}".strip()
 
 
 def dash_follows(words: Words) -> bool:
@@ -21,17 +16,9 @@ def dash_follows(words: Words) -> bool:
 
 
 def doubt_trailing(words: Words, argument: re.Pattern[str], meaning: str) -> None:
-    """In «сила ломаю дверь 60» the number is probably not meant as part of the reason."""
-    head, tail = words.text[: words.last.end], words.text[words.last.end :]
-    found = argument.search(fold_in_place(tail))
-    if not words or not found or dash_follows(words):
-        return
-    typed, reason = tail[found.start() : found.end()], tail[: found.start()].strip(" ,(")
-    if reason:
-        raise Ambiguous(
-            f"{quote(typed)} в конце — {meaning.lower()} или часть пояснения?",
-            [
-                (meaning, f"{head} {typed} {reason}"),
-                ("Пояснение", with_reason(head, tail.strip(" ,:"))),
-            ],
-        )
+    """Ask now what `words.expect` would have `rest` ask: «сила ломаю дверь 60»."""
+
+    def comes_late(found: re.Match[str]) -> bool:
+        return bool(found.string[: found.start()].strip(" ,("))
+
+    words.leftover().check([Stray(argument, meaning, holds=comes_late)])

@@ -9,7 +9,7 @@ it understood, or returns None and removes nothing. It may raise `Invalid` or `A
     reason = words.rest()
 
 For arguments that come in any order, see `slots.fill`. End with `rest` or `finish`, so that
-nothing typed is dropped.
+nothing typed is dropped. `rest` checks the reason for arguments: see `leftovers`.
 """
 
 import re
@@ -33,6 +33,7 @@ T = TypeVar("T")
 MOST_OPTIONS = 30
 _LARGEST_REFERENCE = 10**9
 
+_D100 = re.compile(r"(?:\+ *)?1?[dдкk](?:100|%)(?![\w!*/]|[.,][0-9])")
 _SIGN = re.compile(r"[-+=]")
 _WORD_AHEAD = re.compile(r" +[^\W\d_]")
 _TRAILING_PREPOSITION = re.compile(r" [вксоу](?= +[^\W\d_])")
@@ -46,7 +47,7 @@ class Words(Cursor):
         if located := self._locate(vocabulary):
             self._take(located[0], located[1].end)
         elif anywhere and (located := self._locate_anywhere(vocabulary)):
-            self._cut_out(located[0], located[1].end)
+            self.cut_out(located[0], located[1].end)
         else:
             return None
         found = located[1]
@@ -126,6 +127,10 @@ class Words(Cursor):
         if found["plus"]:
             self.last = self.last._replace(explicit=True)
         return numbers.bounded(found["amount"], 0, numbers.MODIFIER_LIMIT)
+
+    def take_d100(self) -> bool:
+        """The «d100» of «сила d100+10», where a check rolls that die anyway."""
+        return self.take_pattern(_D100) is not None
 
     def take_reference(self) -> int | None:
         """An action's number: «12», «№12», «#12». The secret «С1» is -1."""

@@ -9,9 +9,11 @@ from domain.prison.rolling import FACES, STANDARD, Attempt, odds
 from domain.prison.state import Prison, Stat
 from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
+from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.reasons import dash_follows, doubt_trailing, with_reason
+from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.speech import counts_something
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
 
@@ -20,9 +22,28 @@ MOST_MODIFIERS = 10
 
 Option = tuple[str, str]
 
-_TERM_AT_THE_END = re.compile(
-    r"(?<=\s)(?:[-+] ?[0-9]{1,4}|сл\w* ?[0-9]{1,3}|[0-9]{1,3}\+|[3-7]0"
-    r"|(?:оч(?:ень)? )?(?:сложно|легко))(?=[.!)]*$)"
+_TERM = "Условие броска"
+LATE_MODIFIER = strays.late(strays.SIGNED, _TERM)
+LATE_TERMS = (
+    LATE_MODIFIER,
+    strays.late(
+        Stray(
+            re.compile(
+                r"(?<![^\s,(])(?:(?:со? )?(?:сл|сложн\w*|порог\w*|против|dc)[ :=]*[0-9]{2,3}"
+                r"|[0-9]{2}\+)(?![\w+])"
+            ),
+            holds=lambda found: not counts_something(found.string, found.end()),
+        ),
+        _TERM,
+    ),
+    Stray(
+        re.compile(
+            r"(?<=[\s,(])(?:(?:на )?[2-9][05]|(?:оч(?:ень)? )?(?:сложно|легко|трудно))" + CLAUSE_END
+        ),
+        _TERM,
+        sure=strays.is_set_off,
+        one_line=True,
+    ),
 )
 
 
@@ -37,31 +58,34 @@ class AttemptForm:
         self.words = words
         self.stat = Slot(STATS)
         self.no_stat = Slot(take_no_stat)
+        self.die = Slot(Words.take_d100)
         self._level = Slot(DIFFICULTIES)
         self._number = Slot(Words.take_threshold, most=2)
         self._modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
 
     @property
     def slots(self) -> tuple[Slot[Any], ...]:
-        return self.stat, self.no_stat, self._level, self._number, self._modifiers
+        return self.stat, self.no_stat, self.die, self._level, self._number, self._modifiers
 
     def read(self, *others: Slot[Any]) -> None:
         fill(self.words, *self.slots, *others)
 
-    def attempt(self, own_stats: dict[Stat, int] | None = None) -> Attempt:
+    def attempt(self, own_stats: dict[Stat, int] | None = None, by_gm: bool = False) -> Attempt:
         """Takes the rest as the reason. `own_stats` are those that a player might retype."""
         difficulties = {*self._level.values, *self._number.values}
         if len(difficulties) > 1:
             raise Invalid("Сложность указана дважды. Бонус пишется со знаком: +10.")
         if any(each not in FACES for each in difficulties):
             raise Invalid(f"Сложность может быть от {FACES[0]} до {FACES[-1]}.")
-        self._doubt_number(own_stats or {})
+        self._doubt_number({} if by_gm else own_stats or {})
+        if self.die.value:
+            self._doubt_retyped_bonus(own_stats or {})
         if not difficulties:
             self._doubt_bonus()
         self._doubt_second_stat()
-        doubt_trailing_term(self.words)
+        self.words.expect(*LATE_TERMS)
         stat = self.stat.value
-        if stat is None and not self.no_stat.value and not dash_follows(self.words):
+        if stat is None and not self.no_stat.value:
             stat = self.words.take(EXACT_STATS, anywhere=True)
         modifiers = tuple(filter(None, self._modifiers.values))
         return Attempt(stat, min(difficulties, default=None), modifiers, self.words.rest())
@@ -80,6 +104,18 @@ class AttemptForm:
             options.append(("Часть пояснения", f"— — {number}"))
         question = f"Что значит {number}? Характеристику с листа я прибавлю сам."
         raise self.words.ask(question, options, at=self._number.span)
+
+    def _doubt_retyped_bonus(self, own_stats: dict[Stat, int]) -> None:
+        """Whoever writes «d100+20 сила» may be adding the sheet's number by hand."""
+        for bonus, span in zip(self._modifiers.values, self._modifiers.spans, strict=True):
+            if (
+                self.stat.value
+                and bonus == own_stats.get(self.stat.value) != 0
+                and not span.explicit
+            ):
+                options = [("Это число с листа", ""), (f"Ещё {signed(bonus)}", f"бонус {bonus:+}")]
+                question = f"{signed(bonus)} с листа я прибавлю сам. Это то же число или ещё одно?"
+                raise self.words.ask(question, options, at=span)
 
     def _doubt_second_stat(self) -> None:
         words, first = self.words, self.stat.value
@@ -100,10 +136,6 @@ class AttemptForm:
                     (f"Бонус +{bonus}", f"бонус +{bonus}"),
                 ]
                 raise self.words.ask(f"+{bonus} — это сложность или бонус?", options, at=span)
-
-
-def doubt_trailing_term(words: Words) -> None:
-    doubt_trailing(words, _TERM_AT_THE_END, "Условие броска")
 
 
 def written(attempt: Attempt, *first: str) -> str:

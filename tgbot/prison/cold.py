@@ -1,20 +1,20 @@
 """/cold, /warm and /shelter."""
 
-import re
 from collections.abc import Iterable
+from operator import attrgetter
 
 from domain.prison import cold as rules
 from domain.prison.state import SEVERE, WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result
-from tgbot.game.orders import Order, Scale, change_text, read_order
+from tgbot.game.orders import FULLY, Order, Scale, change_text, read_order
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import button_verb, verb
-from tgbot.parsing.errors import Invalid
 from tgbot.parsing.slots import Slot, keyword
 from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.prison.levels import up_to
 from tgbot.prison.relief import until_it_recurs
 
 COLD = {
@@ -22,8 +22,9 @@ COLD = {
     -2: "ЗаДуБоВиЧ, −20 к броскам",
     -3: "КАРАЧУН, без сознания",
 }
-_LEVELS = Vocabulary({SEVERE: ("ЗаДуБоВиЧ",), WORST: ("КАРАЧУН",)}, prefixes=False)
-_UP_TO = re.compile(r"(?:до|ровно)(?= *-?[0-3])")
+_LEVELS = Vocabulary(
+    {SEVERE: ("ЗаДуБоВиЧ", "до задубовича"), WORST: ("КАРАЧУН", "до карачуна")}, prefixes=False
+)
 _MORE = "ещё"
 
 
@@ -34,13 +35,13 @@ _MORE = "ещё"
     "выгоняет на мороз того, кто был в укрытии.",
     examples=("/cold Лом", "/cold Лом 2", "/cold Лом =2", "/cold Лом задубович"),
     gm=True,
+    track=True,
 )
 def cold(call: Call[Prison]) -> Result:
     named, more = Slot(_LEVELS), keyword(_MORE)
-    exactly = Slot(lambda words: words.take_pattern(_UP_TO))
-    order = read_order(call, "Кто мёрзнет?", Scale(0, -WORST), named, exactly, more)
+    order = read_order(call, "Кто мёрзнет?", Scale(0, -WORST), named, more)
     amount, level = order.amount, named.value
-    if amount and (exactly.value or amount.sign == "=" or not amount.value):
+    if amount and (amount.sign == "=" or not amount.value):
         level = -abs(amount.value)
     if level is not None:
         return rules.SetCold(order.characters, level, order.reason)
@@ -72,14 +73,15 @@ def _colder_or_warmer(order: Order, steps: int) -> Result:
     help="Без числа — на одну ступень. Отсчёт холода при этом останавливается.",
     examples=("/warm Лом", "/warm все полностью"),
     gm=True,
+    track=True,
 )
 def warm(call: Call[Prison]) -> Result:
-    fully = keyword("полностью", "целиком")
-    order = read_order(call, "Кого согреть?", Scale(1, -WORST), fully)
+    fully = keyword(*FULLY, "совсем")
+    order = read_order(call, "Кого согреть?", Scale(1, -WORST), fully, done_to=True)
     if fully.value or order.amount is None:
         return rules.Warm(order.characters, -WORST if fully.value else 1, order.reason)
     if order.amount.sign == "=":
-        raise Invalid("Напишите, на сколько ступеней теплее. Точную ступень ставит /cold Лом =1.")
+        return up_to(order, rules.Warm, attrgetter("cold"))
     if order.amount.sign == "-":
         return _colder_or_warmer(order, order.amount.value)
     return rules.Warm(order.characters, order.amount.value, order.reason)
@@ -93,7 +95,7 @@ def warm(call: Call[Prison]) -> Result:
     gm=True,
 )
 def shelter(call: Call[Prison]) -> Result:
-    order = read_order(call, "Кого укрыть?")
+    order = read_order(call, "Кого укрыть?", done_to=True)
     return rules.Shelter(order.characters, order.reason)
 
 

@@ -25,6 +25,7 @@ from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references
 from tgbot.parsing.reasons import with_reason
+from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
 from tgbot.prison.fight_cards import round_card
 from tgbot.prison.picks import fight_here, fights_here, open_fight, typed_pick
@@ -158,6 +159,8 @@ def let_go(call: Call[Prison]) -> Result:
 )
 def attack(call: Call[Prison]) -> Result:
     words, cast = call.words(), call.cast()
+    put_names_first(words, call.cast(guesses=False), has_terms=False)
+    words.expect(lone_name(call.cast(guesses=False)))
     first = words.take_name(cast)
     second = words.take_name(cast) if first else None
     if first and second:

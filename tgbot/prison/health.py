@@ -1,18 +1,19 @@
 """/wound, /heal and /doctor."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from domain.prison import health as rules
 from domain.prison.state import WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result
-from tgbot.game.orders import Order, Scale, change_text, read_order
+from tgbot.game.orders import FULLY, Order, Scale, change_text, read_order
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import verb
-from tgbot.parsing.errors import Invalid
 from tgbot.parsing.slots import keyword
+from tgbot.prison.levels import down_to, up_to
 from tgbot.prison.relief import until_it_recurs
 
 HEALTH = {
@@ -21,14 +22,13 @@ HEALTH = {
     -3: "при смерти, действовать не может",
 }
 _STEPS = Scale(1, -WORST)
+_health = attrgetter("health")
 
 
 def _steps(order: Order, doubtful_sign: str) -> int | None:
     """None if the sign says the opposite of the command."""
     if order.amount is None:
         return 1
-    if order.amount.sign == "=":
-        raise Invalid("Здоровье не задают через «=»: напишите, на сколько оно меняется.")
     return None if order.amount.sign == doubtful_sign else order.amount.value
 
 
@@ -46,12 +46,15 @@ def _wound_or_heal(order: Order) -> Result:
     "wound рана урон ранить",
     summary="Ранить",
     help="Без числа отнимает единицу здоровья. На −3 начинается отсчёт до смерти.",
-    examples=("/wound Лом", "/wound Лом 2 выстрел"),
+    examples=("/wound Лом", "/wound Лом 2 выстрел", "/wound Лом 1, Кабан 2 обвал"),
     gm=True,
     everyday=True,
+    track=True,
 )
 def wound(call: Call[Prison]) -> Result:
-    order = read_order(call, "Кого ранить?", _STEPS)
+    order = read_order(call, "Кого ранить?", _STEPS, done_to=True)
+    if order.amount and order.amount.sign == "=":
+        return down_to(order, rules.Wound, _health)
     steps = _steps(order, "+")
     return rules.Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
@@ -60,12 +63,15 @@ def wound(call: Call[Prison]) -> Result:
     "heal лечить вылечить лечение",
     summary="Вылечить",
     help="Без числа возвращает единицу здоровья. Отсчёт до смерти при этом останавливается.",
-    examples=("/heal Лом", "/heal Лом 2 лазарет", "/heal все полностью"),
+    examples=("/heal Лом", "/heal Лом 2 лазарет", "/heal Лом до 0", "/heal все полностью"),
     gm=True,
+    track=True,
 )
 def heal(call: Call[Prison]) -> Result:
-    fully = keyword("полностью", "целиком")
-    order = read_order(call, "Кого лечить?", _STEPS, fully)
+    fully = keyword(*FULLY)
+    order = read_order(call, "Кого лечить?", _STEPS, fully, done_to=True)
+    if order.amount and order.amount.sign == "=":
+        return up_to(order, rules.Heal, _health)
     steps = -WORST if fully.value else _steps(order, "-")
     return rules.Heal(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
@@ -78,7 +84,7 @@ def heal(call: Call[Prison]) -> Result:
     gm=True,
 )
 def doctor(call: Call[Prison]) -> Result:
-    order = read_order(call, "Кого довели до врача?")
+    order = read_order(call, "Кого довели до врача?", done_to=True)
     return rules.CallDoctor(order.characters, order.reason)
 
 

@@ -15,6 +15,7 @@ from tgbot.game.verbs import verb
 from tgbot.game.whom import own_actor, references
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill_one, keyword
+from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.text import fold
 from tgbot.prison.attempts import AttemptForm, chance, difficulty_options, terms_text, written
 from tgbot.prison.requested import APART, unless_requested
@@ -39,6 +40,8 @@ def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())
     apart = form.words.take_keyword(APART)
     most = most_names(call, form.words)
+    if most > 1:
+        put_names_first(form.words, call.cast(guesses=False))
     names, caste = Slot(call.cast(), most=most), Slot(CASTES)
     resisted = keyword(OPPOSED)
     while not caste.value and len(names.values) < most:
@@ -55,6 +58,7 @@ def influence(call: Call[Prison]) -> Result:
     if form.words and not (form.words.last.end or call.replied_character):
         raise form.words.unknown_name()
     against = form.words.take_pattern(_BARE_AGAINST)
+    form.words.expect(lone_name(call.cast(guesses=False)))
     attempt = replace(form.attempt(), stat=None)
     named = [*names.values]
     replied = call.replied_character.id if call.replied_character else None

@@ -6,13 +6,14 @@ from domain.prison import offences as rules
 from domain.prison.state import LAST_STRIKE, Offence, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Prompt, Result
-from tgbot.game.orders import Scale, change_text, read_order
+from tgbot.game.orders import Scale, change_text, read_order, together
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.slots import Slot
+from tgbot.parsing.targets import take_exceptions, take_targets
 from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.standing import caste_change
 from tgbot.prison.vocabulary import OFFENCES
@@ -62,6 +63,7 @@ def _strikes(call: Call[Prison], kind: Offence) -> Result:
     "и касту это не вернёт.",
     examples=("/zapadlo Лом +3 крысятничал", "/zapadlo Лом -1 сходка простила"),
     gm=True,
+    track=True,
 )
 def zapadlo(call: Call[Prison]) -> Result:
     return _strikes(call, Offence.ZAPADLO)
@@ -73,6 +75,7 @@ def zapadlo(call: Call[Prison]) -> Result:
     help="На 3 персонаж садится в карцер. Снизить можно только с причиной; карцер это не откроет.",
     examples=("/regime Лом +1 драка", "/regime Лом -1 амнистия"),
     gm=True,
+    track=True,
 )
 def regime(call: Call[Prison]) -> Result:
     return _strikes(call, Offence.REGIME)
@@ -90,7 +93,15 @@ def release(call: Call[Prison]) -> Result:
     locked_up = [each for each in stage.world.living() if stage.state.sheet(each.id).in_cell]
     if not locked_up and not words:
         raise Invalid("В карцере никого нет.")
-    return rules.ReleaseFromCell(call.target(words, "Кого выпустить?", locked_up), words.rest())
+    if words.take_everyone() and locked_up:
+        staying = take_exceptions(words, call.cast(), call.stage.world.characters)
+        freed = [each.id for each in locked_up if each.id not in staying]
+    else:
+        freed = take_targets(words, call.cast()) or [
+            call.target(words, "Кого выпустить?", locked_up)
+        ]
+    reason = words.rest()
+    return together(rules.ReleaseFromCell(who, reason) for who in freed)
 
 
 @verb(
@@ -101,8 +112,8 @@ def release(call: Call[Prison]) -> Result:
     gm=True,
 )
 def cell(call: Call[Prison]) -> Result:
-    words = call.words()
-    return rules.SendToCell(call.target(words, "Кого в карцер?"), words.rest())
+    order = read_order(call, "Кого в карцер?")
+    return together(rules.SendToCell(who, order.reason) for who in order.characters)
 
 
 @tell.register

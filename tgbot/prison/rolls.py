@@ -17,10 +17,15 @@ from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import everyone_written, own_actor, references, replied_or_asked
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.slots import Slot, fill_one, keyword
+from tgbot.parsing.leftovers import Stray
+from tgbot.parsing.slots import Slot, fill, fill_one, keyword
+from tgbot.parsing.speech import counts_something, is_a
+from tgbot.parsing.strays import is_a_bare_number
+from tgbot.parsing.targets import lone_name, name_with_terms
 from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
+    MOST_MODIFIERS,
     AttemptForm,
     chance,
     difficulty_options,
@@ -39,7 +44,6 @@ from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
 _AGAINST = re.compile(r"против(?= )")
-_D100_AND_WORD = re.compile(r"1?[dдк]100[ +]+(?P<word>\w+)", re.IGNORECASE)
 
 
 @verb(
@@ -52,8 +56,7 @@ _D100_AND_WORD = re.compile(r"1?[dдк]100[ +]+(?P<word>\w+)", re.IGNORECASE)
     secret=True,
 )
 def roll(call: Call[Prison]) -> Result:
-    _doubt_stat_after_dice(call.args)
-    if dice := free_dice(call, call.args):
+    if not _is_a_check(call) and (dice := free_dice(call, call.args)):
         return dice
     form = AttemptForm(call.words())
     apart = form.words.take_keyword(APART)
@@ -67,7 +70,10 @@ def roll(call: Call[Prison]) -> Result:
         _refuse_stranger(form.words)
     who = own_actor(call, named.value)
     opposed = _names_an_opponent(call, form.words)
-    attempt = form.attempt(None if call.is_gm else call.stage.state.sheet(who).stats)
+    if call.is_gm and form.words:
+        form.words.expect(_another_roll(call))
+    stats = None if call.stage.veiled(who) else call.stage.state.sheet(who).stats
+    attempt = form.attempt(stats, call.is_gm)
     if not attempt.stat and not form.no_stat.value:
         return _which_roll(call, who, attempt)
     args = written(attempt, f"#{who}", "" if attempt.stat else NO_STAT)
@@ -81,15 +87,31 @@ def roll(call: Call[Prison]) -> Result:
     return Check(who, attempt) if apart else unless_requested(call, Check(who, attempt), args)
 
 
-def _doubt_stat_after_dice(args: str) -> None:
-    if (found := _D100_AND_WORD.fullmatch(args)) and (stats := EXACT_STATS.match(found["word"])):
-        options = (
-            (STATS.title(stats[0]), found["word"]),
-            ("Просто кубик", f"к100 — {found['word']}"),
-        )
-        raise Ambiguous(
-            "Бросить по характеристике, с листом и штрафами, или просто кубик?", options
-        )
+def _is_a_check(call: Call[Prison]) -> bool:
+    """«d100+20 прон» names a stat, so it is more than a die."""
+    words = call.words()
+    if not words.take_d100():
+        return False
+    fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS), Slot(Words.take_threshold))
+    stat = words.peek(EXACT_STATS)
+    if stat and counts_something(words.exposed, stat.end):  # «сила воли»
+        options = [
+            (STATS.title(stat.values[0]), words.text.split(maxsplit=1)[-1]),
+            ("Просто кубик", words.leftover().as_reason),
+        ]
+        raise Ambiguous("Бросить по характеристике, с листом, или просто кубик?", options)
+    return stat is not None
+
+
+def _another_roll(call: Call[Prison]) -> Stray:
+    """The «Щегол прон» of «Лом сила, Щегол прон»."""
+
+    def has_terms(ahead: Words) -> bool:
+        stat = EXACT_STATS.find(ahead.text, 0)
+        is_a_tool = stat and is_a(ahead.text[: stat.end], "NOUN", "ablt")  # «Кабана силой»
+        return bool(stat and not is_a_tool) or is_a_bare_number(ahead.text)
+
+    return name_with_terms(call.cast(guesses=False), has_terms)
 
 
 def _names_an_opponent(call: Call[Prison], words: Words) -> bool:
@@ -153,6 +175,8 @@ def check(call: Call[Prison]) -> Result:
     target = listener.value or caste.value
     chosen = [who for who in all_.value if who != target] if all_.value else named.values
     who = tuple(dict.fromkeys(chosen)) or (replied_or_asked(call, form.words, "Кто бросает?"),)
+    also = "" if all_.value else "Тоже бросает"
+    form.words.expect(lone_name(call.cast(guesses=False), also), _another_roll(call))
     attempt = replace(form.attempt(), listener=target, against_cold=bool(cold.value))
     if attempt.stat and (sway.value or (cold.value and attempt.stat is not Stat.TOUGHNESS)):
         raise Invalid("Для влияния и холода характеристику выбираю я: уберите её из команды.")

@@ -11,17 +11,17 @@ from domain.prison.castes import (
     NotAnInmate,
 )
 from domain.prison.rolling import FACES, STANDARD
-from domain.prison.state import Prison
+from domain.prison.state import Caste, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Result
-from tgbot.game.orders import Scale, change_text, read_order
+from tgbot.game.orders import Scale, change_text, read_order, together
 from tgbot.game.russian import dotted
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.reasons import with_reason
-from tgbot.parsing.slots import Slot, fill, keyword
+from tgbot.parsing.slots import Slot, keyword
 from tgbot.prison.characters import caste_options
 from tgbot.prison.roll_text import DISPUTES
 from tgbot.prison.vocabulary import CASTES, COLLABORATION
@@ -37,6 +37,7 @@ _DISPUTE_ODDS = f"{sum(face >= STANDARD for face in FACES)}%"
     "в пользу персонажа.",
     examples=("/authority Седой +1 разрулил", "/authority Седой =2", "/authority Седой спор"),
     gm=True,
+    track=True,
 )
 def authority(call: Call[Prison]) -> Result:
     disputed = keyword(_DISPUTE, "спорно", "бросок")
@@ -67,13 +68,14 @@ def authority(call: Call[Prison]) -> Result:
     gm=True,
 )
 def caste(call: Call[Prison]) -> Result:
-    words = call.words()
-    named, chosen, collaborator = Slot(call.cast()), Slot(CASTES), Slot(COLLABORATION)
-    fill(words, named, chosen, collaborator)
-    who = named.value or call.target(words, "Чья каста?")
-    reason = words.rest()
+    chosen, collaborator = Slot(CASTES), Slot(COLLABORATION)
+    order = read_order(call, "Чья каста?", None, chosen, collaborator)
     if chosen.values or collaborator.values:
-        return ChangeCaste(who, chosen.value, collaborator.value, reason)
+        change = (chosen.value, collaborator.value, order.reason)
+        return together(ChangeCaste(who, *change) for who in order.characters)
+    if len(order.characters) > 1:
+        return order.ask_which("какая будет каста?", *map(CASTES.title, Caste))
+    who, reason = order.characters[0], order.reason
     sheet = call.stage.state.sheet(who)
     options = caste_options(call.stage, who)
     if not sheet.caste.is_staff:

@@ -18,11 +18,12 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import own_actor, references
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
+    LATE_TERMS,
     MOST_MODIFIERS,
     Option,
-    doubt_trailing_term,
     stat_label,
     take_no_stat,
     written,
@@ -57,13 +58,14 @@ def versus_chance(stage: Stage[Prison], versus: rules.Versus) -> str:
 )
 def versus(call: Call[Prison]) -> Result:
     words = call.words()
+    put_names_first(words, call.cast(guesses=False))
     names, stats, no_stat = Slot(call.cast(), most=2), Slot(STATS, most=2), Slot(take_no_stat)
     modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
     read_name_before_stat(words, names, or_alone=True)
-    fill(words, stats, names, no_stat, modifiers)
+    fill(words, stats, names, no_stat, Slot(Words.take_d100, most=2), modifiers)
     if words.take_threshold() is not None:
         raise Invalid("Здесь нет сложности: побеждает больший результат. Бонус пишется так: +10.")
-    doubt_trailing_term(words)
+    words.expect(*LATE_TERMS, lone_name(call.cast(guesses=False)))
     opponent = names.values[-1] if names.values else target_or_asked(call, words, "Против кого?")
     if len(names.values) == 2:
         who = own_actor(call, names.value)

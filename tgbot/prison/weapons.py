@@ -1,6 +1,7 @@
 """/weapon: giving, taking and moving weapons."""
 
 import re
+from dataclasses import replace
 
 from domain.game import limits
 from domain.prison import weapons as rules
@@ -11,6 +12,7 @@ from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
+from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.numbers import bounded
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
@@ -38,12 +40,14 @@ _DECLINED = Keywords(
         for name in ("заточка", "дубинка", "финка", "бритва", "труба", "палка", "винтовка")
     }
 )
+_NO_DICE = "Урон оружия — число от 1 до 3."
 _READY_MADE = ("заточка", "дубинка", "кирпич метательное", "пистолет")
 
 _SIGN = re.compile(r"\+|-(?! )")
 _NOTE = re.compile(r"\s+[-–—]+\s+(?![0-9])|\s*\(")
 _WORD = re.compile(r"[^\s,;]+")
 _AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>[0-9]+)(?!\w)"
+_HEALTH = r"(?:к здоровью|здоровь[яе]|хп|hp|ран[аыу])(?!\w)"
 _TO_HIT = (
     re.compile(rf"(?:попадани[ея]|попад|точность|меткость)[ :=]*{_AMOUNT}"),
     re.compile(rf"{_AMOUNT} (?:к|на) попадани[юе]"),
@@ -52,7 +56,11 @@ _TO_DAMAGE = (
     re.compile(rf"бросок урона[ :=]*{_AMOUNT}"),
     re.compile(rf"{_AMOUNT} (?:к|на) (?:броску )?урон[уа]?"),
 )
-_DAMAGE = (re.compile(rf"урон(?:ом)?[ :=]*{_AMOUNT}"), re.compile(rf"{_AMOUNT} урона?(?!\w)"))
+_DAMAGE = (
+    re.compile(r"(?:урон[ :=]*|(?:снимает|отнимает) )?(?P<sign>)-? ?(?P<amount>[0-9]+) " + _HEALTH),
+    re.compile(rf"урон(?:ом)?[ :=]*{_AMOUNT}"),
+    re.compile(rf"{_AMOUNT} урона?(?!\w)"),
+)
 _LOOSE_NUMBER = re.compile(r"[-+] ?[0-9]+(?!\w)|[1-3](?![^\s,;])")
 
 
@@ -86,7 +94,7 @@ def weapon(call: Call[Prison]) -> Result:
         return Prompt("Какое оружие? Например: «нож, урон 2, попадание +10».", f"weapon #{who}")
     if deed == _PASS:
         return _hand_over(call, words, who)
-    name = _known_name(call, who, words.rest(limits.NAME))
+    name = _known_name(call, who, words.verbatim(limits.NAME))
     return {_TAKE: rules.TakeWeapon, _DROP: rules.DropWeapon, _PICK_UP: rules.PickUpWeapon}[deed](
         who, name
     )
@@ -102,7 +110,7 @@ def _owner_named_last(call: Call[Prison], words: Words) -> int | None:
 
 def _hand_over(call: Call[Prison], words: Words, who: int) -> rules.HandOver:
     receiver = words.take_name(call.cast(guesses=False), anywhere=True)
-    name = words.rest(limits.NAME)
+    name = words.verbatim(limits.NAME)
     if receiver is None:
         args = f"#{who} {_PASS} {{}} {name}"
         raise call.which_character("Кому передать?", others(call, {who}), args)
@@ -133,7 +141,8 @@ def _menu(call: Call[Prison], who: int) -> Ambiguous:
 
 
 def _read_weapon(typed: Words, owner: str) -> Weapon:
-    description, note = [*_NOTE.split(typed.rest(), maxsplit=1), ""][:2]
+    typed.leftover().check((strays.COMMAND, strays.SECRET, replace(strays.DICE, hint=_NO_DICE)))
+    description, note = [*_NOTE.split(typed.verbatim(), maxsplit=1), ""][:2]
     tail = f" — {note}" if note else ""
     words = Words(description)
     name: list[str] = []

@@ -11,10 +11,13 @@ from tgbot.game.commands.dice import free_dice
 from tgbot.game.request_cards import answering
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
-from tgbot.game.whom import own_actor, whom
+from tgbot.game.whom import addressees, own_actor
 from tgbot.parsing.slots import Slot, fill, fill_one
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.words import Words
 from tgbot.stakes.slips import TOGGLES_FIRST, Slip, next_step, pad_line
-from tgbot.stakes.terms import Terms
+from tgbot.stakes.terms import MOST_TERMS, Terms
+from tgbot.stakes.vocabulary import STAKES
 
 
 @verb(
@@ -52,6 +55,11 @@ def _stake(call: Call[Campaign]) -> Result:
     secret=True,
 )
 def roll(call: Call[Campaign]) -> Result:
+    words = call.words()
+    if words.take_d100():  # «d100+10 большая» is more than a die.
+        fill(words, Slot(Words.take_modifier, most=MOST_TERMS))
+        if (named := words.peek(STAKES)) and named.tier <= Tier.PART:
+            return _stake(call)
     return free_dice(call, call.args) or _stake(call)
 
 
@@ -69,9 +77,8 @@ def check(call: Call[Campaign]) -> Result:
     terms = Terms(call, words)
     if not words.peek(call.cast(guesses=False)):
         fill(words, terms.word, terms.keyword)
-    everyone = tuple(call.everyone(words))
-    slip = terms.slip(everyone or whom(call, words, "Кому назначить ставку?"), for_others=True)
-    return next_step(call, replace(slip, everyone=bool(everyone)))
+    characters, everyone = addressees(call, words, "Кому назначить ставку?")
+    return next_step(call, replace(terms.slip(characters, for_others=True), everyone=everyone))
 
 
 @button_verb("answer")

@@ -5,18 +5,25 @@ import re
 from domain.stakes import chapters as rules
 from domain.stakes.state import Campaign
 from tgbot.game.call import Call
-from tgbot.game.cards import Ask, Button, Prompt, Result
+from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard
 from tgbot.game.request_cards import terms_line
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.text import DASHES
 from tgbot.stakes.wording import chapter_text
 
 _MOST_LISTED = 10
+_NO_TITLE = re.compile(
+    r"(?:итоги?|рекап|конец|стоп|вс[её]|список|статус|инфо|помощь|какая|текущая|назад|отмена"
+    r"|новая|следующая|дальше|начало|начать|end|next|help|переименовать .*|название .*"
+    r"|(?:за(?:конч|верш|кр)|оконч|отмен|показ|покаж)\w+)"
+    r"(?: глав[ыуа]| [0-9]+)?[.!?]*|\?+",
+    re.IGNORECASE,
+)
 # «2», «Глава 2. Переправа», «2 Переправа», but not «3 богатыря».
 _NUMBERED = re.compile(
     rf"(?i:глава )?№?([0-9]{{1,3}})(?:$| ?[{DASHES}.:)](?![0-9]) ?| (?=[А-ЯЁ«]))"
@@ -34,6 +41,8 @@ _NUMBERED = re.compile(
 )
 def chapter(call: Call[Campaign]) -> Result:
     if title := " ".join(call.args.split()):
+        if not (call.pressed or call.prompted) and _NO_TITLE.fullmatch(title):
+            return _doubt_title(call, title)
         return _start(call, _without_number(call, title))
     campaign = call.stage.state
     text = lines(
@@ -42,6 +51,18 @@ def chapter(call: Call[Campaign]) -> Result:
     )
     start = Button(f"Начать главу {campaign.chapter + 1}", f"nextchapter {campaign.chapter}")
     return Ask(text, ((start,), (Button("Начать с названием…", "namechapter"),)))
+
+
+def _doubt_title(call: Call[Campaign], typed: str) -> Ask:
+    """«итоги» and «конец» speak of the chapter that is under way."""
+    number = call.stage.state.chapter
+    buttons = (
+        Button("Показать эту главу", f"history глава {number}"),
+        Button("Начать следующую", f"nextchapter {number}"),
+        Button("Это название новой главы", f"chapter {typed}"),
+    )
+    text = f"{quote(typed)} — это о нынешней главе? Новая закроет конфликты и пополнит пулы."
+    return Ask(text, keyboard(buttons, 1))
 
 
 def _start(call: Call[Campaign], title: str) -> Result:
@@ -95,7 +116,7 @@ def name_chapter(call: Call[Campaign]) -> Result:
     gm=True,
 )
 def plot(call: Call[Campaign]) -> Result:
-    return rules.StartPlot(call.words().rest())
+    return rules.StartPlot(call.words().verbatim())
 
 
 @tell.register

@@ -98,7 +98,7 @@ def _named_traits(
     while words:
         if not (key := words.take(trait_names(among))):
             hint = " Скрытый лист правят в личном чате." * call.stage.veiled(character)
-            raise Invalid(f"На листе нет черты {quote(words.rest())}.{hint}")
+            raise Invalid(f"На листе нет черты {quote(words.verbatim())}.{hint}")
         keys.append(key)
     return tuple(keys)
 

@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
-from domain.game import limits
 from domain.stakes.state import Campaign, Kind, Stake, Trait
 from tgbot.game.call import Call
-from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing import strays
+from tgbot.parsing.errors import Invalid, quote
+from tgbot.parsing.leftovers import CLAUSE_END, Stray
 from tgbot.parsing.slots import Slot, fill, keyword
-from tgbot.parsing.text import DASHES
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.targets import name_with_terms
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.stakes.slips import Slip
@@ -19,16 +22,18 @@ _BY_THRESHOLD = {stake.threshold: stake for stake in Stake}
 _THRESHOLD = re.compile(r"(?:(?:на|сл|против) ?)?([468]0)(?:\+|(?![\w.,+]| +[^\W\d_]))")
 _PLUS = re.compile(r"\+ ?(?=[^\W\d_]|«)(?!плюс|минус)")
 _MINUS = re.compile(r"-(?=[^\W\d_]|«)")
-# Terms that stand after the reason has begun.
-_LATE_TRAIT = re.compile(r"(?<!\S)\+(?=[^\W\d_])")
-_LATE_MINUS = re.compile(rf"(?<!\S)[{DASHES}](?=[^\W\d_])")
-_LATE_MODIFIER = re.compile(rf"(?<!\S)[{DASHES}+][0-9]+$")
-_LATE_STAKE = re.compile(
-    r"[ ,]+(?:ставка )?"
-    r"(малая|большая|олл?[- ]?ин|ва[- ]?банк|all[- ]?in|[468]0\+)(?: ставка)?[.!]*$",
-    re.IGNORECASE,
+_STAKE_WORD = (
+    r"(?:ставка )?(?P<stake>малая|большая|олл?[- ]?ин|ва[- ]?банк|all[- ]?in|[468]0\+"
+    r"|по[- ]крупному)(?: ставка)?"
 )
-_MOST_TERMS = 20
+_SECOND_STAKE = re.compile(_STAKE_WORD + CLAUSE_END)
+_LATE_STAKE = Stray(
+    re.compile(rf"(?<![^\s,(]){_STAKE_WORD}{CLAUSE_END}"), "Ставка", sure=lambda _: True
+)
+_ANOTHER_STAKE = replace(_LATE_STAKE, holds=strays.is_set_off)
+_LATE_MODIFIER = strays.late(strays.SIGNED, "Модификатор")
+_SIGNED_WORD = re.compile(r"(?<![^\s,(])[-+][^\W\d_]\w*")
+MOST_TERMS = 20
 
 
 class Terms:
@@ -45,26 +50,53 @@ class Terms:
         words, stage = self._words, self._call.stage
         self._traits = [trait for who in characters for trait in stage.state.sheet(who).traits]
         self._hidden = any(map(stage.veiled, characters))
-        traits = Slot(self._take_trait, most=_MOST_TERMS)
-        threshold, modifiers = (
-            Slot(self._take_threshold),
-            Slot(Words.take_modifier, most=_MOST_TERMS),
-        )
-        fill(words, self.word, self.keyword, modifiers, threshold, traits)
-        maluses = self._names(Kind.MALUS, guesses=False)
-        while self._call.is_gm and (malus := words.take(maluses, anywhere=True)):
-            traits.values.append(malus)
+        traits = Slot(self._take_trait, most=MOST_TERMS)
+        threshold, die = Slot(self._take_threshold), Slot(Words.take_d100)
+        modifiers = Slot(Words.take_modifier, most=MOST_TERMS)
+        fill(words, self.word, self.keyword, die, modifiers, threshold, traits)
         stakes = {self.word.value, threshold.value} - {None}
-        slip = Slip(
+        if stakes and (second := words.take_pattern(_SECOND_STAKE)):
+            stakes.add(_named_stake(second["stake"]))
+        if words:
+            self._take_late_traits(traits, modifiers)
+            words.expect(_LATE_MODIFIER, _ANOTHER_STAKE if stakes else _LATE_STAKE)
+            if self._call.is_gm:
+                words.expect(name_with_terms(self._call.cast(guesses=False), _opens_with_a_stake))
+        return Slip(
             characters,
             stakes.pop() if len(stakes) == 1 else None,  # Two that disagree are asked about.
             tuple(traits.values),
-            tuple(modifiers.values),
-            words.rest(),
+            self._without_retyped(modifiers, traits),
+            words.rest().rstrip(" ,"),
             for_others,
+            perks_chosen=bool(traits.values),
         )
-        slip = self._with_late_terms(slip)
-        return replace(slip, perks_chosen=bool(slip.traits))
+
+    def _take_late_traits(self, traits: Slot[str], modifiers: Slot[int]) -> None:
+        """«стреляю +Меткий». A GM's malus needs no sign; before another word a minus is a dash."""
+        words, maluses = self._words, self._names(Kind.MALUS, guesses=False)
+        for found in islice(_SIGNED_WORD.finditer(words.exposed, words.position), MOST_TERMS):
+            ahead = words.ahead(found.start() + 1)
+            if found[0][0] == "+" or ahead.peek(maluses):
+                traits.values.append(self._need_trait(ahead))
+                traits.spans.append(ahead.last)
+                modifiers.read(ahead)
+                words.cut_out(found.start(), ahead.position)
+        while self._call.is_gm and (malus := words.take(maluses, anywhere=True)):
+            traits.values.append(malus)
+            traits.spans.append(words.last)
+
+    def _without_retyped(self, modifiers: Slot[int], traits: Slot[str]) -> tuple[int, ...]:
+        """In «+Силач +10» the number is the perk's own, if it is the same and stands beside it."""
+        values = {trait.key: trait.value for trait in self._traits}
+        typed = dict(zip(modifiers.spans, modifiers.values, strict=True))
+        for key, named in zip(traits.values, traits.spans, strict=True):
+            for span in sorted(typed, reverse=True):
+                between = self._words.text[min(span.end, named.end) : max(span.start, named.start)]
+                if typed[span] == values[key] and not span.explicit and not between.strip(" +()"):
+                    del typed[span]
+                    break
+        return tuple(typed.values())
 
     def _take_threshold(self, words: Words) -> Stake | None:
         if self.word.value:
@@ -95,35 +127,11 @@ class Terms:
     def _names(self, *kinds: Kind, guesses: bool) -> Vocabulary[str]:
         return trait_names(tuple(each for each in self._traits if each.kind in kinds), guesses)
 
-    def _with_late_terms(self, slip: Slip) -> Slip:
-        """«стреляю +Меткий», «стреляю +10», «срезаю кошель, большая»."""
-        reason = slip.reason.rstrip(" ,")
-        if found := _LATE_STAKE.search(f" {reason}"):
-            typed = found[1]
-            named = (
-                _BY_THRESHOLD[int(typed[:2])] if typed[0].isdigit() else Words(typed).take(STAKES)
-            )
-            if slip.stake is None or found.start() == 0:
-                stake = named if slip.stake in (None, named) else None
-                slip, reason = replace(slip, stake=stake), reason[: max(found.start() - 1, 0)]
-        reason = _LATE_MINUS.sub(self._as_plus, reason)
-        while found := _LATE_MODIFIER.search(reason) or _LATE_TRAIT.search(reason):
-            late = Words(reason[found.start() :])
-            if (modifier := late.take_modifier()) is not None:
-                slip = replace(slip, modifiers=(*slip.modifiers, modifier))
-            else:
-                slip = replace(slip, traits=(*slip.traits, self._need_late_trait(late)))
-            reason = f"{reason[: found.start()].rstrip(' ,')} {late.rest(limits.REASON)}".strip()
-        return replace(slip, reason=reason)
 
-    def _as_plus(self, minus: re.Match[str]) -> str:
-        """Before a malus's name a minus is its sign; before any other word, only a dash."""
-        after = Words(minus.string[minus.end() :])
-        return "+" if after.peek(self._names(Kind.MALUS, guesses=False)) else minus[0]
+def _named_stake(typed: str) -> Stake | None:
+    return _BY_THRESHOLD[int(typed[:2])] if typed[0].isdigit() else Words(typed).take(STAKES)
 
-    def _need_late_trait(self, late: Words) -> str:
-        late.take_sign()
-        try:
-            return self._need_trait(late)
-        except Ambiguous:
-            raise Invalid("Под это название подходит несколько черт: напишите точнее.") from None
+
+def _opens_with_a_stake(words: Words) -> bool:
+    found = STAKES.find(words.text, 0)
+    return found is not None and found.tier is Tier.EXACT

@@ -1,20 +1,33 @@
 """`/vitality` and `/sanity`."""
 
+import re
+from dataclasses import replace
+
 from domain.game.events import Action
 from domain.stakes.state import LARGEST_TRACK, Campaign, Gauge
 from domain.stakes.tracks import AboveGreatest, SetTrack, ShiftTrack, TrackChanged
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Result, keyboard
-from tgbot.game.orders import Order, Scale, read_order
+from tgbot.game.orders import FULLY, Order, Scale, read_order
 from tgbot.game.russian import dotted, lines, listed, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
+from tgbot.parsing.errors import Reworded
+from tgbot.parsing.numbers import Number
+from tgbot.parsing.slots import Slot, keyword
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.words import Words
 from tgbot.stakes.vocabulary import GAUGES
 from tgbot.stakes.wording import track_text
 
 _STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
 _AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True)
+_VERBS = {Gauge.VITALITY: "vitality", Gauge.SANITY: "sanity"}
+_NUMBER_AHEAD = re.compile(r"[ :]*+(?:до |на )?[-+=]? ?[0-9]")
+_TRACK_AFTER_NUMBER = re.compile(
+    r"(?<![^\s,])(?P<amount>[-+=]?[0-9]++) ?(?:к |по )?(?P<track>жс|пс|хп|психик[ие]|рассудка)\b"
+)
 _HELP = "«-2» отнимает, «+2» возвращает, «=8» ставит ровно, «=8/12» меняет и наибольшее значение."
 
 
@@ -25,6 +38,7 @@ _HELP = "«-2» отнимает, «+2» возвращает, «=8» стави
     examples=("/vitality Берта -4 копьё", "/vitality Берта =8/12", "/жс все +2 привал"),
     gm=True,
     everyday=True,
+    track=True,
 )
 def vitality(call: Call[Campaign]) -> Result:
     return _change(call, Gauge.VITALITY)
@@ -34,24 +48,80 @@ def vitality(call: Call[Campaign]) -> Result:
     "sanity пс психика стойкость",
     summary="Психическая стойкость",
     help=f"Стресс и ужас. {_HELP}",
-    examples=("/sanity все -1", "/sanity Рик -3 призрак", "/пс Рик =8/12"),
+    examples=("/sanity все -1", "/sanity Рик -3, Берта -1 призрак", "/пс Рик =8/12"),
     gm=True,
     everyday=True,
+    track=True,
 )
 def sanity(call: Call[Campaign]) -> Result:
     return _change(call, Gauge.SANITY)
 
 
-def _change(call: Call[Campaign], gauge: Gauge) -> Result:
-    order = read_order(call, f"{GAUGES.title(gauge)}: у кого?", _AMOUNTS)
-    if (amount := order.amount) is None:
+@verb(
+    "wound урон рана ранить",
+    summary="Отнять жизненную силу",
+    help="То же, что /vitality с минусом. Со словом «пс» бьёт по психической стойкости.",
+    examples=("/wound Рик 3 стрела", "/урон Берта пс 1"),
+    gm=True,
+    track=True,
+)
+def wound(call: Call[Campaign]) -> Result:
+    return _change(call, Gauge.VITALITY, "-")
+
+
+@verb(
+    "heal лечить вылечить лечение",
+    summary="Вернуть жизненную силу",
+    help="То же, что /vitality с плюсом.",
+    examples=("/heal Рик 2 отвар", "/heal Рик полностью"),
+    gm=True,
+    track=True,
+)
+def heal(call: Call[Campaign]) -> Result:
+    return _change(call, Gauge.VITALITY, "+")
+
+
+def _change(call: Call[Campaign], gauge: Gauge, implied: str = "") -> Result:
+    """`implied` is the sign of a bare number, for a verb that says which way it goes."""
+    _put_tracks_first(call.words())
+    named, fully = Slot(_take_gauge), keyword(*FULLY)
+    question = f"{GAUGES.title(gauge)}: у кого?"
+    order = read_order(call, question, _AMOUNTS, named, fully, done_to=True)
+    gauge, amount = named.value or gauge, order.amount
+    if amount is None and fully.value and implied != "-":
+        amount = Number(LARGEST_TRACK, "+")
+    # The answers to a question go to the track's own verb, where a sign says all.
+    order = replace(order, call=replace(call, verb=_VERBS[gauge]))
+    if amount is None:
         return _menu(call.stage, gauge, order)
+    if implied and amount.sign not in ("", "=", implied):
+        return order.ask_sign(f"отнять {amount.value} или прибавить?", amount.value, "-+")
+    amount = Number(amount.value, amount.sign or implied)
     if amount.sign in ("+", "-"):
         return ShiftTrack(order.characters, gauge, amount.signed, order.reason)
     if amount.sign == "=" or not amount.value:
         return SetTrack(order.characters, gauge, amount.value, order.greatest, order.reason)
     question = f"что значит {amount.value}? Отнять, прибавить или поставить ровно?"
     return order.ask_sign(question, amount.value, "-+=")
+
+
+def _take_gauge(words: Words) -> Gauge | None:
+    """Only before a number: «жизнь на волоске» is a reason."""
+    found = words.peek(GAUGES)
+    if found and found.tier <= Tier.PART and _NUMBER_AHEAD.match(words.exposed, found.end):
+        return words.take(GAUGES)
+    return None
+
+
+def _put_tracks_first(words: Words) -> None:
+    """«-2 жс, -1 пс» is «жс -2, пс -1», but the «пс» of «-2 пс -1» is where it belongs."""
+    named = list(_TRACK_AFTER_NUMBER.finditer(words.exposed))
+    if named and not _NUMBER_AHEAD.match(words.exposed, named[-1].end()):
+        text = words.text
+        for found in reversed(named):
+            track = _VERBS[GAUGES.match(found["track"])[0]]
+            text = f"{text[: found.start()]}{track} {found['amount']}{text[found.end() :]}"
+        raise Reworded(text)
 
 
 def _menu(stage: Stage[Campaign], gauge: Gauge, order: Order) -> Ask:

@@ -30,6 +30,7 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import italic
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.targets import doubt_the_doer, take_exceptions, take_targets
 from tgbot.parsing.words import Words
 
 
@@ -42,8 +43,8 @@ from tgbot.parsing.words import Words
 )
 async def sheet(call: AnyCall) -> Result:
     words = call.words()
-    if call.everyone(words):
-        return Instead(f"party {words.rest()}")
+    if words.take_everyone():
+        return Instead(f"party {words.verbatim()}")
     named, number = Slot(call.cast()), Slot(Words.take_reference)
     fill(words, named, number)
     if words:
@@ -145,6 +146,7 @@ def rename(call: AnyCall) -> Result:
 def kill(call: AnyCall) -> Result:
     words = call.words()
     confirmed = call.pressed and words.take_keyword(CONFIRMED)
+    doubt_the_doer(words, call.cast(guesses=False))
     doomed, reason = call.targets(words, "Чья смерть?"), words.rest()
     if len(doomed) == 1 or confirmed:
         return Together(tuple(rules.Kill(id, reason) for id in doomed))
@@ -153,7 +155,7 @@ def kill(call: AnyCall) -> Result:
     again = call.words()
     if not call.everyone(again) and (first := again.take_name(call.cast())):
         only = f"Только {shortened(call.stage.name(first), LABEL_WIDTH[2])}"
-        options.append((only, f"#{first} — {again.rest()}"))
+        options.append((only, f"#{first} — {again.verbatim()}"))
     raise Ambiguous(f"Отметить смерть всех: {listed(map(call.stage.name, doomed))}?", options)
 
 
@@ -167,7 +169,13 @@ def kill(call: AnyCall) -> Result:
 def revive(call: AnyCall) -> Result:
     words = call.words()
     dead = [each for each in call.stage.world.characters.values() if not each.alive]
-    back = words.take_names(call.cast()) or [call.target(words, "Кого вернуть к жизни?", dead)]
+    if dead and words.take_everyone():
+        staying = take_exceptions(words, call.cast(), call.stage.world.characters)
+        back = [each.id for each in dead if not each.npc and each.id not in staying]
+    else:
+        back = take_targets(words, call.cast()) or [
+            call.target(words, "Кого вернуть к жизни?", dead)
+        ]
     reason = words.rest()
     return Together(tuple(rules.Revive(id, reason) for id in back))
 

@@ -19,6 +19,7 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.targets import take_exceptions
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
 
@@ -131,6 +132,9 @@ def time(call: AnyCall) -> Result:
     everyone = Slot(Words.take_everyone)
     span, who = Slot(Words.take_duration), Slot(call.cast(), most=300)
     fill(words, span, everyone, who)
+    living = [each.id for each in call.stage.world.living()]
+    left_out = [] if who.values else take_exceptions(words, call.cast(), living)
+    fill(words, span)
     if words and span.value is None:
         raise Invalid(f"Не понимаю {quote(words.next_word)}: это не время и не имя.")
     if span.value is None:
@@ -138,6 +142,8 @@ def time(call: AnyCall) -> Result:
         raise Ambiguous("Сколько прошло?", options)
     replied = [call.replied_character.id] if call.replied_character else []
     named = [] if everyone.value else who.values or replied
+    if left_out and not (named := [id for id in living if id not in left_out]):
+        raise Invalid("После «кроме» никого не осталось.")
     if words and not named and not everyone.value:
         question = f"Персонажа {quote(words.next_word)} я не знаю. Промотать время для всех?"
         raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])

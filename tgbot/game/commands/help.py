@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Result, keyboard
+from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Instead, Notice, Result, keyboard
 from tgbot.game.russian import lines
 from tgbot.game.verbs import Verb, button_verb, verb
 from tgbot.markup import bold, code
@@ -14,9 +14,16 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 @button_verb("unknown", needs_game=False)
 def unknown(call: AnyCall) -> Result:
-    near = call.lookup.catalogue.typed_names(call.presenter).suggest(call.args)
-    hint = f"Может быть, /{near}? " if near else ""
-    return Notice(f"Не знаю команды {quote('/' + call.args)}. {hint}Список команд: /help")
+    """The likely command is offered on a button, with the same arguments."""
+    names = call.lookup.catalogue.typed_names(call.presenter)
+    name, _, args = call.args.partition(" ")
+    near = names.likely(Invocation(name, args)) or names.suggest(name)
+    refusal = f"Не знаю команды {quote('/' + name)}."
+    if not near or not (known := names.resolve(Invocation(near, args))):
+        return Notice(f"{refusal} Список команд: /help")
+    label = f"/{near} {' '.join(args.split())}".strip()
+    label = label if len(label) <= LABEL_WIDTH[1] else f"{label[: LABEL_WIDTH[1] - 1]}…"
+    return Ask(f"{refusal} Может быть, /{near}?", ((Button(label, " ".join(known), "primary"),),))
 
 
 @button_verb("staleprompt", needs_game=False)
@@ -42,6 +49,7 @@ def _verb_help(found: Verb, call: AnyCall) -> str:
     summary="Команды и примеры",
     examples=("/help бросок", "/help"),
     everyday=True,
+    literal=True,
     needs_game=False,
 )
 def help(call: AnyCall) -> Result:

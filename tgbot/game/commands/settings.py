@@ -120,7 +120,7 @@ def _known_zones() -> dict[str, str]:
 
 
 def _zone(words: Words) -> Result:
-    typed = words.rest()
+    typed = words.verbatim()
     if not typed:
         cities = ((names[0], f"пояс {zone}") for zone, names in _CITIES.items())
         raise Ambiguous("По какому городу показывать время?", cities)

@@ -1,0 +1,34 @@
+"""What part a word plays in a sentence: enough to tell a story from a list of arguments."""
+
+import re
+
+from tgbot.parsing.declension import likeliest_grammemes
+
+_WORD = re.compile(r"[а-я]+")
+_NEXT_WORD = re.compile(r" +([а-я]+)")
+_VERBS = frozenset({"VERB", "INFN", "GRND", "PRTF", "PRTS"})
+
+
+def is_verb(word: str) -> bool:
+    return not _VERBS.isdisjoint(likeliest_grammemes(word))
+
+
+def has_verb(folded: str) -> bool:
+    return any(map(is_verb, _WORD.findall(folded)))
+
+
+def is_a(word: str, *grammemes: str) -> bool:
+    """By OpenCorpora's names: `is_a("ударил", "VERB", "sing")`."""
+    return likeliest_grammemes(word).issuperset(grammemes)
+
+
+def word_after(folded: str, end: int) -> str:
+    """The word that follows with only spaces between, or ""."""
+    found = _NEXT_WORD.match(folded, end)
+    return found[1] if found else ""
+
+
+def counts_something(folded: str, end: int) -> bool:
+    """Whether the number that ends here is that of «3 мешка» or «30 градусов»."""
+    word = word_after(folded, end)
+    return word == "раз" or is_a(word, "NOUN", "gent")

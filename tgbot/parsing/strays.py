@@ -1,0 +1,161 @@
+"""The kinds of argument that no command's reason may swallow."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from tgbot.parsing.leftovers import CLAUSE_END, Stray, exposed
+from tgbot.parsing.speech import counts_something, has_verb, is_verb, word_after
+from tgbot.parsing.spelling import FILLERS
+from tgbot.parsing.text import fold_in_place
+
+ONE_AT_A_TIME = "Каждую команду пишите с новой строки."
+
+_OPENING = r"(?<![^\s(,;])"
+_WEATHER = re.compile(r"(?:мороз|улиц|двор|температур|борт|градусник|окн)\w*[ :,]*(?:до +)?$")
+_DEGREES = re.compile(r" ?°| +град")
+_SET_OFF = re.compile(r"[,;(\n] *$")
+_ENDS_A_CLAUSE = re.compile(CLAUSE_END)
+_CLAUSE_BREAK = re.compile(r"[,;.!?()\n]")
+_FROM_ALL = r" от (?:всех|игроков|остальных|других|группы)"
+_SECRETLY = re.compile(
+    rf"{_OPENING}(?:(?:в ?тайне|тайно|скрыт[н]?о|тайком|секретно|по секрету){_FROM_ALL}"
+    r"|(?:в ?тайне|тайно|секретно|скрыто|приватно)(?! от )|втайную|в тайную|в ?закрытую"
+    r"|(?:тайн|скрыт|секретн)(?:ый|ым) брос(?:ок|ком)|в личку|в лс|secret(?:ly)?|nfqyj)(?![\w-])"
+)
+_MAY_MEAN_SECRET = re.compile(r"тайн|скрыт|секрет|тайком|приват|закрыт|в л[ис]|secret|nfqyj")
+_BARE_COMMAND = re.compile(r"(?:[,;\n] *+|(?P<and>\bи +))(?P<name>[а-яa-z]++)(?P<gap> ++(?=\S))?")
+_BARE_NUMBER = re.compile(r"[-+=]?[0-9]++(?![\w:-]| раз| на [0-9])")
+_NEAR = 24
+
+
+def _just_before(found: re.Match[str]) -> str:
+    return found.string[max(0, found.start() - _NEAR) : found.start()]
+
+
+def _is_not_a_temperature(found: re.Match[str]) -> bool:
+    return not _DEGREES.match(found.string, found.end())
+
+
+def is_set_off(found: re.Match[str]) -> bool:
+    """Whether it follows a comma or opens a bracket or a line."""
+    return _SET_OFF.search(_just_before(found)) is not None
+
+
+def stands_apart(found: re.Match[str]) -> bool:
+    """Whether a number is no part of a sentence: «темно -10», but not «на улице -30»."""
+    apart = is_set_off(found) or _ENDS_A_CLAUSE.match(found.string, found.end())
+    return bool(apart) and not _WEATHER.search(_just_before(found))
+
+
+def _opens_the_leftover(found: re.Match[str]) -> bool:
+    return not found.string[: found.start()].strip(" \n,;:.(")
+
+
+def _clause(found: re.Match[str]) -> tuple[str, str]:
+    """What stands before and after the match, as far as the nearest punctuation."""
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    return _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after, maxsplit=1)[0]
+
+
+def _has_no_verb(found: re.Match[str]) -> bool:
+    return not has_verb(" ".join(_clause(found)))
+
+
+def _is_at_an_edge(found: re.Match[str]) -> bool:
+    """Not the word of «крадусь тайно мимо вышки», nor of a story on the lines below."""
+    below = "\n" in found.string[: found.start()]
+    return _has_no_verb(found) or not (below or all(map(str.strip, _clause(found))))
+
+
+SIGNED = Stray(
+    re.compile(
+        rf"{_OPENING}(?:[-+=] ?|(?:плюс|минус|бонус|штраф) [-+]?)[0-9]{{1,4}}"
+        r"(?![\w:/]|[.,-][0-9]|-[а-я])|(?<=[а-я]{3})\+[0-9]{1,4}(?!\w)"
+    ),
+    hint="Это число здесь лишнее.",
+    holds=_is_not_a_temperature,
+)
+DICE = Stray(
+    re.compile(rf"{_OPENING}(?:[-+] ?)?[0-9]{{0,3}}[dдкk](?:[0-9]|%|f\b)[^\s,;)]*+"),
+    hint="Кубики бросают отдельной командой: /roll 2к6.",
+)
+UP_TO = Stray(
+    re.compile(rf"{_OPENING}до (?:-? ?[0-9]{{1,3}}(?![\w:-]|[.,][0-9])|нуля|ноля)"),
+    hint="Здесь нельзя задать значение.",
+    holds=lambda found: _is_not_a_temperature(found) and not counts_something(*_end(found)),
+)
+COMMAND = Stray(re.compile(r"(?<!\S)/[^\W\d_]\w*"), hint=ONE_AT_A_TIME)
+SECRET = Stray(
+    _SECRETLY,
+    "Сделать втайне",
+    holds=_is_at_an_edge,
+    sure=lambda found: _has_no_verb(found) and _opens_the_leftover(found),
+    leads=True,
+)
+_FURTIVELY = Stray(
+    re.compile(rf"^[\s,(]*+(?:скрытно|тайком|по секрету){CLAUSE_END}"),
+    hint="Чтобы скрыть это от других игроков, напишите «тайно».",
+)
+ALWAYS = (COMMAND, SECRET, _FURTIVELY, DICE, SIGNED, UP_TO)
+
+
+def _end(found: re.Match[str]) -> tuple[str, int]:
+    return found.string, found.end()
+
+
+def exception(is_a_name_at: Callable[[str, int], bool]) -> Stray:
+    """«кроме Лома», but not «ничего кроме ножа»."""
+    return Stray(
+        re.compile(r"\bкроме +"),
+        hint="«Кроме» пишут после «все»: все кроме Лома.",
+        holds=lambda found: is_a_name_at(*_end(found)),
+    )
+
+
+def bare_command(names: Collection[str], is_a_name_at: Callable[[str, int], bool]) -> Stray:
+    """A command without its slash: «и холод Щеглу», «, уровень 3»."""
+
+    def holds(found: re.Match[str]) -> bool:
+        text, end = _end(found)
+        if found["name"] not in names:
+            return False
+        if not found["gap"]:
+            return bool(found["and"]) and _opens_the_leftover(found)
+        return is_a_bare_number(text[end:]) or (bool(found["and"]) and is_a_name_at(text, end))
+
+    return Stray(_BARE_COMMAND, hint=ONE_AT_A_TIME, holds=holds, argument="name")
+
+
+def is_a_bare_number(folded: str) -> bool:
+    """Whether the text opens with a number that counts nothing."""
+    found = _BARE_NUMBER.match(folded)
+    return found is not None and not counts_something(folded, found.end())
+
+
+def late(stray: Stray, meaning: str) -> Stray:
+    """The same, for a command that has a place for it."""
+    return replace(stray, meaning=meaning, sure=stands_apart)
+
+
+def without_secrecy(args: str) -> str | None:
+    """The other arguments, if «тайно» or a word like it is beyond doubt one of them."""
+    if not _MAY_MEAN_SECRET.search(args.lower()):
+        return None
+    first_line = exposed(fold_in_place(args)).partition("\n")[0]
+    found = _SECRETLY.search(first_line)
+    if not found or not _is_an_argument(found):
+        return None
+    before, after = args[: found.start()], args[found.end() :]
+    if before.endswith("(") and after.startswith(")"):
+        before, after = before[:-1], after[1:]
+    return f"{before.rstrip(' ,;')} {after.lstrip(' :.!')}".strip(" ,")
+
+
+def _is_an_argument(found: re.Match[str]) -> bool:
+    previous, following = found.string[: found.start()].split()[-1:], word_after(*_end(found))
+    if not previous:
+        return True
+    if any(map(str.isdigit, previous[0])):
+        return not is_verb(following)
+    return _has_no_verb(found) and following not in FILLERS and previous != ["не"]

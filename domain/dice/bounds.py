@@ -30,6 +30,7 @@ from domain.dice.tree import (
     Sheet,
     Target,
     Twice,
+    names_in,
 )
 from domain.game.limits import MODIFIER
 
@@ -46,10 +47,18 @@ class Range(NamedTuple):
 
 def check(expression: Expression, sheet: Sheet) -> int:
     """Refuse the roll, or say how many dice it has to spare for explosions and rerolls."""
+    return _check(expression, _Survey(sheet))
+
+
+def check_unseen(expression: Expression) -> None:
+    """For a hidden sheet. Whatever its numbers are, the refusal and the dice are the same."""
+    _check(expression, _BlindSurvey({}))
+
+
+def _check(expression: Expression, survey: "_Survey") -> int:
     results = [part.times for part in expression.parts]
     if min(results) < 1 or sum(results) > limits.RESULTS:
         raise refusals.TooManyResults
-    survey = _Survey(sheet)
     for part in expression.parts:
         survey.range(part.formula, part.times)
         match part.target:
@@ -134,6 +143,13 @@ class _Survey:
         if pool.steps:
             self.more_dice += _more_dice(pool, most * times)
         return _pool_range(pool, fewest, most)
+
+
+class _BlindSurvey(_Survey):
+    def range(self, node: Node, times: int) -> Range:
+        if isinstance(node, Pool) and names_in(node):
+            raise refusals.BetraysNumbers
+        return Range(-MODIFIER, MODIFIER) if isinstance(node, Name) else super().range(node, times)
 
 
 def _check_steps(pool: Pool) -> None:

@@ -50,6 +50,10 @@ class UnknownName(DiceRefusal):
     name: str
 
 
+class BetraysNumbers(DiceRefusal):
+    """The count of dice would give a hidden character's number away."""
+
+
 class WrongFaces(DiceRefusal):
     """Stored faces that the stored expression could not have cast."""
 

@@ -140,6 +140,20 @@ class Expression(Value):
     parts: tuple[Part, ...]
 
 
+def names_in(whole: Expression | Node) -> set[str]:
+    match whole:
+        case Expression(parts):
+            formulas = (each.formula for part in parts for each in (part, part.target) if each)
+            return set().union(*map(names_in, formulas))
+        case Name(name):
+            return {name}
+        case Pool(inner) | Bracketed(inner) | Negated(inner) | Labelled(inner) | Twice(inner):
+            return names_in(inner)
+        case Chain(first, rest):
+            return names_in(first).union(*(names_in(term) for _, term in rest))
+    return set()
+
+
 class PlainSum(Value):
     """`groups` are (count, sides); a negative count subtracts those dice."""
 

@@ -44,16 +44,19 @@ class Adjust(GmCommand):
         if abs(self.term.value) > limits.MODIFIER:
             raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)
         action = last_ruling(turn, self.number)
+        if action.secret:
+            turn.secret, turn.confidant = True, action.confidant
+        self.rule(turn, action)
+        turn.events = [_less_reinstated(turn, event) for event in turn.events]
+
+    def rule(self, turn: Turn[Any], action: Action) -> None:
         rolls = rolls_of(action)
         if self.index is None and len(rolls) > 1:
             raise WhichRoll(tuple(rolls))
         index = self.index or 0
         if not 0 <= index < len(rolls) or rolls[index].character is None:
             raise NoRollToAdjust(self.number)
-        if action.secret:
-            turn.secret, turn.confidant = True, action.confidant
         turn.system.adjust(turn, action, index, self.term, self.along)
-        turn.events = [_less_reinstated(turn, event) for event in turn.events]
 
 
 def _less_reinstated(turn: Turn[Any], event: Event) -> Event:
@@ -69,8 +72,8 @@ def with_term(roll: Roll, term: Term) -> Roll:
     return replace(roll, terms=(*roll.terms, term))
 
 
-def rejudge(turn: Turn[Any], action: Action, index: int, term: Term, judge: Judge) -> Roll:
-    """Emit the roll with one more term, on top of any adjustments that it has had."""
+def as_adjusted(turn: Turn[Any], action: Action, index: int) -> tuple[int, Roll]:
+    """The number of the action that cast the roll, and the roll with its adjustments so far."""
     roll = rolls_of(action)[index]
     first = action.first(RollAdjusted)
     number = first.number if first else action.number
@@ -78,6 +81,12 @@ def rejudge(turn: Turn[Any], action: Action, index: int, term: Term, judge: Judg
         for earlier in later.all(RollAdjusted):
             if earlier.number == number and earlier.roll.dice == roll.dice:
                 roll = earlier.roll
+    return number, roll
+
+
+def rejudge(turn: Turn[Any], action: Action, index: int, term: Term, judge: Judge) -> Roll:
+    """Emit the roll with one more term, on top of any adjustments that it has had."""
+    number, roll = as_adjusted(turn, action, index)
     adjusted = judged(with_term(roll, term), judge)
     turn.emit(RollAdjusted(adjusted, number, roll.verdict))
     return adjusted

@@ -9,6 +9,7 @@ from typing import Any
 from domain.game import limits
 from domain.game.deadlines import resume_deadline
 from domain.game.events import CharacterEvent, character_key
+from domain.game.macros import inherited
 from domain.game.refusals import NotYours, Refusal, TooMany
 from domain.game.requests import drop_from_requests
 from domain.game.state import Character, Deadline, Halted, Ledger, World, name_key
@@ -61,6 +62,7 @@ class OwnerChanged(CharacterEvent):
 
     def apply(self, world: World[Any]) -> World[Any]:
         character = world.characters[self.character]
+        world = inherited(world, self.character, self.after)
         return world.with_character(replace(character, owner=self.after, former_owner=None))
 
     def changes(self) -> Iterable[str]:

@@ -36,6 +36,33 @@ PLAIN = "plain"
 BY_PLAYER = "player"
 BY_GM = "gm"
 
+# Why dice with no character were cast. Those rolled for their own sake have no purpose.
+AMOUNT = "amount"
+PICK = "pick"  # Of a table's entry, or of a lot.
+IN_TEXT = "in_text"  # Inside a table's entry.
+
+
+class Outcome(Value):
+    """One of a formula's results."""
+
+    total: int | None  # None once veiled.
+    verdict: Verdict | None = None
+    terms: tuple[Term, ...] = ()  # Added later by a GM.
+
+
+class Formula(Value):
+    """What a roll in the dice language has beside its dice, which are in the order of casting."""
+
+    expression: str  # As `domain.dice.notation` writes it. Empty once veiled.
+    outcomes: tuple[Outcome, ...]
+    character: int | None = None  # Whose numbers it may tell of.
+    names: tuple[tuple[str, int], ...] = ()  # What was read from the sheet.
+    order: str = ""  # For an amount, the line of its command.
+
+    def veiled(self) -> "Formula":
+        verdicts = tuple(Outcome(None, each.verdict) for each in self.outcomes)
+        return Formula("", verdicts, self.character)
+
 
 class Roll(Value):
     """Before the dice are cast this holds only the terms. Free dice have no character."""
@@ -52,6 +79,12 @@ class Roll(Value):
     dice: tuple[Die, ...] = ()
     total: int | None = None  # None once veiled.
     verdict: Verdict | None = None
+    formula: Formula | None = None  # None for a d100 on its terms, and for a plain sum.
+
+    @property
+    def whose(self) -> int | None:
+        """The character that it is about, if only by a number from the sheet."""
+        return self.formula.character if self.formula else self.character
 
     @property
     def face(self) -> int:
@@ -67,4 +100,4 @@ class Roll(Value):
 
     def veiled(self) -> "Roll":
         """What may be shown of a hidden character's roll: the die and the verdict."""
-        return replace(self, terms=(), total=None)
+        return replace(self, terms=(), total=None, formula=self.formula and self.formula.veiled())

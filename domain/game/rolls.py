@@ -15,7 +15,7 @@ Judge = Callable[[int, int], Verdict | None]  # From the face and the total.
 
 
 def roll_seen_by(roll: Roll, viewer: Viewer, game: Game[Any]) -> Roll:
-    hidden = roll.character is not None and game.character(roll.character).hidden
+    hidden = roll.whose is not None and game.character(roll.whose).hidden
     return roll.veiled() if hidden and not viewer.gm else roll
 
 
@@ -23,7 +23,7 @@ class RollEvent(Event, abstract=True):
     roll: Roll
 
     def involves(self) -> Iterable[int]:
-        return () if self.roll.character is None else (self.roll.character,)
+        return () if self.roll.whose is None else (self.roll.whose,)
 
     def apply(self, world: World[Any]) -> World[Any]:
         character = world.characters.get(self.roll.character or 0)
@@ -46,6 +46,8 @@ class RollMade(RollEvent):
     secret: bool = False
 
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
+        if not self.roll.dice:  # A count from the sheet may come to none.
+            return ledger
         series = DiceSeries(ledger.dice(self.secret).commitment, self.roll.dice[-1].index)
         if self.secret:
             return replace(ledger, secret_dice=series)
@@ -79,6 +81,18 @@ class RollAdjusted(RollEvent):
         if isinstance(earlier, RollEvent) and earlier.roll.dice == self.roll.dice:
             return replace(earlier, roll=self.roll)
         return earlier
+
+
+class AmountCounted(Event):
+    """Follows an amount's roll that did not count as it fell, or changed nothing."""
+
+    counted: int | None  # None: as it fell.
+    changed: bool
+    character: int | None = None  # A hidden one that it may tell of.
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
+        hidden = self.character is not None and game.character(self.character).hidden
+        return None if hidden and not viewer.gm else self
 
 
 def rolls_of(action: Action) -> list[Roll]:

@@ -77,6 +77,34 @@ class Request(Value):
         return tuple(who for who in self.characters if who not in self.answers)
 
 
+class Macro(Value):
+    """A saved roll."""
+
+    name: str
+    dice: str  # As typed, for more to be typed after it.
+    reason: str = ""
+    owner: int | None = None  # A member id. None: it is for everyone.
+    secret: bool = False
+    heirloom_of: int | None = None  # After an import: the character whose next player gets it.
+
+    @property
+    def key(self) -> str:
+        return f"{self.owner or 0}:{name_key(self.name)}"
+
+
+class Entry(Value):
+    low: int
+    high: int
+    pieces: tuple[str, ...]  # Text and dice by turns, the dice as the log writes an expression.
+
+
+class Table(Value):
+    name: str
+    dice: str  # What picks an entry. Empty if there is only one.
+    entries: tuple[Entry, ...]  # From the lowest, with no gaps.
+    secret: bool = False
+
+
 class World(Value, Generic[S]):
     system: S
     characters: dict[int, Character] = field(default_factory=dict)
@@ -86,6 +114,8 @@ class World(Value, Generic[S]):
     answered: dict[int, Request] = field(default_factory=dict)  # The latest with all rolls in.
     house_rules: dict[str, int] = field(default_factory=dict)  # Only those that were changed.
     halted: dict[str, Halted] = field(default_factory=dict)
+    macros: dict[str, Macro] = field(default_factory=dict)  # By their keys.
+    tables: dict[str, Table] = field(default_factory=dict)  # By `name_key`.
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))

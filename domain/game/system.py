@@ -34,7 +34,9 @@ class System(ABC, Generic[S]):
     events: ClassVar[tuple[type[Event], ...]]
     house_rules: ClassVar[Mapping[str, HouseRule]] = {}
     # The fields of events, at any depth, that hold what people typed. History searches them.
-    searched_fields: ClassVar = frozenset({"name", "reason", "title", "note", "before", "after"})
+    searched_fields: ClassVar = frozenset(
+        {"name", "reason", "title", "note", "before", "after", "entry", "choices"}
+    )
     state_type: type[S]  # A Value whose fields all have defaults.
 
     def new_game(self) -> Game[S]:
@@ -69,6 +71,10 @@ class System(ABC, Generic[S]):
     def fits_sheet(self, world: World[S], roll: Roll) -> bool:
         """Whether the roll would get the same numbers in this world, whatever keys changed."""
         return False
+
+    def numbers(self, world: World[S], character: int) -> Mapping[str, int]:
+        """What dice may take from a sheet, as in `2d6+сила`. The keys are stored in rolls."""
+        return {}
 
     def tags(self, world: World[S]) -> Iterable[str]:
         """Labels such as `chapter:2`, by which history finds the actions that led to here."""

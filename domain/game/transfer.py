@@ -7,6 +7,7 @@ from typing import Any
 from domain.game.events import LedgerEvent
 from domain.game.fairness import renew_dice
 from domain.game.lifecycle import GameReopened
+from domain.game.macros import bequeathed
 from domain.game.sessions import stop_clocks
 from domain.game.state import Ledger, World
 from domain.game.turn import Command, Turn
@@ -16,6 +17,7 @@ class GameImported(LedgerEvent):
     """The old table's people are not at the new one: their characters wait to be claimed."""
 
     gm: int
+    old_gm: int | None = None  # Whose macros go to the new one.
 
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
         return replace(ledger, gms=(self.gm,))
@@ -25,7 +27,7 @@ class GameImported(LedgerEvent):
             id: replace(each, owner=None, former_owner=None)
             for id, each in world.characters.items()
         }
-        return replace(world, characters=unclaimed)
+        return replace(world, characters=unclaimed, macros=bequeathed(world, self.old_gm, self.gm))
 
 
 class GameRestored(LedgerEvent): ...
@@ -40,7 +42,7 @@ class Import(Command):
     gm: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        turn.emit(GameImported(self.gm))
+        turn.emit(GameImported(self.gm, next(iter(turn.ledger.gms), None)))
         if turn.ledger.ended:
             turn.emit(GameReopened())
         stop_clocks(turn)

@@ -6,7 +6,7 @@ from typing import Any
 from domain.game.characters import CharacterCreated
 from domain.game.events import Action, NumbersVeiled, Viewer
 from domain.game.rolls import roll_seen_by
-from domain.game.state import Character, Game, Request, S
+from domain.game.state import Character, Game, Macro, Request, S, World
 from domain.game.system import System
 
 
@@ -36,10 +36,18 @@ def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
         requests={id: _request(each, viewer, game) for id, each in world.requests.items()},
         answered={id: _request(each, viewer, game) for id, each in world.answered.items()},
     )
+    if world.macros or world.tables:
+        tables = {key: table for key, table in world.tables.items() if not table.secret}
+        seen = replace(seen, macros=macros_known_to(world, viewer), tables=tables)
     ledger = game.ledger
     if ledger.secret_actions:
         ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
     return Game(ledger, seen)
+
+
+def macros_known_to(world: World[Any], viewer: Viewer) -> dict[str, Macro]:
+    macros = world.macros.items()
+    return {key: m for key, m in macros if not m.secret or viewer.knows_secrets_of(m.owner)}
 
 
 def _character(character: Character, viewer: Viewer) -> Character:

@@ -31,6 +31,7 @@ from domain.prison import (
 )
 from domain.prison.body import Peril, endanger, peril_length
 from domain.prison.house_rules import HOUSE_RULES, Rule
+from domain.prison.influence import AUTHORITY
 from domain.prison.state import WORST, Fight, Prison, Stat, Weapon
 
 # The kinds of move that the table can be waiting for.
@@ -47,6 +48,10 @@ class PrisonSystem(System[Prison]):
         *events_in(sheets, castes, authority, offences, health, cold, contests, challenges),
         *events_in(weapons, holds, fights, attacks, rounds, picks),
     )
+
+    def numbers(self, world: World[Prison], character: int) -> dict[str, int]:
+        sheet = world.system.sheet(character)
+        return {**{stat.value: sheet.stat(stat) for stat in Stat}, AUTHORITY: sheet.authority}
 
     def redact(self, world: World[Prison], viewer: Viewer) -> Prison:
         state = world.system

@@ -49,6 +49,11 @@ class Trait(Value):
     def key(self) -> str:
         return f"{self.kind}:{name_key(self.name)}"
 
+    @property
+    def number_key(self) -> str:
+        """How a dice expression names its value. It keeps the name for cards, less any braces."""
+        return f"{self.kind}:{self.name.replace('{', '(').replace('}', ')')}"
+
 
 # One reroll a conflict. It has no name, so that a change of class does not refill the pool.
 CLASS_REROLL = Trait(Kind.CLASS, value=1)

@@ -12,7 +12,7 @@ from domain.game.turn import Turn
 from domain.stakes import chapters, conflicts, rerolls, rulings, sheets, tracks
 from domain.stakes.betting import term_of
 from domain.stakes.house_rules import HOUSE_RULES
-from domain.stakes.state import Campaign, Kind
+from domain.stakes.state import Campaign, Gauge, Kind
 
 
 class Stakes(System[Campaign]):
@@ -41,6 +41,14 @@ class Stakes(System[Campaign]):
     ) -> None:
         if not rulings.add_term(turn, action, term):
             raise NoRollToAdjust(action.number)
+
+    def numbers(self, world: World[Campaign], character: int) -> dict[str, int]:
+        sheet = world.system.sheet(character)
+        return {
+            Kind.CLASS.value: sheet.level,
+            **{gauge.value: sheet.track(gauge).current for gauge in Gauge},
+            **{trait.number_key: trait.value for trait in sheet.traits},
+        }
 
     def owed(self, world: World[Campaign]) -> Iterable[Owed]:
         for conflict in world.system.open_conflicts():

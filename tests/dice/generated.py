@@ -1,9 +1,19 @@
 """Seeded expressions in the stored spelling, and dice to roll them with."""
 
+from types import SimpleNamespace
+
 from domain.dice.casting import cast
 from domain.dice.grammar import read
+from domain.dice.play.rolls import RollExpression
+from domain.game.state import DiceSeries
+from tgbot.game.dice_text import free_dice_text
 
 SHEET = {"сила": 3, "сила воли": -2}
+
+
+def card_of(expression, draw, sheet, reason=""):
+    dice = SimpleNamespace(face=lambda commitment, index, sides: draw(sides))
+    return free_dice_text(RollExpression(expression, reason).cast(dice, DiceSeries(), sheet))
 
 
 def rolled(text, *faces):

@@ -7,14 +7,11 @@ from random import Random
 
 import pytest
 
-from domain.dice.casting import cast
 from domain.dice.grammar import read
 from domain.dice.notation import written
 from domain.dice.refusals import DiceRefusal
-from domain.dice.tree import plain_sum
-from tests.dice.generated import SHEET
-from tgbot.game.dice_text import record_text
-from tgbot.parsing.dice import parse_dice
+from domain.dice.tree import PlainSum, plain_sum
+from tests.dice.generated import SHEET, card_of
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.expressions.line import Line
 from tgbot.parsing.expressions.reading import read_roll, take_amount
@@ -194,13 +191,27 @@ def test_other_text_is_not_a_roll(text):
     assert read_roll(text, NAMES) is None
 
 
-@pytest.mark.parametrize("dice", ["Д100", "к 20", "1 d 100", "r100", "5+d6", "-d6", "«2d6»"])
-def test_plain_sums_read_as_they_always_did(dice):
-    tails = ["", ".", " + 15 - 20", "–к8", "+2 d8", " бонус 5", ", штраф 2", " плюс пять", " (+2)"]
-    for text in (dice + tail + reason for tail in tails for reason in ("", " — ломаю 2d6 дверей")):
-        was, roll = parse_dice(text), read_roll(text)
-        now = plain_sum(roll.expression)
-        assert (now.groups, now.modifiers, roll.reason) == (was.groups, was.modifiers, was.reason)
+@pytest.mark.parametrize(
+    ("dice", "groups", "modifiers"),
+    [
+        *((each, [(1, 100)], []) for each in ("Д100", "1 d 100", "r100")),
+        ("к 20", [(1, 20)], []),
+        ("5+d6", [(1, 6)], [5]),
+        ("-d6", [(-1, 6)], []),
+        ("«2d6»", [(2, 6)], []),
+    ],
+)
+def test_plain_sums_read_as_they_always_did(dice, groups, modifiers):
+    tails = {
+        **{"": ([], []), ".": ([], []), " + 15 - 20": ([], [15, -20]), "–к8": ([(-1, 8)], [])},
+        **{"+2 d8": ([(2, 8)], []), " бонус 5": ([], [5]), ", штраф 2": ([], [-2])},
+        **{" плюс пять": ([], [5]), " (+2)": ([], [2])},
+    }
+    for tail, (more_groups, more) in tails.items():
+        for reason in ("", "ломаю 2d6 дверей"):
+            roll = read_roll(dice + tail + f" — {reason}" * bool(reason))
+            summed = PlainSum((*groups, *more_groups), (*modifiers, *more))
+            assert (plain_sum(roll.expression), roll.reason) == (summed, reason)
 
 
 @pytest.mark.parametrize(
@@ -249,7 +260,7 @@ def settle(text, rng, questions_left=8):
         if roll:
             assert read(written(roll.expression)) == roll.expression
             with suppress(DiceRefusal):
-                assert record_text(cast(roll.expression, lambda n: rng.randint(1, n), SHEET))
+                assert card_of(roll.expression, lambda n: rng.randint(1, n), SHEET)
 
 
 def fuzzed(rng):

@@ -5,8 +5,7 @@ import pytest
 from domain.dice.casting import cast
 from domain.dice.grammar import read
 from domain.dice.odds import odds
-from tests.dice.generated import rolled
-from tgbot.game.dice_text import record_text
+from tests.dice.generated import SHEET, card_of
 from tgbot.game.odds_text import odds_text, percent
 from tgbot.markup import STRUCK, plain, render, split
 
@@ -18,7 +17,7 @@ def shown(text):
 @pytest.mark.parametrize(
     ("text", "faces", "card"),
     [
-        ("1d100", [47], "1к100\n🎲 47"),
+        ("1d100", [47], "1к100\n🎲 47 = 47"),
         ("2d6-1d4+1", [3, 5, 2], "2к6−1к4+1\n🎲 3 + 🎲 5 − 🎲 2 +1 = 7"),
         ("(2d6+6)*5", [1, 2], "(2к6+6)×5\n(🎲 1 + 🎲 2 +6) × 5 = 45"),
         ("9-2d6kh2", [1, 2], "9−2к6kh2\n9 − (🎲 1 + 🎲 2) = 6"),
@@ -35,13 +34,15 @@ def shown(text):
     ],
 )
 def test_a_card_shows_every_die_and_step(text, faces, card):
-    assert shown(record_text(rolled(text, *faces))) == card
+    left = list(faces)
+    assert (shown(card_of(read(text), lambda sides: left.pop(0), SHEET)), left) == (card, [])
 
 
 def test_the_largest_card_loses_no_die_and_no_stroke_when_split():
     faces = iter([1, 2] * 250)
     record = cast(read("(1d2+198)d2ro1"), lambda sides: next(faces), {})
-    card = record_text(record, "почему")
+    again = iter(face for _, face in record.faces)
+    card = card_of(record.expression, lambda sides: next(again), {}, "почему")
     assert plain(card).count("🎲") == len(record.faces)
     assert sum(shown(message).count("~") for message in split(card)) == shown(card).count("~") > 190
 

@@ -1,12 +1,12 @@
-"""How a roll in the dice language is written on its card."""
+"""How free dice are written on a card."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from domain.dice import limits
 from domain.dice.notation import written_step
-from domain.dice.record import CastDie, Record, Result, Worked
-from domain.dice.refusals import DiceRefusal
+from domain.dice.play.rolls import record_of
+from domain.dice.record import CastDie, Result, Worked
 from domain.dice.tree import (
     Bracketed,
     Chain,
@@ -17,21 +17,21 @@ from domain.dice.tree import (
     Node,
     Number,
     Part,
-    PlainSum,
     Pool,
     Twice,
-    plain_sum,
 )
-from domain.game.roll import PLAIN, Die, Roll, Term, Verdict
-from tgbot.game.call import AnyCall
-from tgbot.game.roll_text import VERDICTS, free_dice_text
+from domain.game.roll import PICK, PLAIN, Outcome, Roll, Term, Verdict
 from tgbot.game.russian import dotted, lines, number
-from tgbot.game.telling import explain
 from tgbot.markup import bold, plain, struck
-from tgbot.parsing.expressions.causes import cause
 
 Title = Callable[[str], str]  # How a name of the sheet is shown.
 
+VERDICTS = {
+    Verdict.CRITICAL: "💀 Критический провал",
+    Verdict.FAILURE: "❌ Провал",
+    Verdict.SUCCESS: "✅ Успех",
+    Verdict.EXCEPTIONAL: "🌟 Исключительный успех",
+}
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "/"}
 _AGAINST = {">=": "против", "<=": "≤", ">": ">", "<": "<", "=": "против ровно"}
 _COMPARISONS = {">=": "≥", "<=": "≤"}
@@ -39,22 +39,56 @@ _COMPARISONS = {">=": "≥", "<=": "≤"}
 _RUNS_A_LINE = 20
 
 
-def record_text(record: Record, reason: str = "", title: Title = str) -> str:
-    """The formula with the reason, then a line for each result."""
-    if summed := plain_sum(record.expression):
-        return free_dice_text(_as_roll(record, summed, reason))
+def free_dice_text(roll: Roll, title: Title = str) -> str:
+    """A roll that no system has judged. The die that picks is shown with what it picked."""
+    if roll.purpose == PICK:
+        return ""
+    if roll.formula is None:
+        return _sum_text(roll)
+    outcomes = roll.formula.outcomes
+    if not roll.formula.expression:
+        verdicts = dotted(*(VERDICTS[each.verdict] for each in outcomes if each.verdict))
+        return lines(dotted(roll.reason, faces_text(die.face for die in roll.dice)), verdicts)
+    record = record_of(roll)
     formula = ", ".join(part_text(part, title) for part in record.expression.parts)
-    join = lines if len(record.results) == 1 else dotted
-    return lines(
-        dotted(formula, reason),
-        *(join(result_line(result, title), _verdict(result)) for result in record.results),
+    join = lines if len(outcomes) == 1 else dotted
+    results = lines(
+        *(
+            join(
+                _result(result, outcome, title),
+                VERDICTS[outcome.verdict] if outcome.verdict else "",
+            )
+            for result, outcome in zip(record.results, outcomes, strict=True)
+        ),
         f"Дошли до предела в {limits.DICE_CAST} кубиков." * record.cut_short,
     )
+    return f"{formula}: {results}" if roll.purpose else lines(dotted(formula, roll.reason), results)
 
 
-def result_line(result: Result, title: Title = str) -> str:
-    """«🎲 6 + 🎲 3 +2 = 11 против 8». An amount's card needs no more than this."""
-    line = f"{_working(result.working, title)} = {bold(number(result.total))}"
+def faces_text(faces: Iterable[int]) -> str:
+    return " ".join(f"🎲 {face}" for face in faces)
+
+
+def _sum_text(roll: Roll) -> str:
+    runs = groupby(roll.dice, key=lambda die: ("−" if die.subtracted else "+", die.sides))
+    formula = "".join(f"{sign}{len(list(dice))}к{sides}" for (sign, sides), dice in runs)
+    formula += "".join(_term(term) for term in roll.terms if term.kind == PLAIN)
+    faces = " ".join(f"{'−' if die.subtracted else '+'} 🎲 {die.face}" for die in roll.dice)
+    working = " ".join([faces.removeprefix("+ "), *map(_term, roll.terms)])
+    if len(roll.dice) > 1 or roll.terms:
+        working += f" = {bold(number(roll.total or 0))}"
+    return lines(dotted(formula.removeprefix("+"), roll.reason), working)
+
+
+def _term(term: Term) -> str:
+    label = "" if term.kind == PLAIN else f" {term.name or 'от мастера'}"
+    return f"{term.value:+}".replace("-", "−") + label
+
+
+def _result(result: Result, outcome: Outcome, title: Title) -> str:
+    """«🎲 6 + 🎲 3 +2 = 11 против 8»."""
+    working = " ".join([_working(result.working, title), *map(_term, outcome.terms)])
+    line = f"{working} = {bold(number(outcome.total or 0))}"
     if not result.part.target or not result.target:
         return line
     target = number(result.target.value)
@@ -158,25 +192,3 @@ def _pool(worked: Worked, title: Title) -> str:
 def _die(die: CastDie) -> str:
     changed = f"→{number(die.value)}" if die.value != die.natural else ""
     return f"🎲 {number(die.natural)}{changed}{'💥' * die.exploded}{'✓' * die.success}"
-
-
-def _verdict(result: Result) -> str:
-    if result.succeeded is None:
-        return ""
-    return VERDICTS[Verdict.SUCCESS if result.succeeded else Verdict.FAILURE]
-
-
-def _as_roll(record: Record, summed: PlainSum, reason: str) -> Roll:
-    subtracted = [count < 0 for count, _ in summed.groups for _ in range(abs(count))]
-    faces = zip(record.faces, subtracted, strict=True)
-    return Roll(
-        terms=tuple(Term(PLAIN, modifier) for modifier in summed.modifiers),
-        reason=reason,
-        dice=tuple(Die(0, sides, face, minus) for (sides, face), minus in faces),
-        total=record.results[0].total,
-    )
-
-
-@explain.register
-def _(refusal: DiceRefusal, call: AnyCall) -> str:
-    return cause(refusal)

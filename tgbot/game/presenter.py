@@ -7,7 +7,7 @@ button verb `answer` (see `request_cards.py`).
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Generic
+from typing import Any, Generic
 
 from domain.game.events import Event
 from domain.game.roll import Roll, Term
@@ -19,6 +19,7 @@ from tgbot.game.roll_text import verdict_text
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import Verb
+from tgbot.parsing.vocabulary import Vocabulary
 
 
 class RulePage(Value):
@@ -108,6 +109,21 @@ class Presenter(ABC, Generic[S]):
     def term_label(self, roll: Roll, term: Term) -> str:
         """The word after a term of one of the system's own kinds: «Силище», «рана»."""
         return term.name
+
+    def number_names(self, stage: Stage[S], character: int | None) -> Vocabulary[str] | None:
+        """How dice name the keys of `System.numbers`. With no character, those that all have."""
+        return None
+
+    def number_title(self, key: str) -> str:
+        return key
+
+    def roll_words(self, stage: Stage[S]) -> Iterable[Vocabulary[Any]]:
+        """What its `/roll` may begin with, and a macro therefore cannot be called."""
+        return ()
+
+    def roll_again(self, stage: Stage[S], roll: Roll) -> str:
+        """The line that repeats one of the system's rolls, if a player could have typed it."""
+        return ""
 
     def known_terms(self, stage: Stage[S], roll: Roll) -> Iterable[Term]:
         """Named modifiers of the character that the roll lacks, for `/adjust` to offer."""

@@ -1,18 +1,12 @@
 """How a roll is written."""
 
-from domain.game.roll import BY_GM, BY_PLAYER, PLAIN, Roll, Term, Verdict
-from domain.game.rolls import RollAdjusted, RollEvent
+from domain.game.roll import BY_GM, BY_PLAYER, PLAIN, Roll, Term
+from domain.game.rolls import AmountCounted, RollAdjusted, RollEvent
+from tgbot.game.dice_text import VERDICTS, free_dice_text
 from tgbot.game.russian import action_number, dotted, lines, number, signed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
-from tgbot.markup import bold
 
-VERDICTS = {
-    Verdict.CRITICAL: "💀 Критический провал",
-    Verdict.FAILURE: "❌ Провал",
-    Verdict.SUCCESS: "✅ Успех",
-    Verdict.EXCEPTIONAL: "🌟 Исключительный успех",
-}
 _SHARED_TERMS = {PLAIN: "", BY_PLAYER: "от игрока", BY_GM: "от мастера"}
 
 
@@ -47,29 +41,14 @@ def dice_line(stage: AnyStage, roll: Roll) -> str:
 
 def roll_text(stage: AnyStage, roll: Roll) -> str:
     if roll.character is None:
-        return free_dice_text(roll)
+        owner = stage.title(roll.whose) if roll.whose and not roll.purpose else ""
+        return dotted(owner, free_dice_text(roll, stage.presenter.number_title))
     return lines(
         dotted(stage.title(roll.character), stage.presenter.roll_headline(stage, roll)),
         dice_line(stage, roll),
         verdict_text(roll),
         stage.presenter.roll_remark(stage, roll),
     )
-
-
-def free_dice_text(roll: Roll) -> str:
-    groups: list[list[int]] = []
-    for die in roll.dice:
-        sides = -die.sides if die.subtracted else die.sides
-        if not groups or groups[-1][1] != sides:
-            groups.append([0, sides])
-        groups[-1][0] += 1
-    formula = "".join(f"{'−' if sides < 0 else '+'}{count}к{abs(sides)}" for count, sides in groups)
-    faces = " ".join(f"{'−' if die.subtracted else '+'} 🎲 {die.face}" for die in roll.dice)
-    modifiers = [f"{term.value:+}".replace("-", "−") for term in roll.terms]
-    working = " ".join([faces.removeprefix("+ "), *modifiers])
-    if len(roll.dice) > 1 or modifiers:
-        working += f" = {bold(number(roll.total or 0))}"
-    return lines(dotted(formula.removeprefix("+") + "".join(modifiers), roll.reason), working)
 
 
 @tell.register
@@ -81,3 +60,9 @@ def _(event: RollEvent, stage: AnyStage) -> str:
 def _(event: RollAdjusted, stage: AnyStage) -> str:
     was = f"Было: {VERDICTS[event.was]}" if event.was and event.was != event.roll.verdict else ""
     return lines(f"✏️ Поправка к {action_number(event.number)}", roll_text(stage, event.roll), was)
+
+
+@tell.register
+def _(event: AmountCounted, stage: AnyStage) -> str:
+    counted = "" if event.counted is None else f"За пределом, в счёт идёт {number(event.counted)}."
+    return f"{counted} {'' if event.changed else 'Ничего не изменилось.'}".strip()

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from types import MappingProxyType
+from typing import Any
 
 from domain.game.characters import CharacterCreated
 from domain.game.events import Event
-from domain.game.roll import Roll
+from domain.game.roll import BY_GM, BY_PLAYER, Roll
 from domain.game.state import Deadline, Request
 from domain.game.system import Owed
 from domain.prison.attacks import AttackMade
@@ -22,9 +23,9 @@ from domain.prison.offences import (
     SentToCell,
     ZashkvarApplied,
 )
-from domain.prison.rolling import Purpose, odds
+from domain.prison.rolling import Attempt, Purpose, odds
 from domain.prison.rounds import RoundPlayed
-from domain.prison.state import Prison
+from domain.prison.state import Prison, Stat
 from domain.prison.system import PICK, PRISON
 from domain.prison.weapons import WeaponEvent
 from tgbot.game.cards import Button, Card, Keyboard
@@ -33,6 +34,7 @@ from tgbot.game.russian import action_number
 from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import verbs_in
+from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.prison import (
     characters,
     cold,
@@ -51,9 +53,11 @@ from tgbot.prison import (
     versus,
     weapons,
 )
+from tgbot.prison.attempts import written
 from tgbot.prison.fight_cards import round_card
 from tgbot.prison.rule_pages import HOUSE_RULES, PAGES
 from tgbot.prison.sheet import gm_controls, party_line, sheet_buttons, sheet_lines, tracks
+from tgbot.prison.vocabulary import DIFFICULTIES, NO_STAT, NUMBERS, STATS
 
 _DEADLINES: dict[str, str] = {
     Peril.BLEEDING: "смерть от ран",
@@ -114,6 +118,22 @@ class PrisonPresenter(Presenter[Prison]):
 
     def pad(self, stage: Stage[Prison]) -> Keyboard:
         return rolls.pad()
+
+    def number_names(self, stage: Stage[Prison], character: int | None) -> Vocabulary[str]:
+        return NUMBERS
+
+    def number_title(self, key: str) -> str:
+        return NUMBERS.title(key)
+
+    def roll_words(self, stage: Stage[Prison]) -> Iterable[Vocabulary[Any]]:
+        return STATS, DIFFICULTIES
+
+    def roll_again(self, stage: Stage[Prison], roll: Roll) -> str:
+        if roll.purpose != Purpose.CHECK:
+            return ""
+        modifiers = tuple(term.value for term in roll.terms if term.kind in (BY_PLAYER, BY_GM))
+        attempt = Attempt(Stat(roll.trait) if roll.trait else None, roll.threshold, modifiers)
+        return f"roll {written(attempt, f'#{roll.character}', '' if roll.trait else NO_STAT)}"
 
     def roll_remark(self, stage: Stage[Prison], roll: Roll) -> str:
         return roll_text.roll_remark(roll)

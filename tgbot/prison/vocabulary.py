@@ -1,5 +1,6 @@
 """The book's terms, and the everyday words that people type for them. A title comes first."""
 
+from domain.prison.influence import AUTHORITY
 from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
@@ -15,6 +16,9 @@ STATS = Vocabulary(_STATS)
 # For where the word may as well be part of a name or a reason.
 EXACT_STATS = Keywords(_STATS)
 SHORTENED_STATS = Vocabulary(_STATS, typos=False)
+NUMBERS = Vocabulary[str](
+    {**{stat.value: names for stat, names in _STATS.items()}, AUTHORITY: ("Авторитет",)}
+)
 
 NO_STAT = "Без характеристики"
 

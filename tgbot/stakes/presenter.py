@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Any
 
 from domain.game.characters import CharacterCreated
 from domain.game.roll import Roll, Term
@@ -26,7 +27,17 @@ from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card
 from tgbot.game.verbs import verbs_in
-from tgbot.stakes import betting, chapters, characters, conflicts, editor, growth, slips, tracks
+from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.stakes import (
+    betting,
+    chapters,
+    characters,
+    conflicts,
+    editor,
+    growth,
+    slips,
+    tracks,
+)
 from tgbot.stakes.conflict_cards import (
     conflict_card,
     conflict_popup,
@@ -36,7 +47,8 @@ from tgbot.stakes.conflict_cards import (
 )
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
 from tgbot.stakes.sheet_text import creation_card, party_line, sheet_buttons, sheet_lines
-from tgbot.stakes.vocabulary import GAUGES
+from tgbot.stakes.vocabulary import GAUGES, number_names
+from tgbot.stakes.vocabulary import STAKES as STAKE_WORDS
 from tgbot.stakes.wording import STAKE_TITLES, percent
 
 
@@ -92,6 +104,18 @@ class StakesPresenter(Presenter[Campaign]):
 
     def roll_title(self, stage: Stage[Campaign], roll: Roll) -> str:
         return STAKE_TITLES[Stake(roll.trait)]
+
+    def number_names(self, stage: Stage[Campaign], character: int | None) -> Vocabulary[str]:
+        return number_names(stage.state.sheet(character or 0).traits)
+
+    def number_title(self, key: str) -> str:
+        return key.partition(":")[2] or number_names(()).title(key)
+
+    def roll_words(self, stage: Stage[Campaign]) -> Iterable[Vocabulary[Any]]:
+        return (STAKE_WORDS,)
+
+    def roll_again(self, stage: Stage[Campaign], roll: Roll) -> str:
+        return f"stake #{roll.character} {Stake(roll.trait).threshold}+"
 
     def roll_headline(self, stage: Stage[Campaign], roll: Roll) -> str:
         title = "Переброс" if roll.purpose == REROLL else self.roll_title(stage, roll)

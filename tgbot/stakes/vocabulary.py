@@ -43,12 +43,11 @@ KINDS = Vocabulary(
     prefixes=False,
 )
 
-GAUGES = Vocabulary(
-    {
-        Gauge.VITALITY: ("Жизненная сила", "жс", "жизнь", "здоровье", "хп", "hp", "vitality"),
-        Gauge.SANITY: ("Психическая стойкость", "пс", "психика", "рассудок", "sanity"),
-    }
-)
+_GAUGES = {
+    Gauge.VITALITY: ("Жизненная сила", "жс", "жизнь", "здоровье", "хп", "hp", "vitality"),
+    Gauge.SANITY: ("Психическая стойкость", "пс", "психика", "рассудок", "sanity"),
+}
+GAUGES = Vocabulary(_GAUGES)
 
 
 class _Names(Vocabulary[str]):
@@ -68,3 +67,15 @@ def trait_names(traits: tuple[Trait, ...], guesses: bool = True) -> Vocabulary[s
             names += (word for word in trait.name.split() if len(word) > 3)
         spellings[trait.key] = names
     return _Names(spellings, prefixes=guesses, typos=guesses)
+
+
+@lru_cache(maxsize=256)
+def number_names(traits: tuple[Trait, ...]) -> Vocabulary[str]:
+    """The numbers of a sheet, as dice name them."""
+    return Vocabulary(
+        {
+            Kind.CLASS.value: ("Класс", "уровень"),
+            **{gauge.value: names for gauge, names in _GAUGES.items()},
+            **{t.number_key: (t.name, f"{KINDS.title(t.kind)} {t.name}") for t in traits},
+        }
+    )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from domain.dice.play.rolls import follows_from_its_dice
+from domain.dice.refusals import DiceRefusal
 from domain.game.dice import commitment_of, face_of
 from domain.game.events import Event
 from domain.game.fairness import DiceCommitted, DiceRevealed
@@ -63,7 +65,9 @@ class DiceAudit:
             series.dice.append((line, die.sides, die.face))
 
     def _cite(self, line: int, roll: Roll, *, new: bool) -> None:
-        if not roll.dice or not all(1 <= d.face <= d.sides <= _MOST_SIDES for d in roll.dice):
+        if not (roll.dice or roll.formula) or not all(
+            1 <= d.face <= d.sides <= _MOST_SIDES for d in roll.dice
+        ):
             raise BadLog(line, "такой грани у кубика не бывает")
         if new:
             self._known.update(map(_identity, roll.dice))
@@ -84,7 +88,18 @@ def _identity(die: Die) -> tuple[int, int, int]:
     return die.index, die.sides, die.face
 
 
+def _check_formula(line: int, roll: Roll) -> None:
+    try:
+        if roll != roll.veiled() and not follows_from_its_dice(roll):
+            raise BadLog(line, "итог броска не тот, что выходит из его записи и кубиков")
+    except DiceRefusal:
+        raise BadLog(line, "кубики не подходят к записи броска") from None
+
+
 def _check_total(line: int, roll: Roll) -> None:
+    if roll.formula:
+        _check_formula(line, roll)
+        return
     total = roll.bonus + sum(-die.face if die.subtracted else die.face for die in roll.dice)
     veiled = roll.total is None and not roll.terms
     if roll.total != total and not veiled:

@@ -4,7 +4,7 @@ from domain.game.rolls import RollFreeDice
 from domain.game.state import DiceSeries
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Instead, Result
-from tgbot.game.roll_text import free_dice_text
+from tgbot.game.dice_text import free_dice_text
 from tgbot.game.verbs import verb
 from tgbot.markup import bold
 from tgbot.parsing.dice import parse_dice

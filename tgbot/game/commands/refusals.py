@@ -11,6 +11,9 @@ from tgbot.game.telling import explain, explain_with
 _COUNTED = {
     "characters": "персонажей в игре",
     "timers": "таймеров в игре",
+    "macros": "макросов у одного человека",
+    "tables": "таблиц в игре",
+    "entries": "строк в таблице",
     "things": "вещей у персонажа",
 }
 _MEASURED = {"name": "Имя или название", "note": "Заметка"}

@@ -27,6 +27,7 @@ _CAUSES: Mapping[type[refusals.DiceRefusal], str] = {
     refusals.ClashingSteps: (
         "Каждое действие с кубиками можно указать один раз, а подсчёт успехов — только последним."
     ),
+    refusals.BetraysNumbers: "Лист персонажа скрыт, а число кубиков его выдало бы.",
     refusals.WrongFaces: "Записанные кубики не подходят к этому броску.",
     refusals.OddsTooCostly: (
         "Точные шансы такого броска считать слишком долго. Попробуйте меньше кубиков или проще."

@@ -70,24 +70,34 @@ class DiceAmount:
     sign: str = ""
 
 
+def may_hold_dice(text: str) -> bool:
+    """A quick test that most other text fails."""
+    return _ANY_DICE.search(text) is not None
+
+
 def read_roll(text: str, names: Source[str] | None = None) -> TypedRoll | None:
     """The roll that the text begins with, or None if it is about something else.
 
     `names` finds the numbers of a sheet, by keys that hold no braces.
     """
-    if not _ANY_DICE.search(text):
+    if not may_hold_dice(text):
         return None
     if everyday := _EVERYDAY.fullmatch(text):
         with suppress(DiceRefusal):  # The long way words it.
             return TypedRoll(_checked(f"{everyday['count'] or 1}d{everyday['rest']}"))
     words = Words(text)
+    expression = take_roll(words, names)
+    return TypedRoll(expression, words.rest()) if expression else None
+
+
+def take_roll(words: Words, names: Source[str] | None = None) -> Expression | None:
     found = _take(words, names, as_amount=False)
-    return TypedRoll(found.expression, words.rest()) if found else None
+    return found.expression if found else None
 
 
 def take_amount(words: Words, names: Source[str] | None = None) -> DiceAmount | None:
     """«1d3», «-2d6+1». Takes nothing unless it holds a die, so try it before `take_number`."""
-    if not _ANY_DICE.search(words.text) or copy(words).take_pattern(numbers.FRACTION):
+    if not may_hold_dice(words.text) or copy(words).take_pattern(numbers.FRACTION):
         return None
     return _take(words, names, as_amount=True)
 

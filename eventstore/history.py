@@ -1,18 +1,23 @@
 """Finding actions in a game's history without reading its log."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select
+from sqlalchemy import ColumnElement, Table, and_, exists, or_, select
 
 from domain.game.events import PUBLIC, Action, Viewer
+from domain.game.fold import HistoryCorrected, undone_by
 from domain.game.posts import PostEvent
-from eventstore.log import GameLog
+from domain.game.standing import Standing, standing_of
+from domain.game.state import Game
+from eventstore.database import AnyRow
+from eventstore.log import END, GameLog
 from eventstore.people import posts_by_id
-from eventstore.schema import events, history, posts
+from eventstore.schema import corrections, events, history, posts, wordings
 
 _PAGE = 100
+CORRECTED = "corrected"  # A label of every action that a later one has undone or amended.
 
 
 @dataclass(frozen=True)
@@ -24,10 +29,11 @@ class Search:
     session: int | None = None
     scene: int | None = None
     labels: tuple[tuple[str, ...], ...] = ()  # One of each group: `char:7`, `HealthLost`, a tag.
-    words: tuple[str, ...] = ()  # Folded by `name_key`. Found inside reasons, names and posts.
+    words: tuple[str, ...] = ()  # Folded. Found inside reasons, names, posts and wordings.
     numbered: bool = False  # Leave out recorded posts.
     secret: bool = False  # Secret actions alone.
     undoable: bool = False  # Only what stands, and can be undone.
+    synonyms: tuple[tuple[str, str], ...] = ()  # A word, and what a wording may have in its place.
 
 
 class Found(NamedTuple):
@@ -37,7 +43,12 @@ class Found(NamedTuple):
     last_seq: int
     session: int
     undone: bool
-    action: Action
+    action: Action  # As it was made.
+    corrections: tuple[Action, ...] = ()
+
+    @property
+    def standing(self) -> Standing:
+        return standing_of(self.action, self.corrections)
 
 
 async def find(
@@ -50,7 +61,7 @@ async def find(
 ) -> list[Found]:
     """The last matches before a seq (or of all), or the first after one. Oldest first."""
     query = select(history.c.seq, history.c.last_seq, history.c.session, history.c.undone)
-    query = query.where(history.c.game_id == log.game_id, *_conditions(search))
+    query = query.where(history.c.game_id == log.game_id, *_conditions(log.game_id, search))
     if before is not None:
         query = query.where(history.c.seq < before)
     if after is not None:
@@ -59,15 +70,53 @@ async def find(
         # Ordering a lookup by number would tempt the planner to scan the game by seq instead.
         query = query.order_by(history.c.seq.desc() if after is None else history.c.seq)
     rows = sorted(await log.db.rows(query.limit(limit)), key=lambda row: row.seq)
-    if not rows:
-        return []
-    seqs = [seq for row in rows for seq in range(row.seq, row.last_seq + 1)]
-    own = select(events).where(events.c.game_id == log.game_id, events.c.seq.in_(seqs))
-    entries = log.decode(await log.db.rows(own.order_by(events.c.seq)))
+    actions = await _actions(log, rows)
+    later = await corrections_of(log, [action.number for action in actions.values()])
     return [
-        Found(row.seq, row.last_seq, row.session, row.undone, entry.action)
-        for row, entry in zip(rows, entries, strict=True)
+        Found(row.seq, row.last_seq, row.session, row.undone, action, later.get(action.number, ()))
+        for row, action in zip(rows, actions.values(), strict=True)
     ]
+
+
+async def _actions(log: GameLog[Any], rows: Iterable[AnyRow]) -> dict[int, Action]:
+    """Those of these history rows, by their seqs, in order."""
+    if not (seqs := {seq for row in rows for seq in range(row.seq, row.last_seq + 1)}):
+        return {}
+    own = select(events).where(events.c.game_id == log.game_id, events.c.seq.in_(seqs))
+    return dict(log.decode(await log.db.rows(own.order_by(events.c.seq))))
+
+
+async def corrections_of(
+    log: GameLog[Any], numbers: Collection[int], until: int = END
+) -> dict[int, tuple[Action, ...]]:
+    """For each of these actions that has any, what `standing_of` needs to know of it."""
+    if not numbers:
+        return {}
+    row, link = history.c, corrections.c
+    query = select(link.number, row.seq, row.last_seq, row.undone)
+    query = query.where(link.game_id == log.game_id, link.number.in_(numbers))
+    query = query.where(row.game_id == link.game_id, row.seq == link.seq)
+    rows = sorted(await log.db.rows(query), key=lambda each: each.seq)
+    actions = await _actions(log, rows)
+    found: dict[int, tuple[Action, ...]] = {}
+    for each in rows:
+        # An undo is in the ledger, and so holds even if its own action is undone.
+        if each.seq <= until and (not each.undone or actions[each.seq].first(HistoryCorrected)):
+            found[each.number] = (*found.get(each.number, ()), actions[each.seq])
+    return found
+
+
+async def standing_game(log: GameLog[Any], until: int) -> Game[Any]:
+    """The game after this event as it stands now: honouring the undos made since, too."""
+    row, link = history.c, corrections.c
+    query = select(row.number, row.undone).where(link.game_id == log.game_id, link.seq > until)
+    query = query.where(
+        row.game_id == link.game_id, row.number == link.number, row.seq + 0 <= until
+    )
+    since = {each.number: each.undone for each in await log.db.rows(query)}
+    past = await log.past_until(until, tuple(since))
+    undone = {number for number in (*undone_by(past.actions), *since) if since.get(number, True)}
+    return Game(past.fold().ledger, past.world_without(undone))
 
 
 async def by_number(log: GameLog[Any], viewer: Viewer, number: int) -> Found | None:
@@ -95,7 +144,7 @@ async def undone_numbers(log: GameLog[Any], until: int) -> set[int]:
     return {found.number for found in await log.db.rows(query)}
 
 
-def _conditions(search: Search) -> list[ColumnElement[bool]]:
+def _conditions(game_id: str, search: Search) -> list[ColumnElement[bool]]:
     row = history.c
     post = exists().where(posts.c.game_id == row.game_id, posts.c.id == row.post_id)
     exact = ((row.number, search.number), (row.session, search.session), (row.scene, search.scene))
@@ -113,15 +162,29 @@ def _conditions(search: Search) -> list[ColumnElement[bool]]:
         conditions.append(or_(row.number + 0 != 0, post))
     if search.undoable:
         conditions.append(and_(row.undoable, ~row.undone))
+    corrected = select(corrections.c.number).where(corrections.c.game_id == game_id)
     for group in search.labels:
-        conditions.append(or_(*(row.terms.contains(f"[{one}]", autoescape=True) for one in group)))
+        labelled = [row.terms.contains(f"[{one}]", autoescape=True) for one in group]
+        conditions.append(or_(*labelled, *[(row.number + 0).in_(corrected)] * (CORRECTED in group)))
     for word in search.words:
         in_post = and_(
             row.post_id.is_not(None), post.where(posts.c.folded.contains(word, autoescape=True))
         )
         escaped = word.replace("/", "//").replace("%", "/%").replace("_", "/_")
-        conditions.append(or_(row.terms.like(f"%] %{escaped}%", escape="/"), in_post))
+        typed = row.terms.like(f"%] %{escaped}%", escape="/")
+        forms = (word, *(other for one, other in search.synonyms if one == word))
+        # A corrected entry shows the words of its correction.
+        reworded = (row.number + 0).in_(corrected.where(_is_worded(corrections, forms)))
+        conditions.append(or_(typed, in_post, _is_worded(history, forms), reworded))
     return conditions
+
+
+def _is_worded(table: Table, forms: Iterable[str]) -> ColumnElement[bool]:
+    """Whether the entry with the seq of this table's row has any of these in its wording."""
+    has_one = or_(*(wordings.c.words.contains(form, autoescape=True) for form in forms))
+    return exists().where(
+        wordings.c.game_id == table.c.game_id, wordings.c.seq == table.c.seq, has_one
+    )
 
 
 async def posts_of(log: GameLog[Any], *actions: Action) -> dict[str, str]:

@@ -9,16 +9,17 @@ from typing import Any
 from sqlalchemy import bindparam, update
 
 from domain.game.deadlines import next_alarm
-from domain.game.events import PUBLIC, Action
+from domain.game.events import PUBLIC, Action, Event, NumbersVeiled
 from domain.game.fold import HistoryCorrected
 from domain.game.posts import PostEvent
 from domain.game.rolls import rolls_of
+from domain.game.standing import targets_of
 from domain.game.state import Game, S, name_key
 from domain.game.system import System
 from domain.game.visibility import view_action
 from eventstore.codec import codec_for
 from eventstore.dialects import upsert
-from eventstore.schema import alarms, history, snapshots, to_stamp
+from eventstore.schema import alarms, corrections, history, snapshots, to_stamp
 from eventstore.writes import Values, Write
 
 # Raise it when the state's fields change their meaning: older snapshots are then ignored.
@@ -32,6 +33,7 @@ _MARK = (
     .where(history.c.game_id == bindparam("game"), history.c.number == bindparam("target"))
     .values(undone=bindparam("now_undone"))
 )
+_CORRECTION = upsert(corrections)
 _SET_ALARM = upsert(alarms, "at")
 
 
@@ -57,6 +59,8 @@ def project_action(
     for correction in action.all(HistoryCorrected):
         for number in correction.undone + correction.restored:
             write.add(_MARK, game=game_id, target=number, now_undone=number in correction.undone)
+    for number in targets_of(action):
+        write.add(_CORRECTION, game_id=game_id, number=number, seq=seq)
     if row := snapshot_row(game_id, system, seq, action, after):
         write.steps.append((_SNAPSHOT, row))
 
@@ -109,21 +113,26 @@ def _terms(system: System[S], action: Action, after: Game[S]) -> str:
     """`[HealthLost][char:7][chapter:2]`, then the words. Each as the action's audience sees it."""
     seen = action if action.secret else view_action(after, action, PUBLIC)
     events = seen.events if seen else ()
-    labels = [getattr(event, "instead_of", type(event).__name__) for event in events]
+    labels = list(map(label_of, events))
     labels += (f"char:{who}" for event in events for who in event.involves())
     labels += (roll.verdict for roll in rolls_of(action) if roll.verdict)
     labels += system.tags(after.world)
-    typed = (word for event in events for word in _words(event, system.searched_fields))
+    typed = (word for event in events for word in typed_words(event, system.searched_fields))
     words = " ".join(dict.fromkeys(typed))
     tags = "".join(f"[{label}]" for label in dict.fromkeys(labels))
     return f"{tags} {name_key(words).replace('[', ' ')}"
 
 
-def _words(value: Any, searched: frozenset[str]) -> Iterator[str]:
+def label_of(event: Event) -> str:
+    return event.instead_of if isinstance(event, NumbersVeiled) else type(event).__name__
+
+
+def typed_words(value: Any, searched: frozenset[str]) -> Iterator[str]:
+    """What people typed into an event, at any depth."""
     for name, field in vars(value).items():
         for item in field if isinstance(field, tuple) else (field,):
             if isinstance(item, str):
                 if name in searched and not isinstance(item, Enum):
                     yield item
             elif item is not None and not isinstance(item, int) and is_dataclass(item):
-                yield from _words(item, searched)
+                yield from typed_words(item, searched)

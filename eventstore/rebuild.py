@@ -7,10 +7,11 @@ from sqlalchemy import Table, delete, select
 
 from domain.game.deadlines import next_alarm
 from domain.game.fold import HistoryCorrected
+from domain.game.standing import targets_of
 from domain.game.state import Game
 from eventstore.log import Entry, GameLog, Head
 from eventstore.projections import history_row, project_action, set_alarm, snapshot_row
-from eventstore.schema import PROJECTIONS, alarms, history, snapshots, to_stamp
+from eventstore.schema import PROJECTIONS, alarms, corrections, history, snapshots, to_stamp
 from eventstore.writes import Values, Write, commit
 
 _BATCH = 500
@@ -53,6 +54,7 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
     differing: set[str] = set()
     undone: set[int] = set()
     marked: set[int] = set()
+    targets: set[tuple[int, int]] = set()
     game = log.system.new_game()
     async for entry, game in log.walk():
         source = (log.game_id, log.system, entry.seq, entry.action, game)
@@ -60,7 +62,7 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
             row: Values = await anext(stored[history], {})
             if row.get("undone"):
                 marked.add(row["number"])
-            if {**row, "undone": False} != expected:
+            if _comparable(row) != _comparable(expected):
                 differing.add(history.name)
         if expected := snapshot_row(*source):
             row = await anext(stored[snapshots], {})
@@ -68,16 +70,25 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
                 differing.add(snapshots.name)
         for correction in entry.action.all(HistoryCorrected):
             undone = undone.union(correction.undone).difference(correction.restored)
+        targets.update((number, entry.seq) for number in targets_of(entry.action))
         progress(entry.last_seq)
 
     differing.update([table.name for table, rows in stored.items() if await anext(rows, None)])
     if marked != undone:
         differing.add(history.name)
+    kept = await log.db.rows(select(corrections).where(corrections.c.game_id == log.game_id))
+    if {(row.number, row.seq) for row in kept} != targets:
+        differing.add(corrections.name)
     alarm = next_alarm(game)
     row_of_alarm = await log.db.row(select(alarms.c.at).where(alarms.c.game_id == log.game_id))
     if (row_of_alarm and row_of_alarm.at) != (alarm and to_stamp(alarm)):
         differing.add(alarms.name)
     return sorted(differing)
+
+
+def _comparable(row: Values) -> Values:
+    """A field added to an event since is empty in old ones, and moves only a space in `terms`."""
+    return {**row, "undone": False, "terms": row.get("terms", "").split()}
 
 
 def _is_harmless(log: GameLog[Any], snapshot: Values, expected: Values) -> bool:

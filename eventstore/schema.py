@@ -50,7 +50,7 @@ events = Table(
     Column("message", BigInteger, nullable=False),
 )
 
-# Projections: these three can be dropped and rebuilt from the events.
+# Projections: these five can be dropped and rebuilt from the events.
 
 snapshots = Table(
     "snapshots",
@@ -79,6 +79,24 @@ history = Table(
     Column("terms", Text, nullable=False),
     Index("ix_history_number", "game_id", "number"),
     Index("ix_history_session", "game_id", "session", "seq"),
+)
+
+# Which later action, by its seq, undid, restored or amended the action with this number.
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+)
+
+# Filled by searches: see `wordings.py`.
+wordings = Table(
+    "wordings",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("words", Text, nullable=False),
 )
 
 alarms = Table(
@@ -191,4 +209,4 @@ cards = Table(
     Column("message", BigInteger, nullable=False),
 )
 
-PROJECTIONS = (snapshots, history, alarms)
+PROJECTIONS = (snapshots, history, corrections, wordings, alarms)

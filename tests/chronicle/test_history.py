@@ -168,3 +168,63 @@ async def test_a_page_and_a_frame_read_no_more_events_in_a_longer_game(table):
     short = await events_read()
     await play(table, notes(60))
     assert await events_read() == short > 0
+
+
+async def test_filters_hold_of_one_event_and_any_shown_word_is_found(durable_table):
+    story = """
+        gm: /attack Кабан Лом 🎲 60 60
+        anya: /roll сила 🎲 35
+        gm: /wound Седой 3
+        gm: /doctor Седой
+        vera: /roll 2d6
+        gm: /adjust 6 +10 помогли
+        gm: /versus Лом прон Кабан башка 🎲 50 40
+    """
+    await play(durable_table, PRISON, story)
+    expected = {
+        "Кабан раны": "",
+        "Лом раны": "5",
+        "я раны": "5",
+        "мои броски": "6 10 11",
+        "Силищем": "2 4 6 10",
+        "Лом Силище": "2 6 10",
+        "врача": "8",
+        "Вера": "9",
+        "помогли": "6 10",
+        "Лом успехи": "6",
+        "провалы": "",
+    }
+    for query, wanted in expected.items():
+        assert numbers(await durable_table.anya.say(f"/history {query}")) == wanted.split(), query
+    assert "Лом · 2 кубика" in await durable_table.anya.say("/stats я")
+    assert "нет персонажа" in await durable_table.vera.say("/history я")
+
+
+async def test_a_word_finds_only_what_its_seeker_would_see(table):
+    story = """
+        gm aside: /npc Призрак ¶ класс: некромант 2 ¶ перки: Зоркий +17
+        gm aside: /stake Призрак малая +Зоркий 🎲 50
+        anya aside: /secret stake большая подкоп 🎲 90
+    """
+    await play(table, STAKES, story)
+    for word in ("некроманту", "Зоркого", "+17", "подкопом"):
+        assert numbers(await table.gm.private.say(f"/history слово {word}")), word
+        for seeker in (table.gm, table.borya.private):
+            assert "Ничего не нашлось" in await seeker.say(f"/history слово {word}"), word
+    assert numbers(await table.anya.private.say("/history большой выигрыш")) == ["С1"]
+
+
+async def test_a_corrected_roll_is_told_as_it_stands(table):
+    story = """
+        anya: /stake большая 🎲 55
+        anya: [Карманник] 🎲 90
+        gm: [Вето]
+        anya: [Принять]
+        borya: /stake малая 🎲 35
+        gm: /adjust 8 +10
+    """
+    page = await play(table, STAKES, story, "vera: /history")
+    entries = {each.split()[0]: each for each in page.text.split("\n\n")}
+    assert entries["№5"].endswith("Не в счёт: №6")
+    assert entries["№8"].endswith("✅ Успех\nМалый выигрыш\n✏️ Исправлено поправкой №9")
+    assert "2 броска · успехов: 1 из 2" in await table.vera.say("/session итоги")

@@ -107,3 +107,27 @@ async def test_an_action_links_to_its_message_in_its_topic(forum):
         command = player.post("/roll сила")
     link = f"https://t.me/c/{str(forum.chat.id).removeprefix('-100')}/{topic}/{command.id}"
     assert f'href="{link}"' in (await exported(player, "html")).decode()
+
+
+async def test_the_undone_can_be_seen_alone_and_leaves_no_trace_on_a_plot(table, page):
+    await play(table, PRISON, "gm: /wound Лом 2 сорвался", "anya: /roll 2d6", "gm: /undo 5")
+    await opened(page, table.anya)
+    await expect(page.locator("#n6 p")).to_contain_text("Лом · 2к6")
+    health = page.locator("figure", has_text="Здоровье").first
+    assert "V" not in await health.locator(".line").get_attribute("d")
+    for label in ("Посты", "Броски", "События", "Служебное"):
+        await page.get_by_label(label).uncheck()
+    await expect(page.locator("article:visible")).to_contain_text(["сорвался"])
+    await expect(page.locator("article:visible")).to_have_count(1)
+
+
+async def test_the_slider_follows_the_filters_and_the_scrolling(table, page):
+    await play(table, PRISON, *["anya: /roll сила", "borya: /roll башка"] * 8)
+    await opened(page, table.anya)
+    await page.locator("#n8").evaluate("beat => beat.scrollIntoView()")
+    await expect(page.locator("output")).to_contain_text("№8")
+    await page.get_by_label("Персонаж", exact=True).select_option(label="Седой")
+    await page.get_by_label("Момент игры").fill("1")
+    await page.get_by_label("На шаг вперёд").click()
+    await expect(page.locator("output")).to_contain_text("№8")
+    await expect(page.locator("#n8")).to_be_in_viewport()

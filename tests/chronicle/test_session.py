@@ -85,3 +85,11 @@ async def test_a_refused_command_leaves_the_session_open(table):
     assert "Не понимаю «завтра»" in await table.gm.say("/session конец завтра")
     assert (await table.gm.say("/session начало " + "я" * 65)).text.endswith("64 символов.")
     assert await table.events("SessionEnded") == []
+
+
+async def test_the_recap_of_a_closed_session_honours_later_undos(table):
+    await play(table, PRISON, "gm: /wound Лом", "gm: /session начало", "gm: /undo 5")
+    for session in (1, 2):
+        assert "Здоровье" not in await table.anya.say(f"/session итоги {session}")
+    await table.gm.tap("Вернуть")
+    assert "↳ Здоровье: 0 → −1" in await table.anya.say("/session итоги 1")

@@ -40,7 +40,9 @@ async def write_bbcode(source: Source, out: BinaryIO) -> None:
 
 def _paragraph(beat: Beat) -> str:
     text = markup.struck(beat.text) if beat.undone else beat.text
-    marks = dotted(beat.number, "тайно" * beat.action.secret, "отменено" * beat.undone)
+    marks = dotted(
+        beat.number, "тайно" * beat.action.secret, beat.remark or "отменено" * beat.undone
+    )
     if beat.kind is Kind.POST:
         return _bbcode(lines(dotted(markup.bold(beat.author), marks), text))
     return f"[quote]{_bbcode(lines(text, markup.italic(marks)))}[/quote]"

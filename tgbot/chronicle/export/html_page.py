@@ -35,7 +35,8 @@ class _Outline:
 
     sessions: list[tuple[Session, datetime]] = field(default_factory=list)
     beats: int = 0
-    rolls: int = 0
+    rolls: int = 0  # The public ones that stand, as the recaps count them.
+    secret_rolls: int = 0
     posts: int = 0
 
 
@@ -72,13 +73,17 @@ async def _write_story(source: Source, party: Party, story: IO[str]) -> _Outline
             story.write(parts.new_day(at))
         elif outline.beats % _BEATS_A_BLOCK == 0:
             story.write(parts.new_block())
-        sheets = party.changed_sheets(beat.stage, outline.beats)
+        sheets = party.changed_sheets(beat.stage)
+        party.plot(beat, outline.beats)
         deltas = json.dumps(sheets, ensure_ascii=False, separators=(",", ":")) if sheets else ""
         story.write(parts.beat(beat, at, _body(beat), _tone(beat), _link(source, beat), deltas))
         today = at.date()
         outline.beats += 1
-        outline.rolls += beat.kind is Kind.ROLL
-        outline.posts += beat.kind is Kind.POST
+        outline.posts += beat.kind is Kind.POST and not beat.undone
+        if beat.action.secret:
+            outline.secret_rolls += len(beat.standing.rolls)
+        else:
+            outline.rolls += len(beat.standing.rolls)
     return outline
 
 

@@ -1,9 +1,11 @@
 """The characters through the story: sheets for the slider, tracks and dice for the plots."""
 
 from collections import defaultdict
+from typing import Any
 
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
+from domain.game.state import World
 from tgbot.chronicle.export.html_plots import DicePlot, TrackPlot
 from tgbot.chronicle.export.story import Beat
 from tgbot.game.party import sheet_body
@@ -25,13 +27,19 @@ class Party:
         self.dice: defaultdict[int, DicePlot] = defaultdict(DicePlot)
         self._shown: dict[int, Sheet] = {}
         self._stale: set[int] = set()
+        self._unplotted: set[int] = set()
+        self._plotted: World[Any] | None = None
         self._last: AnyStage | None = None
 
     def follow(self, beat: Beat) -> None:
         """Call for every beat, told or not."""
         for roll in (event.roll for event in beat.action.all(RollMade)):
-            if roll.character and roll.dice[0].sides == 100:
-                self.dice[roll.character].add(roll.face)
+            # As in `/stats`, no undo takes a die back.
+            for die in roll.dice:
+                if roll.character and die.sides == 100:
+                    self.dice[roll.character].add(die.face)
+        if not beat.standing.undoer:
+            self._unplotted.update(beat.action.characters)
         world, last, self._last = beat.stage.world, self._last, beat.stage
         if last and last.world == world:
             return
@@ -40,16 +48,26 @@ class Party:
         self._stale.update(named or self._shown)
         self._stale.update(id for id, each in world.characters.items() if not (named and each.npc))
 
-    def changed_sheets(self, stage: AnyStage, place: int) -> dict[int, Sheet]:
+    def changed_sheets(self, stage: AnyStage) -> dict[int, Sheet]:
         """Those that differ from when it was last called."""
         changed = {}
         for id in sorted(self._stale):
             if (sheet := sheet_of(stage, id)) != self._shown.get(id, []):
                 changed[id] = self._shown[id] = sheet
-            if sheet and not stage.veiled(id):
-                self._plot(stage, id, place)
         self._stale.clear()
         return changed
+
+    def plot(self, beat: Beat, place: int) -> None:
+        """Unlike the slider, a plot shows only what has stood."""
+        stage = beat.lasting
+        if stage.world != self._plotted:
+            # An action that names nobody, such as a new chapter, may change anyone.
+            everyone = stage.world.characters.keys()
+            for id in everyone & self._unplotted if beat.action.characters else everyone:
+                if not stage.veiled(id):
+                    self._plot(stage, id, place)
+            self._plotted = stage.world
+            self._unplotted.clear()
 
     def _plot(self, stage: AnyStage, id: int, place: int) -> None:
         plots = self.tracks[id]

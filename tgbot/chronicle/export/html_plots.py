@@ -78,4 +78,4 @@ class DicePlot:
     @property
     def caption(self) -> str:
         mean = f"{self.total / self.count:.1f}".replace(".", ",")
-        return f"{plural(self.count, 'бросок', 'броска', 'бросков')}, в среднем {mean}"
+        return f"{plural(self.count, 'кубик', 'кубика', 'кубиков')}, в среднем {mean}"

@@ -41,16 +41,22 @@ class Source:
         self, items: AsyncIterator[T], entry_of: Callable[[T], Entry]
     ) -> AsyncIterator[tuple[T, Mapping[str, Post]]]:
         """Each item with the posts that its action names, among others."""
-        async for batch in self._batches(items):
-            actions = (entry_of(item).action for item in batch)
-            ids = {event.post for action in actions for event in action.all(PostEvent)}
-            posts = await posts_by_id(self.log.db, self.log.game_id, ids)
+        async for batch, posts in self.batches(items, entry_of):
             for item in batch:
                 yield item, posts
                 await self.pacer.give_way()
+
+    async def batches(
+        self, items: AsyncIterator[T], entry_of: Callable[[T], Entry]
+    ) -> AsyncIterator[tuple[list[T], Mapping[str, Post]]]:
+        """A query's worth of items at a time, with the posts that their actions name."""
+        async for batch in self._grouped(items):
+            actions = (entry_of(item).action for item in batch)
+            ids = {event.post for action in actions for event in action.all(PostEvent)}
+            yield batch, await posts_by_id(self.log.db, self.log.game_id, ids)
             self.progress(entry_of(batch[-1]).last_seq)
 
-    async def _batches(self, items: AsyncIterator[T]) -> AsyncIterator[list[T]]:
+    async def _grouped(self, items: AsyncIterator[T]) -> AsyncIterator[list[T]]:
         batch: list[T] = []
         async for item in items:
             batch.append(item)

@@ -8,18 +8,22 @@ from typing import Any
 
 from domain.game.events import Action, LedgerEvent
 from domain.game.fairness import DiceCommitted, DiceRevealed
+from domain.game.fold import HistoryCorrected, evolve
 from domain.game.lifecycle import GameStarted
 from domain.game.posts import ConsequenceNoted, PostEvent
-from domain.game.rolls import RollEvent
+from domain.game.rolls import RollEvent, RollMade
 from domain.game.sessions import SessionEnded, SessionStarted
+from domain.game.standing import Standing, standing_of
 from domain.game.state import Game, Session
 from domain.game.visibility import view_action
-from eventstore.history import undone_numbers
+from eventstore.history import corrections_of
 from eventstore.people import Post
 from tgbot.chronicle.export.source import Source
+from tgbot.chronicle.remarks import UNDONE, remark_on
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import sentences
+from tgbot.markup import bold
 
 # Headings stand for the sessions, and hashes are for the JSON log.
 _UNTOLD = (SessionStarted, SessionEnded, DiceCommitted, DiceRevealed)
@@ -38,14 +42,25 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Beat:
-    """One action as the viewer may know it, with the table just after it."""
+    """One action as the viewer may know it, as it stands now, with the table just after it."""
 
     action: Action
     stage: AnyStage
     kind: Kind
     text: str  # Styled by `markup`. Empty if the action has no words for this viewer.
     author: str  # Of a post.
-    undone: bool
+    standing: Standing
+    lasting: AnyStage  # The same table, without anything that was undone later.
+
+    @property
+    def undone(self) -> bool:
+        return not self.standing.counts
+
+    @property
+    def remark(self) -> str:
+        """How it has been corrected, unless all there is to say is that it is undone."""
+        remark = remark_on(self.standing)
+        return "" if remark == UNDONE else remark
 
     @property
     def at(self) -> datetime:
@@ -57,12 +72,30 @@ class Beat:
 
 
 async def beats(source: Source) -> AsyncIterator[Beat]:
-    undone = await undone_numbers(source.log, source.head.seq)
+    before = stands = source.log.system.new_game()
     steps = source.log.walk(source.head.seq)
-    async for (entry, game), posts in source.with_posts(steps, lambda step: step[0]):
-        if action := view_action(game, entry.action, source.viewer):
-            stage = _stage(source, game, action.at)
-            yield Beat(action, stage, *_told(action, stage, posts), action.number in undone)
+    async for batch, posts in source.batches(steps, lambda step: step[0]):
+        numbers = [entry.action.number for entry, _ in batch]
+        corrections = await corrections_of(source.log, numbers, source.head.seq)
+        for (_, whole), game in batch:
+            standing = standing_of(whole, corrections.get(whole.number, ()))
+            stands, before = _standing_game(stands, standing, whole, before, game), game
+            if action := view_action(game, standing.action, source.viewer):
+                stage = _stage(source, game, action.at)
+                lasting = stage if stands is game else _stage(source, stands, action.at)
+                yield Beat(action, stage, *_told(action, stage, posts), standing, lasting)
+            await source.pacer.give_way()
+
+
+def _standing_game(
+    stands: Game[Any], standing: Standing, action: Action, before: Game[Any], after: Game[Any]
+) -> Game[Any]:
+    """The game after the action, less all that was ever to be undone. Mostly that is `after`."""
+    corrects = action.first(HistoryCorrected)
+    if stands is before and not standing.undoer and not corrects:
+        return after
+    world = stands.world if standing.undoer else evolve(stands, action).world
+    return after if corrects and world == after.world else Game(after.ledger, world)
 
 
 def last_stage(source: Source) -> AnyStage:
@@ -93,7 +126,11 @@ def _told(action: Action, stage: AnyStage, posts: Mapping[str, Post]) -> tuple[K
         kind = Kind.ROLL
     else:
         kind = Kind.TABLE if all(isinstance(e, LedgerEvent) for e in events) else Kind.CHANGE
-    return kind, sentences(replace(action, events=events), stage), ""
+    text = sentences(replace(action, events=events), stage)
+    if action.first(RollMade) and not action.characters:
+        own = stage.world.played_by(action.by)
+        text = dotted(bold(own.name if own else _role(action.by, stage)), text)
+    return kind, text, ""
 
 
 def _author(event: PostEvent, post: Post, stage: AnyStage) -> str:
@@ -101,4 +138,8 @@ def _author(event: PostEvent, post: Post, stage: AnyStage) -> str:
         return f"Последствие {action_number(event.number)}"
     if event.character:
         return stage.name(event.character)
-    return "Мастер" if post.author in stage.ledger.gms else "Игрок"
+    return _role(post.author, stage)
+
+
+def _role(member: int | None, stage: AnyStage) -> str:
+    return "Мастер" if member in stage.ledger.gms else "Игрок"

@@ -1,13 +1,15 @@
 """`/history`: pages of sentences, and the buttons that turn and filter them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from domain.game.refusals import NoSuchAction
 from domain.game.value import without
 from eventstore import history
 from eventstore.history import Found
 from tgbot import markup
+from tgbot.chronicle.history import finding
 from tgbot.chronicle.history.retelling import paragraph, with_posts
 from tgbot.chronicle.history.selection import (
     WORD,
@@ -18,7 +20,7 @@ from tgbot.chronicle.history.selection import (
     read_selection,
 )
 from tgbot.game.call import MOST_NAMES, AnyCall
-from tgbot.game.cards import Ask, Button, Keyboard, Prompt, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Job, Keyboard, Prompt, Result, keyboard, shortened
 from tgbot.game.party import seated
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import AnyStage
@@ -30,7 +32,7 @@ _TITLE_LENGTH = 200
 
 
 def selection_of(call: AnyCall, text: str) -> Selection:
-    return read_selection(text, call.stage, call.cast(guesses=False))
+    return read_selection(text, call.stage, call.cast(guesses=False), call.member)
 
 
 async def found_by_number(call: AnyCall, number: int) -> Found:
@@ -44,9 +46,10 @@ async def found_by_number(call: AnyCall, number: int) -> Found:
 @verb(
     "history история журнал",
     summary="История игры",
-    help="Всё, что было, по страницам. Можно назвать персонажа, сессию, вид событий (раны, броски, "
-    "заметки), номер действия или слово, по одному или вместе. Слово в кавычках ищется как "
-    "слово, даже если так зовут персонажа. Свои тайны видны в личном чате.",
+    help="Всё, что было, по страницам. Можно назвать персонажа или «я», сессию, вид событий (раны, "
+    "броски, заметки), номер действия или любое слово из записи, по одному или вместе. Слово в "
+    "кавычках ищется как слово, даже если так зовут персонажа. "
+    "Свои тайны видны в личном чате.",
     examples=("/history Лом", "/history", "/history сессия 1 броски", "/history верёвка"),
     everyday=True,
 )
@@ -89,13 +92,24 @@ def add_filter(call: AnyCall) -> Result:
     return Ask(question, (*buttons, (Button("Назад", f"history {filters}"),)), cancel=False)
 
 
+async def searching(chosen: Selection, work: Callable[[], Awaitable[Result]]) -> Result:
+    """The first search for a word in a long game takes a while."""
+    return Job(lambda _: work()) if chosen.words else await work()
+
+
 async def _page(
     call: AnyCall, chosen: Selection, *, before: int | None = None, after: int | None = None
+) -> Result:
+    return await searching(chosen, partial(_read_page, call, chosen, before, after))
+
+
+async def _read_page(
+    call: AnyCall, chosen: Selection, before: int | None, after: int | None
 ) -> Ask:
     """The actions just after a seq, or just before one, or else the latest."""
     log, forward = call.lookup.log, after is not None
-    search = chosen.search(call.stage.presenter, call.stage.viewer)
-    found = await history.find(log, search, ON_A_PAGE + 1, before=before, after=after)
+    find = partial(finding.find, log, call.stage, chosen)
+    found = await find(ON_A_PAGE + 1, before=before, after=after)
     stage = await with_posts(log, call.stage, found)
     title = markup.clip(dotted("📜 История", chosen.title(stage)), _TITLE_LENGTH)
     if not found:
@@ -106,7 +120,7 @@ async def _page(
         shown = shown[:-1] if forward else shown[1:]
     more = len(shown) < len(found)
     if forward:
-        older = bool(after and await history.find(log, search, 1, before=shown[0].seq))
+        older = bool(after and await find(1, before=shown[0].seq))
         newer = more
     else:
         older, newer = more, before is not None
@@ -124,7 +138,7 @@ def _is_readable(text: str) -> bool:
 
 
 def _nothing(chosen: Selection) -> str:
-    where = "Слова я ищу в пояснениях, названиях, заметках и постах." * bool(chosen.words)
+    where = "Слова я ищу в тексте действий, заметок и постов." * bool(chosen.words)
     return lines("Ничего не нашлось.", where)
 
 

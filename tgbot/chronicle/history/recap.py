@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from domain.game.characters import CharacterCreated, CharacterDied, CharacterRevived
 from domain.game.events import PUBLIC, Event
+from domain.game.fold import replaced_by
 from domain.game.posts import ConsequenceNoted, NoteAdded
 from domain.game.roll import Verdict
-from domain.game.rolls import RollAdjusted, RollEvent, RollMade, RollRepeated
+from domain.game.rolls import RollEvent, RollMade, RollRepeated
 from domain.game.sessions import SessionStarted
 from domain.game.state import Character
 from domain.game.visibility import view_action
@@ -18,7 +19,6 @@ from eventstore import history
 from eventstore.history import Found, Search
 from eventstore.log import GameLog
 from tgbot import markup
-from tgbot.chronicle.history.replay import stage_after
 from tgbot.chronicle.history.retelling import with_posts
 from tgbot.game.cards import Button, Card, keyboard
 from tgbot.game.deadline_text import deadline_line
@@ -50,36 +50,36 @@ class _Evening:
     judged: int = 0
     won: int = 0
     moments: list[_Moment] = field(default_factory=list)
-    criticals: list[_Moment] = field(default_factory=list)
+    notable: list[_Moment] = field(default_factory=list)  # Critical and corrected rolls.
     entrances: dict[int, Found] = field(default_factory=dict)
     present: set[int] = field(default_factory=set)
 
     def add(self, found: Found, stage: AnyStage) -> None:
         self.last = found
-        action = view_action(stage.game, found.action, PUBLIC)
-        if action is None or found.undone:
+        standing = found.standing
+        action = view_action(stage.game, standing.action, PUBLIC)
+        if action is None or not standing.counts:
             return
         self.present |= action.characters
         if made := [event.character for event in action.all(CharacterCreated)]:
             self.entrances |= dict.fromkeys(made, found)
             return
+        rolls = standing.rolls
+        verdicts = [roll.verdict for roll in rolls if roll.verdict]
+        self.rolls += len(rolls)
+        self.judged += len(verdicts)
+        self.won += sum(verdict.succeeded for verdict in verdicts)
         for event in action.events:
             if isinstance(event, RollMade | RollRepeated):
-                self._count(found, event)
-            elif isinstance(event, RollAdjusted):
-                if event.was and event.roll.verdict and event.number >= self.first.action.number:
-                    self.won += event.roll.verdict.succeeded - event.was.succeeded
+                # The further from the middle of the die, the rarer; and lighter than any moment.
+                if event.roll.verdict in _CRITICAL or (len(rolls) == 1 and _is_corrected(found)):
+                    self.notable.append(_Moment(abs(event.roll.face - 50.5) / 100, found, event))
             elif weight := _weight(event, stage):
                 self.moments.append(_Moment(weight, found, event))
 
-    def _count(self, found: Found, event: RollEvent) -> None:
-        self.rolls += 1
-        if verdict := event.roll.verdict:
-            self.judged += 1
-            self.won += verdict.succeeded
-        if verdict in _CRITICAL:
-            # The further from the middle of the die, the rarer; and lighter than any other moment.
-            self.criticals.append(_Moment(abs(event.roll.face - 50.5) / 100, found, event))
+
+def _is_corrected(found: Found) -> bool:
+    return bool(found.standing.amenders or replaced_by(found.action))
 
 
 def _weight(event: Event, stage: AnyStage) -> int:
@@ -101,7 +101,7 @@ async def recap(log: GameLog[Any], asker: AnyStage, session: int) -> Card | None
     if evening is None or not (evening.present or evening.moments or evening.rolls):
         return None
     going_on = stage.ledger.session.open and stage.ledger.session.number == session
-    end = stage if going_on else await stage_after(log, stage, evening.last)
+    end = stage if going_on else await _stage_at(log, stage, evening.last)
     parts = (
         _heading(evening, stage, session),
         _part("Главное", await _moments(log, evening, stage)),
@@ -111,6 +111,12 @@ async def recap(log: GameLog[Any], asker: AnyStage, session: int) -> Card | None
     readers = {"История": "history", "Повтор": "replay", "Кубики": "stats"}
     buttons = (Button(label, f"{name} сессия {session}") for label, name in readers.items())
     return Card(markup.unmentioned("\n\n".join(filter(None, parts))), keyboard(buttons))
+
+
+async def _stage_at(log: GameLog[Any], stage: AnyStage, found: Found) -> AnyStage:
+    """Unlike a replay, it honours the undos that were made later."""
+    game = await history.standing_game(log, found.last_seq)
+    return stage_for(stage.presenter, game, PUBLIC, stage.people, found.action.at)
 
 
 def _heading(evening: _Evening, stage: AnyStage, session: int) -> str:
@@ -139,31 +145,34 @@ def _part(title: str, items: list[str]) -> str:
 
 async def _moments(log: GameLog[Any], evening: _Evening, stage: AnyStage) -> list[str]:
     """The weightiest, in the order in which they happened."""
-    rolls = nlargest(_MOST_ROLLS, evening.criticals, key=attrgetter("weight"))
+    rolls = nlargest(_MOST_ROLLS, evening.notable, key=attrgetter("weight"))
     chosen = nlargest(_MOST_LINES, evening.moments + rolls, key=attrgetter("weight"))
     chosen.sort(key=attrgetter("found.seq"))
     stage = await with_posts(log, stage, (moment.found for moment in chosen))
     return [
-        markup.clip(f"{action_number(found.action.number)} {_moment(event, stage)}", _LINE_LENGTH)
+        markup.clip(
+            f"{action_number(found.action.number)} {_moment(found, event, stage)}", _LINE_LENGTH
+        )
         for _, found, event in chosen
     ]
 
 
-def _moment(event: Event, stage: AnyStage) -> str:
+def _moment(found: Found, event: Event, stage: AnyStage) -> str:
     if isinstance(event, RollEvent) and (roll := event.roll).character:
         what = stage.presenter.roll_headline(stage, roll)
-        return dotted(stage.title(roll.character), f"🎲 {roll.face}", verdict_text(roll), what)
+        verdict = dotted(verdict_text(roll), "✏️ исправлено поправкой" * _is_corrected(found))
+        return dotted(stage.title(roll.character), f"🎲 {roll.face}", verdict, what)
     return tell(event, stage).partition("\n")[0]
 
 
 async def _outcomes(log: GameLog[Any], evening: _Evening, end: AnyStage) -> list[str]:
     """Every player's living character, and whoever else took part."""
-    opening = await stage_after(log, end, evening.first._replace(last_seq=evening.first.seq - 1))
+    opening = await _stage_at(log, end, evening.first._replace(last_seq=evening.first.seq - 1))
     cast = (c for c in seated(end) if c.id in evening.present or (c.alive and not c.npc))
     outcomes = []
     for place, character in enumerate(cast):
         entrance = place < _MOST_LINES and evening.entrances.get(character.id)
-        start = await stage_after(log, end, entrance) if entrance else opening
+        start = await _stage_at(log, end, entrance) if entrance else opening
         outcomes.append(lines(glance(end, character), _changes(character, start, end)))
     return outcomes
 

@@ -1,7 +1,7 @@
 """`/replay`: one card that shows an action and the table as it stood just after it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from domain.game.visibility import view_action
@@ -9,8 +9,10 @@ from eventstore import history
 from eventstore.history import Found, Search
 from eventstore.log import GameLog
 from tgbot import markup
-from tgbot.chronicle.history.pages import found_by_number, selection_of
+from tgbot.chronicle.history import finding
+from tgbot.chronicle.history.pages import found_by_number, searching, selection_of
 from tgbot.chronicle.history.retelling import heading_of, retold, with_posts
+from tgbot.chronicle.history.selection import Selection
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Notice, Result
 from tgbot.game.deadline_text import deadline_line
@@ -61,17 +63,20 @@ def frame_title(now: AnyStage, found: Found) -> str:
     examples=("/replay 3", "/replay сессия 1", "/replay начало", "/replay"),
 )
 async def replay(call: AnyCall) -> Result:
-    stage, end = call.stage, _ENDS.match(call.args)
+    end = _ENDS.match(call.args)
     chosen = selection_of(call, "" if end else call.args)
     if chosen.number is not None:
         if chosen.line:
             return Notice("Начну с чего-то одного: назовите либо номер действия, либо что искать.")
         return await _frame(call, await found_by_number(call, chosen.number))
-    search = replace(chosen.search(stage.presenter, stage.viewer), numbered=True)
-    from_start = chosen.line or end == ("first",)
-    found = await history.find(call.lookup.log, search, 1, after=0 if from_start else None)
+    after = 0 if chosen.line or end == ("first",) else None
+    return await searching(chosen, partial(_first_frame, call, chosen, after))
+
+
+async def _first_frame(call: AnyCall, chosen: Selection, after: int | None) -> Result:
+    found = await finding.find(call.lookup.log, call.stage, chosen, 1, after=after, numbered=True)
     if not found:
-        return Notice(f"В истории такого нет: {chosen.title(stage)}.")
+        return Notice(f"В истории такого нет: {chosen.title(call.stage)}.")
     return await _frame(call, found[0])
 
 

@@ -7,10 +7,12 @@ from typing import Any
 from domain.game.events import Action
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.rolls import RollMade
+from domain.game.standing import Standing
 from domain.game.visibility import view_action
 from eventstore.history import Found, posts_of
 from eventstore.log import GameLog
 from tgbot import markup
+from tgbot.chronicle.remarks import remark_on
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import sentences
@@ -18,6 +20,7 @@ from tgbot.game.telling import sentences
 # A public action that shows nothing still has its line, so that the numbers have no gap.
 _BEHIND_THE_SCREEN = "За ширмой мастера"
 _ROOM_FOR_ONE = 3300
+_LONGEST_REMARK = 200
 
 
 async def with_posts(log: GameLog[Any], stage: AnyStage, found: Iterable[Found]) -> AnyStage:
@@ -25,27 +28,26 @@ async def with_posts(log: GameLog[Any], stage: AnyStage, found: Iterable[Found])
 
 
 def retold(found: Found, stage: AnyStage, *, whole: bool = False) -> str:
-    """The action under its number. Unless it is wanted `whole`, it fits a message with room."""
-    number = found.action.number
-    seen = view_action(stage.game, found.action, stage.viewer)
-    text = markup.unmentioned(_story(seen, stage)) if seen else ""
+    """The action as it stands, under its number. Unless wanted `whole`, it fits a message."""
+    number, standing = found.action.number, found.standing
+    seen = view_action(stage.game, standing.action, stage.viewer)
+    text = markup.unmentioned(story(seen, stage)) if seen else ""
     if number:
         text = f"{'🤫 ' * (number < 0)}{action_number(number)} {text or _BEHIND_THE_SCREEN}"
-    shown = _marked(text, found)
+    shown = _marked(text, standing)
     if whole or (markup.length(shown) <= _ROOM_FOR_ONE and markup.fits(markup.bold(shown))):
         return shown
-    flat = dotted(*markup.plain(text).split("\n")) if found.undone else markup.plain(text)
+    flat = markup.plain(text) if standing.counts else dotted(*markup.plain(text).split("\n"))
     cut = markup.clip(flat, _ROOM_FOR_ONE)
-    return lines(_marked(cut, found), "Целиком — в летописи: /export" * (cut != flat))
+    return lines(_marked(cut, standing), "Целиком — в летописи: /export" * (cut != flat))
 
 
-def _marked(text: str, found: Found) -> str:
-    if not found.undone:
-        return text
-    return lines(markup.struck(markup.plain(text)), markup.italic("Позже отменено"))
+def _marked(text: str, standing: Standing) -> str:
+    shown = text if standing.counts else markup.struck(markup.plain(text))
+    return lines(shown, markup.italic(markup.clip(remark_on(standing), _LONGEST_REMARK)))
 
 
-def _story(action: Action, stage: AnyStage) -> str:
+def story(action: Action, stage: AnyStage) -> str:
     events = tuple(e for e in action.events if not isinstance(e, DiceCommitted | DiceRevealed))
     text = sentences(replace(action, events=events) if events else action, stage)
     # Free dice have no character, and in the chat they stood under their caster's message.

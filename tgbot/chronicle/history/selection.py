@@ -11,10 +11,10 @@ from domain.game.events import Viewer, character_key
 from domain.game.fold import HistoryCorrected
 from domain.game.posts import PostEvent
 from domain.game.roll import Verdict
-from domain.game.rolls import RollAdjusted, RollEvent
+from domain.game.rolls import RollAdjusted, RollEvent, RollRepeated
 from domain.game.things import ThingEvent
 from domain.game.value import Value, put
-from eventstore.history import Search
+from eventstore.history import CORRECTED, Search
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.presenter import HistoryFilter
 from tgbot.game.russian import dotted
@@ -35,7 +35,7 @@ _KINDS = (
     HistoryFilter(("Заметки", "посты", "последствия"), tuple(PostEvent.__subclasses__())),
     HistoryFilter(("Вещи",), tuple(ThingEvent.__subclasses__())),
     HistoryFilter(("Смерти",), (CharacterDied, CharacterRevived)),
-    HistoryFilter(("Отмены", "поправки"), (HistoryCorrected, RollAdjusted)),
+    HistoryFilter(("Отмены", "поправки"), (HistoryCorrected, RollAdjusted, RollRepeated)),
 )
 _VERDICTS = {
     "Успехи": (Verdict.SUCCESS, Verdict.EXCEPTIONAL),
@@ -44,6 +44,7 @@ _VERDICTS = {
 }
 _QUOTED = re.compile(r'[«"“„]([^«»"“”„]*)[»"”“]')
 _ANY_WORD = re.compile(r"[^\s,;]+")
+_MINE = re.compile(r"(?:я|меня|мне|себя|мо[йиея]|сво[йиею]|мою)(?![\w-])")
 _NUMERO = re.compile("№")
 _MOST_WORDS = 8
 _LONGEST_QUERY = 200
@@ -78,10 +79,16 @@ class Selection(Value):
             f"«{' '.join(self.words)}»" if self.words else "",
         )
 
+    def labels(self, presenter: AnyPresenter) -> tuple[str, ...]:
+        """Those that mark any of its kinds."""
+        return tuple(label for kind in self.kinds for label in kinds_of(presenter)[kind])
+
     def search(self, presenter: AnyPresenter, viewer: Viewer) -> Search:
+        """It lets through more than is asked for: see `finding.py`."""
+        by_verdict = not _VERDICTS.keys().isdisjoint(self.kinds)
         labels = (
             tuple(map(character_key, self.characters)),
-            tuple(label for kind in self.kinds for label in kinds_of(presenter)[kind]),
+            self.labels(presenter) + (CORRECTED,) * by_verdict,
             *((f"{each.tag}:{n}",) for each, n in self.periods.items() if each != SESSION),
         )
         return Search(
@@ -121,7 +128,7 @@ def _vocabularies(presenter: AnyPresenter) -> tuple[Vocabulary[str], Vocabulary[
     )
 
 
-def read_selection(text: str, stage: AnyStage, cast: Cast) -> Selection:
+def read_selection(text: str, stage: AnyStage, cast: Cast, asker: int = 0) -> Selection:
     """What is no name, kind, period or number is a word to look for, as is all that is quoted."""
     if len(text) > _LONGEST_QUERY:
         raise Invalid(f"Слишком длинный запрос: можно до {_LONGEST_QUERY} знаков.")
@@ -129,14 +136,18 @@ def read_selection(text: str, stage: AnyStage, cast: Cast) -> Selection:
         text = " ".join((_QUOTED.sub(" ", text), WORD, *quoted))
     words, chosen = Words(text), Selection()
     while words:
-        chosen = _with_next(chosen, words, stage, cast)
+        chosen = _with_next(chosen, words, stage, cast, asker)
     if len(chosen.words) > _MOST_WORDS:
         raise Invalid(f"Слишком много слов для поиска: можно до {_MOST_WORDS}.")
     return chosen
 
 
-def _with_next(chosen: Selection, words: Words, stage: AnyStage, cast: Cast) -> Selection:
+def _with_next(
+    chosen: Selection, words: Words, stage: AnyStage, cast: Cast, asker: int
+) -> Selection:
     kinds, periods = _vocabularies(stage.presenter)
+    if words.take_pattern(_MINE):
+        return replace(chosen, characters=_once((*chosen.characters, *_own(stage, asker))))
     if (id := words.take_name(cast)) is not None:
         return replace(chosen, characters=_once((*chosen.characters, id)))
     if kind := words.take(kinds):
@@ -152,6 +163,13 @@ def _with_next(chosen: Selection, words: Words, stage: AnyStage, cast: Cast) -> 
         sought = words.text[found.start() : found.end()] if found else words.rest()
     bare = (word.strip(".,;:!?…()«»\"'") for word in sought.split())
     return replace(chosen, words=_once((*chosen.words, *filter(None, bare))))
+
+
+def _own(stage: AnyStage, member: int) -> list[int]:
+    """The dead too: their story is still their player's."""
+    if own := [each.id for each in stage.world.characters.values() if each.owner == member]:
+        return own
+    raise Invalid("У вас нет персонажа в этой игре. Назовите чужого по имени или создайте: /char")
 
 
 def _with_period(

@@ -1,14 +1,13 @@
 """A game as plain text for a terminal: its actions, then the table after the last of them."""
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from domain.game.events import GM, PUBLIC
-from eventstore import history
 from eventstore.log import GameLog
 from eventstore.people import people_of
+from tgbot.chronicle.history import finding
 from tgbot.chronicle.history.replay import stage_after, table_lines
 from tgbot.chronicle.history.retelling import paragraph, with_posts
 from tgbot.chronicle.history.selection import Selection, read_selection
@@ -28,9 +27,8 @@ async def transcript(
     game, people = (await log.head()).game, await people_of(log.db, log.game_id)
     stage = stage_for(presenter, game, PUBLIC if public else GM, people, datetime.now(UTC))
     chosen = _selection(query, stage)
-    search = replace(chosen.search(presenter, stage.viewer), number=chosen.number)
     last = None
-    async for page in history.pages(log, search):
+    async for page in finding.pages(log, stage, chosen):
         if last is None:
             yield dotted(game_title(stage), chosen.title(stage))
         posted = await with_posts(log, stage, page)

@@ -66,27 +66,29 @@ async def import_game(call: AnyCall) -> Result:
 async def _from_file(call: AnyCall, path: Path) -> Result:
     lookup = call.lookup
     try:
-        record = await Importer(lookup.db, lookup.catalogue, path).run(lookup.free_dice(), call.now)
+        importer = Importer(lookup.db, lookup.catalogue, path)
+        record = await importer.run(lookup.free_dice(), call.now)
     except BadLog as fault:
         return Notice(f"Журнал не загружен. {fault}")
-    return await _adoption(call, record)
+    return await _adoption(call, record, importer.warning)
 
 
-async def _adoption(call: AnyCall, record: GameRecord) -> Performance:
+async def _adoption(call: AnyCall, record: GameRecord, warning: str = "") -> Performance:
     presenter = call.lookup.catalogue.presenters[record.system]
     game = (await GameLog(call.lookup.db, record.id, presenter.system).head()).game
     gm = Person(game.ledger.gms[0], call.sender.user_id, call.sender.name)
     stage = stage_for(presenter, game, PUBLIC, {gm.member: gm}, call.now)
-    return Performance(None, (_welcome(stage),), game=AdoptGame(record.id))
+    return Performance(None, (_welcome(stage, warning),), game=AdoptGame(record.id))
 
 
-def _welcome(stage: AnyStage) -> Card:
+def _welcome(stage: AnyStage, warning: str) -> Card:
     waiting = [each for each in seated(stage) if each.claimable]
     text = lines(
         f"📦 Игра {game_title(stage)} перенесена сюда",
         f"Мастер: {stage.mention_gms()}",
         "Персонажи ждут игроков: нажмите на своего." if waiting else "",
         "Часы стоят, мастер запустит их командой /resume. Кто за столом: /party",
+        warning,
     )
     claims = (
         replace(claim_button(each), label=shortened(each.name)) for each in waiting[:ON_A_BOARD]

@@ -38,6 +38,18 @@ logger = logging.getLogger(__name__)
 _CODE_LENGTH = 20
 _ROWS_A_COMMIT = 200
 _PASSES = 3
+_MOST_NAMED = 20
+
+
+def _blank_sheets(game: Game[Any]) -> str:
+    names = [each.name for each in game.world.characters.values() if each.hidden]
+    if not names:
+        return ""
+    more = f" и ещё {len(names) - _MOST_NAMED}" * (len(names) > _MOST_NAMED)
+    return (
+        f"⚠️ Это журнал без тайн, поэтому листы скрытых НПС пусты: {', '.join(names[:_MOST_NAMED])}"
+        f"{more}. Полный журнал мастер получит в личном чате с ботом: /export json"
+    )
 
 
 class Importer:
@@ -52,6 +64,7 @@ class Importer:
         self._pacer = Pacer()
         self._seq = 1  # Of the action at hand.
         self._last_member = 0
+        self.warning = ""  # What the file lacked, once it has been imported.
 
     async def run(self, dice: Dice, now: datetime) -> GameRecord:
         """Raises `BadLog`. The record's `button_key` is the code that gives the game a chat."""
@@ -106,6 +119,8 @@ class Importer:
         if isinstance(decision, Refusal):
             raise decision
         rehearse_table(self._presenter, decision.game, moment)
+        if self._file.header.view == "public":
+            self.warning = _blank_sheets(decision.game)
         record = games.new_record(system.key, head.game.ledger.title, None, now)
         record = replace(record, id=self._log.game_id, button_key=games.random_key(_CODE_LENGTH))
         write = Write()

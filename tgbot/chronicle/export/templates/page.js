@@ -1,6 +1,7 @@
 "use strict";
 // The page is whole without this. Sheets come ready-made, on the beats at which they changed.
 
+const READING_LINE = 30; // Pixels from the top of the screen.
 const byId = (id) => document.getElementById(id);
 const beats = [...document.querySelectorAll("main article")];
 
@@ -8,17 +9,20 @@ function element(tag, text = "", className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-function setUpFilters() {
+function setUpFilters(onChange) {
   const form = byId("filters");
   const folded = (text) => text.toLowerCase().replaceAll("ё", "е").trim();
 
   function apply() {
-    const off = [...form.elements.kind].filter((box) => !box.checked).map((box) => box.value);
+    const boxes = [...form.elements.kind];
+    const onlyUndone = boxes.every((box) => box.checked === (box.value === "undone"));
+    const off = boxes.filter((box) => !box.checked).map((box) => box.value);
     const who = form.elements.who.value;
     const words = folded(form.elements.words.value);
     for (const beat of beats) {
+      const is = (kind) => beat.classList.contains(kind);
       beat.hidden =
-        off.some((kind) => beat.classList.contains(kind)) ||
+        (onlyUndone ? !is("undone") : off.some(is)) ||
         (who !== "" && !beat.dataset.who.split(" ").includes(who)) ||
         (words !== "" && !folded(beat.textContent).includes(words));
     }
@@ -26,6 +30,7 @@ function setUpFilters() {
       block.hidden = !block.querySelector("article:not([hidden])");
     }
     byId("nothing").hidden = beats.some((beat) => !beat.hidden);
+    onChange();
   }
 
   form.addEventListener("input", apply);
@@ -75,13 +80,19 @@ function setUpSlider() {
     sheets.querySelector(".changed")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  function select(place) {
-    slider.value = place;
-    const beat = beats[slider.valueAsNumber];
+  // The slider runs over the beats that the filters leave. `step` counts among those.
+  let shown = [];
+  let current = beats.length - 1;
+  let travelledTo = null;
+
+  function select(step) {
+    slider.value = step;
+    current = shown[slider.valueAsNumber];
+    const beat = beats[current];
     document.querySelector(".current")?.classList.remove("current");
     beat.classList.add("current");
     document.querySelector("output").value = beat.querySelector("footer").lastChild.textContent;
-    drawSheets(slider.valueAsNumber);
+    drawSheets(current);
     return beat;
   }
 
@@ -90,25 +101,45 @@ function setUpSlider() {
     toggle.setAttribute("aria-expanded", open);
   }
 
-  function travel(place) {
+  function travel(step) {
     showSheets(true);
-    select(place).scrollIntoView();
+    select(step).scrollIntoView();
+    travelledTo = scrollY;
   }
 
-  slider.max = beats.length - 1;
+  function followFilters() {
+    shown = [...beats.keys()].filter((place) => !beats[place].hidden);
+    byId("time").hidden = !shown.length;
+    slider.max = shown.length - 1;
+    if (shown.length) select(Math.max(shown.findLastIndex((place) => place <= current), 0));
+  }
+
+  // The beat being read is the first whose end is on the screen, or else the last.
+  function followScrolling() {
+    if (scrollY === travelledTo || !shown.length) return;
+    travelledTo = null;
+    let [low, high] = [0, shown.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (beats[shown[middle]].getBoundingClientRect().bottom > READING_LINE) high = middle;
+      else low = middle + 1;
+    }
+    if (shown[low] !== current) select(low);
+  }
+
   slider.addEventListener("input", () => travel(slider.valueAsNumber));
   byId("back").addEventListener("click", () => travel(slider.valueAsNumber - 1));
   byId("forward").addEventListener("click", () => travel(slider.valueAsNumber + 1));
   toggle.addEventListener("click", () => showSheets(sheets.hidden));
+  addEventListener("scroll", followScrolling, { passive: true });
   document.querySelector("main").addEventListener("click", (event) => {
     const beat = event.target.closest("article");
-    if (beat) select(beats.indexOf(beat));
+    if (!beat) return;
+    select(shown.indexOf(beats.indexOf(beat)));
+    travelledTo = scrollY;
   });
-  select(beats.length - 1);
-  byId("time").hidden = false;
+  followFilters();
+  return followFilters;
 }
 
-if (beats.length) {
-  setUpFilters();
-  setUpSlider();
-}
+if (beats.length) setUpFilters(setUpSlider());

@@ -251,3 +251,12 @@ async def test_random_play_exports_in_every_form_and_imports(sqlite_url, tmp_pat
             assert await differences(copy) == []
             assert b"<article" in await written(copy, Format.HTML, story.now)
         assert (await copy.head()).game.world == unclaimed(story.world)
+
+
+async def test_a_public_log_says_whose_sheets_it_lacks(table):
+    await play(table, "gm: /newgame тюрячка", "gm aside: /npc Петренко, охранник, сил 37")
+    public, full = await exported(table.anya, "json"), await exported(table.gm.private, "json")
+    for log, warned in ((public, True), (full, False)):
+        host = table.gm.at(table.telegram.group(f"Стол {warned}", owner=table.gm.user))
+        welcome = await host.say("/import", document=("log.jsonl", log))
+        assert ("пусты: Петренко" in welcome and "/export json" in welcome) == warned

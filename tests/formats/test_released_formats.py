@@ -36,6 +36,7 @@ async def assert_prison_is_whole(player):
     assert "Здоровье: −3" in await player.say("/sheet Седой")
     assert "обход" in await player.say("/timers")
     assert "две пайки" in await player.say("/history заметки")
+    assert "Силище" in await player.say("/history Лом Силищем")
 
 
 async def assert_stakes_is_whole(player):

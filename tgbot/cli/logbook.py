@@ -67,7 +67,10 @@ async def import_game(file: LogPath) -> None:
     dice = KeyedDice({}, secrets.token_hex)
     async with open_store() as db:
         with _rereadable(file) as path, progress("Загружаю") as advance:
-            record = await Importer(db, catalogue(), path, advance).run(dice, datetime.now(UTC))
+            importer = Importer(db, catalogue(), path, advance)
+            record = await importer.run(dice, datetime.now(UTC))
+    if importer.warning:
+        typer.echo(importer.warning, err=True)
     typer.echo(f"{record.id}  игра создана: {record.title or 'без названия'}")
     typer.echo(
         "Отправьте эту строку в группу с ботом. Она сработает один раз и даст права мастера:"

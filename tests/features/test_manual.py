@@ -37,7 +37,7 @@ PRELUDES = {
 # The other examples of verbs that are not the GM's alone are typed by Аня.
 TYPED_BY_THE_GM = (
     *("/roll Кабан", "/versus Лом", "/fight"),
-    *("/waiting", "/record", "/timers", "/settings", "/gm"),
+    *("/waiting", "/record", "/timers", "/settings", "/gm", "/table слухи\n"),
 )
 # These make what the scene already has, so they are typed in a new chat.
 FOUNDING = ("/newgame", "/char", "/npc")

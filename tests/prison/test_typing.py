@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from inspect import iscoroutine
 
 import pytest
 
@@ -295,7 +296,8 @@ PIECES = (
 def settles(line, by, questions_left=8):
     """Whether taking the first answer each time leads to a result or an error."""
     try:
-        parsed(line, by)
+        if iscoroutine(result := parsed(line, by)):
+            result.close()  # A bare /roll looks through the history, and there is none here.
     except Ambiguous as doubt:
         answer = f"{line.split()[0]} {doubt.options[0][1]}"
         return questions_left > 0 and settles(answer, by, questions_left - 1)

@@ -4,6 +4,8 @@ from typing import Any
 
 from domain.game.dice import Dice
 from domain.game.events import Viewer
+from domain.game.state import Macro
+from domain.game.visibility import macros_known_to
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
 from tgbot.engine.access import open_games
@@ -19,17 +21,21 @@ class BotLookup:
         services = work.services
         self._origin, self._work, self._bot = origin, work, services.bot
         self.db, self.catalogue = services.db, services.catalogue
+        self.odds = services.odds
         self.username = services.filter.username
 
     def call(self, audience: Viewer | None = None) -> AnyCall:
         """With the game as the answer's audience may see it. The game now knows the sender."""
         origin, work = self._origin, self._work
         now, stage, member = work.services.clock.now(), None, 0
+        macros: tuple[Macro, ...] = ()
         if work.game:
             member = 0 if origin.sender is CLOCK else work.enrol(origin.sender)
             game = work.loaded
             audience = audience or origin.audience(game.viewer(member))
             stage = stage_for(game.presenter, game.head.game, audience, game.people, now)
+            if game.head.game.world.macros:
+                macros = tuple(macros_known_to(game.head.game.world, game.viewer(member)).values())
         return Call(
             self,
             origin.sender,
@@ -43,6 +49,7 @@ class BotLookup:
             reply=origin.reply,
             upload=origin.upload,
             mentioned=origin.mentioned,
+            macros=macros,
         )
 
     @property

@@ -1,7 +1,7 @@
 """What every unit of work may use."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from aiogram import Bot
@@ -14,6 +14,7 @@ from tgbot.clock import Clock
 from tgbot.engine.game_cache import GameCache
 from tgbot.engine.throttle import Throttle
 from tgbot.game.catalogue import Catalogue
+from tgbot.game.odds_worker import OddsWorker
 from tgbot.transport.update_filter import UpdateFilter
 
 # From a game's live secrets.
@@ -32,6 +33,7 @@ class Services:
     throttle: Throttle
     spool: Path
     overloaded: Callable[[int], bool]
+    odds: OddsWorker = field(default_factory=OddsWorker)
 
     async def seats_of(self, user_id: int) -> list[tuple[GameRecord, bool]]:
         """As `people.seats_of`, in the groups that the bot serves."""

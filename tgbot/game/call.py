@@ -9,13 +9,14 @@ from typing import Any, Generic, Protocol
 from domain.game.dice import Dice
 from domain.game.events import PUBLIC, Viewer
 from domain.game.refusals import NoCharacter
-from domain.game.state import Character, S
+from domain.game.state import Character, Macro, S
 from domain.game.value import Value
 from eventstore.database import Database
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
 from tgbot.game.cards import shortened
 from tgbot.game.catalogue import Catalogue
+from tgbot.game.odds_worker import OddsWorker
 from tgbot.game.presenter import Presenter
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import Verb
@@ -63,6 +64,7 @@ class Lookup(Protocol):
 
     db: Database
     catalogue: Catalogue
+    odds: OddsWorker
     username: str  # The bot's own.
 
     @property
@@ -103,6 +105,8 @@ class Call(Value, Generic[S]):
     # Members by the words that link to them: how Telegram mentions one who has no username.
     mentioned: Mapping[str, int] = field(default_factory=dict)
     agreed: bool = False  # The sender has said yes to `ask_before_showing`.
+    # All that the sender knows of, to roll one. Only those of the stage may be shown.
+    macros: tuple[Macro, ...] = ()
 
     @property
     def stage(self) -> Stage[S]:

@@ -31,6 +31,7 @@ from tgbot.parsing.vocabulary import Keywords, Vocabulary
 T = TypeVar("T")
 
 MOST_OPTIONS = 30
+_SHORT_WORD = 4  # A longer real word, alone, is more likely the work of autocorrect.
 _LARGEST_REFERENCE = 10**9
 
 _D100 = re.compile(r"(?:\+ *)?1?[dдкk](?:100|%)(?![\w!*/]|[.,][0-9])")
@@ -200,8 +201,8 @@ class Words(Cursor):
             # «вертухаю в глаз» need not be about Вертухай-В.
             return source.find(self._folded[: found.end - 2], start) or found
         in_a_sentence = start > 0 or _WORD_AHEAD.match(self._folded, found.end)
-        if found.tier is Tier.TYPO and in_a_sentence:
-            # «ломаю» is one letter off «Лома», and «сижу» off «силу», but both are words.
+        if found.tier is Tier.TYPO and (in_a_sentence or found.end - start <= _SHORT_WORD):
+            # «ломаю» is one letter off «Лома», and «урон» off «прон», but both are words.
             return None if is_in_dictionary(self._folded[start : found.end]) else found
         return found
 

@@ -10,10 +10,12 @@ from domain.prison.state import SEVERE, Prison, Stat
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Keyboard, Result, keyboard, shortened
 from tgbot.game.commands.dice import free_dice
+from tgbot.game.own_rolls import offering_own_rolls
 from tgbot.game.request_cards import answering, awaited_requests
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
+from tgbot.game.typed_dice import after_the_name
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import everyone_written, own_actor, references, replied_or_asked
 from tgbot.parsing.errors import Ambiguous, Invalid
@@ -44,6 +46,7 @@ from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
 _AGAINST = re.compile(r"против(?= )")
+_D100 = re.compile(r"1?[dдкk](?:100|%)", re.IGNORECASE)
 
 
 @verb(
@@ -55,6 +58,7 @@ _AGAINST = re.compile(r"против(?= )")
     everyday=True,
     secret=True,
 )
+@offering_own_rolls
 def roll(call: Call[Prison]) -> Result:
     if not _is_a_check(call) and (dice := free_dice(call, call.args)):
         return dice
@@ -89,14 +93,14 @@ def roll(call: Call[Prison]) -> Result:
 
 def _is_a_check(call: Call[Prison]) -> bool:
     """«d100+20 прон» names a stat, so it is more than a die."""
-    words = call.words()
+    words = after_the_name(call)
     if not words.take_d100():
         return False
     fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS), Slot(Words.take_threshold))
     stat = words.peek(EXACT_STATS)
     if stat and counts_something(words.exposed, stat.end):  # «сила воли»
         options = [
-            (STATS.title(stat.values[0]), words.text.split(maxsplit=1)[-1]),
+            (STATS.title(stat.values[0]), _D100.sub("", words.text, 1)),
             ("Просто кубик", words.leftover().as_reason),
         ]
         raise Ambiguous("Бросить по характеристике, с листом, или просто кубик?", options)

@@ -8,8 +8,10 @@ from domain.stakes.state import Campaign, Stake
 from tgbot.game.call import Call
 from tgbot.game.cards import Result
 from tgbot.game.commands.dice import free_dice
+from tgbot.game.own_rolls import offering_own_rolls
 from tgbot.game.request_cards import answering
 from tgbot.game.telling import explain_with
+from tgbot.game.typed_dice import after_the_name
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import addressees, own_actor
 from tgbot.parsing.slots import Slot, fill, fill_one
@@ -54,8 +56,9 @@ def _stake(call: Call[Campaign]) -> Result:
     examples=("/roll большая срезаю кошель", "/roll 2d6+1", "/roll к100"),
     secret=True,
 )
+@offering_own_rolls
 def roll(call: Call[Campaign]) -> Result:
-    words = call.words()
+    words = after_the_name(call)
     if words.take_d100():  # «d100+10 большая» is more than a die.
         fill(words, Slot(Words.take_modifier, most=MOST_TERMS))
         if (named := words.peek(STAKES)) and named.tier <= Tier.PART:

@@ -13,7 +13,7 @@ from typing import Any
 from domain.dice.bounds import range_of
 from domain.dice.play.rolls import RollExpression
 from domain.dice.tree import Expression
-from domain.game.refusals import NothingChanges, Refusal
+from domain.game.refusals import Refusal
 from domain.game.roll import AMOUNT, Roll
 from domain.game.rolls import AmountCounted, RollMade
 from domain.game.turn import Command, GmCommand, Turn
@@ -27,6 +27,7 @@ class RollAmount(GmCommand):
     high: int
     exact: bool = False  # The amount is a new value. If it is a change, 0 changes nothing.
     order: str = ""  # The command's line, by which an adjustment finds `command` again.
+    up_to_the_most: bool = False  # Refused unless the command would take the greatest result.
 
     def decide(self, turn: Turn[Any]) -> None:
         safe = self.safe_amount(turn)
@@ -39,16 +40,11 @@ class RollAmount(GmCommand):
         turn.emit(RollMade(roll, turn.secret), *counted)
 
     def safe_amount(self, turn: Turn[Any]) -> int:
-        """One that the command takes. If neither extreme would do anything, it is refused."""
-        extremes = range_of(self.expression.parts[0].formula, {})
-        refusal: Refusal = NothingChanges()
-        for amount in map(self._bounded, reversed(extremes)):
-            try:
-                if self._rehearsed(turn, amount if self.exact else max(amount, 1)):
-                    return amount
-            except Refusal as another:
-                refusal = another
-        raise refusal
+        """One that the command takes. If it takes neither extreme, its refusal stands."""
+        least, most = map(self._bounded, range_of(self.expression.parts[0].formula, {}))
+        safe = most if self.up_to_the_most or self._takes(turn, most) else least
+        self._rehearse(turn, safe if self.exact else max(safe, 1))
+        return safe
 
     def carry_out(self, turn: Turn[Any], roll: Roll, safe: int) -> list[AmountCounted]:
         """Emit the command's events, and give what has to be said beside the roll."""
@@ -72,16 +68,14 @@ class RollAmount(GmCommand):
 
     def _takes(self, turn: Turn[Any], amount: int) -> bool:
         with suppress(Refusal):
-            self._rehearsed(turn, amount)
+            self._rehearse(turn, amount)
             return True
         return False
 
-    def _rehearsed(self, turn: Turn[Any], amount: int) -> bool:
-        """Whether this amount would change anything."""
+    def _rehearse(self, turn: Turn[Any], amount: int) -> None:
         trial = copy(turn)
         trial.events = []
         self._apply(trial, amount)
-        return bool(trial.events)
 
     def _apply(self, turn: Turn[Any], amount: int) -> None:
         if amount or self.exact:

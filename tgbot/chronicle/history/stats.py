@@ -8,6 +8,7 @@ from statistics import NormalDist
 
 from cachetools import LRUCache
 
+from domain.game.roll import AMOUNT
 from domain.game.rolls import RollMade
 from domain.game.visibility import view_action
 from eventstore import history
@@ -100,9 +101,10 @@ async def _gather(call: AnyCall, chosen: Selection) -> dict[Caster, Sample]:
         count.seq = page[-1].seq
         seen = (view_action(stage.game, found.action, stage.viewer) for found in page)
         for roll in (event.roll for each in seen if each for event in each.all(RollMade)):
-            if not chosen.characters or roll.character in chosen.characters:
+            caster = None if roll.purpose == AMOUNT else roll.whose  # An amount is the GM's.
+            if not chosen.characters or caster in chosen.characters:
                 for die in roll.dice:
-                    count.faces[roll.character, die.sides][die.face] += 1
+                    count.faces[caster, die.sides][die.face] += 1
     return {caster: Sample(caster[1], counts) for caster, counts in count.faces.items()}
 
 

@@ -1,14 +1,17 @@
 """Game time: `/timers`, `/time`, `/pause` and `/resume`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
+from functools import partial
 
-from domain.game import sessions
+from domain.dice.play.amounts import RollAmount
+from domain.game import limits, sessions
 from domain.game import timers as rules
 from domain.game.deadlines import Tick
 from domain.game.refusals import GmOnly
 from domain.game.state import Deadline
+from domain.game.turn import Command
 from tgbot.game.call import CONFIRMED, STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Card, Result, keyboard, shortened
 from tgbot.game.deadline_text import clock_line, deadline_line, deadline_name, ruling
@@ -18,6 +21,7 @@ from tgbot.game.telling import explain, explain_with, offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.expressions.spans import RolledSpan, take_rolled_span
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.targets import take_exceptions
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
@@ -48,11 +52,11 @@ def timers(call: AnyCall) -> Result:
     if words.take_keyword("свой", "новый") and not words:
         raise Ambiguous("Через сколько позвонить?", zip(_SPANS, _SPANS, strict=True))
     # «15м Лом идёт» sets a timer, and «Лом +15м» extends Лом's deadline.
-    if span := words.take_duration():
-        return rules.SetTimer(span, " ".join(words.rest().split()))
+    if span := _take_span(words):
+        return _for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
     names = Vocabulary({each.key: (each.name,) for each in running if each.name})
     change, character, timer = Slot(_CHANGES), Slot(call.cast()), Slot(names)
-    by = Slot(Words.take_duration)
+    by = Slot(_take_span)
     fill(words, change, character, timer, by)
     if words and (change.value or by.value):
         raise Invalid(f"Не знаю срока {quote(words.next_word)}. Их список: /timers")
@@ -65,6 +69,8 @@ def timers(call: AnyCall) -> Result:
     ]
     if not found:
         raise Invalid("Такого срока сейчас нет.")
+    if isinstance(by.value, RolledSpan):
+        raise Invalid("Срок продлевают на точное время, без кубиков.")
     minutes = f"{by.value.total_seconds() / 60:g}" if by.value else ""
     action = "cancel" if change.value == "cancel" else minutes
     if len(found) == 1:
@@ -72,12 +78,24 @@ def timers(call: AnyCall) -> Result:
     return Ask("Какой срок?", keyboard(_deadline_buttons(stage, found, action)))
 
 
-def _timer_named_first(text: str) -> rules.SetTimer:
+def _take_span(words: Words) -> RolledSpan | timedelta | None:
+    return take_rolled_span(words) or words.take_duration()
+
+
+def _for_span(span: RolledSpan | timedelta, command: Callable[[timedelta], Command]) -> Command:
+    if isinstance(span, timedelta):
+        return command(span)
+    expression, unit = span
+    most = limits.DURATION // unit
+    return RollAmount(expression, lambda n: command(n * unit), (), 0, most, up_to_the_most=True)
+
+
+def _timer_named_first(text: str) -> Command:
     """«обход через 15 минут»."""
     name, *rest = _TIME_AFTER_NAME.split(text, maxsplit=1)
     words = Words(f"{''.join(rest)} {name}")
-    if span := words.take_duration():
-        return rules.SetTimer(span, " ".join(words.rest().split()))
+    if span := _take_span(words):
+        return _for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
     raise Invalid(f"Не вижу, через сколько звонить таймеру {quote(name)}.")
 
 
@@ -130,7 +148,7 @@ def time(call: AnyCall) -> Result:
     words = call.words()
     confirmed = call.pressed and words.take_keyword(CONFIRMED)
     everyone = Slot(Words.take_everyone)
-    span, who = Slot(Words.take_duration), Slot(call.cast(), most=300)
+    span, who = Slot(_take_span), Slot(call.cast(), most=300)
     fill(words, span, everyone, who)
     living = [each.id for each in call.stage.world.living()]
     left_out = [] if who.values else take_exceptions(words, call.cast(), living)
@@ -147,7 +165,8 @@ def time(call: AnyCall) -> Result:
     if words and not named and not everyone.value:
         question = f"Персонажа {quote(words.next_word)} я не знаю. Промотать время для всех?"
         raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])
-    return rules.SkipTime(span.value, tuple(dict.fromkeys(named)), confirmed, words.rest())
+    characters, reason = tuple(dict.fromkeys(named)), words.rest()
+    return _for_span(span.value, lambda by: rules.SkipTime(by, characters, confirmed, reason))
 
 
 @explain.register

@@ -1,17 +1,22 @@
 """`/undo`, «Вернуть» and `/adjust`."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from inspect import iscoroutinefunction
 from typing import Any
 
+from domain.dice.play.adjusting import AdjustAnyRoll, WhichResult
+from domain.dice.play.amounts import RollAmount
 from domain.game import undo as rules
-from domain.game.adjust import Adjust, NoRollToAdjust, WhichRoll
+from domain.game.adjust import NoRollToAdjust, WhichRoll
 from domain.game.fold import HistoryCorrected
-from domain.game.roll import BY_GM, Term
-from domain.game.rolls import rolls_of
+from domain.game.roll import BY_GM, Roll, Term
+from domain.game.rolls import roll_seen_by, rolls_of
 from domain.game.visibility import view_action
 from eventstore import history, people
 from eventstore.history import Search
+from tgbot.game import russian
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import (
     LABEL_WIDTH,
@@ -160,15 +165,24 @@ async def adjust(call: AnyCall) -> Result:
                 lines(bold(f"Поправить последний бросок, {last[0]}?"), last[1]), ((confirm,),)
             )
         return Notice("Здесь ещё не было бросков.")
-    term = _term(call, words, number, await _known_terms(call, number))
-    return Adjust(number, term, die.value - 1 if die else None)
-
-
-async def _known_terms(call: AnyCall, number: int) -> list[Term]:
     stage = call.stage
     found = await history.by_number(call.lookup.log, stage.viewer, number)
     rolls = rolls_of(found.action) if found else []
-    return list(stage.presenter.known_terms(stage, rolls[0])) if len(rolls) == 1 else []
+    only = rolls[0] if len(rolls) == 1 else None
+    known = list(stage.presenter.known_terms(stage, only)) if only and only.character else []
+    term, index = _term(call, words, number, known), die.value - 1 if die else None
+    return AdjustAnyRoll(number, term, index, amount=_order_of(call, only))
+
+
+def _order_of(call: AnyCall, roll: Roll | None) -> RollAmount | None:
+    """The command that the roll was the amount of."""
+    name, _, args = (roll.formula.order if roll and roll.formula else "").partition(" ")
+    found = call.lookup.catalogue.find(name, call.presenter)
+    if found and found.gm and not iscoroutinefunction(found.parse):
+        with suppress(Ambiguous, Invalid):
+            order = found.parse(replace(call, verb=name, args=args))
+            return order if isinstance(order, RollAmount) else None
+    return None
 
 
 def _term(call: AnyCall, words: Words, number: int, known: list[Term]) -> Term:
@@ -210,6 +224,20 @@ def _(refusal: rules.HasDependants, call: AnyCall) -> Ask:
     text = lines(bold("Заодно отменится всё, что на этом держится"), *shown[:_MOST_LISTED], more)
     confirm = Button("Да, отменить всё", f"along {len(refusal.dependants)} {call.line}", "danger")
     return Ask(text, ((confirm,),))
+
+
+@explain.register
+def _(refusal: WhichResult, call: AnyCall) -> Ask:
+    roll = roll_seen_by(refusal.roll, call.stage.viewer, call.stage.game)
+    outcomes = enumerate(roll.formula.outcomes if roll.formula else (), start=1)
+    buttons = (
+        Button(
+            f"{place}-й" + f": {russian.number(each.total or 0)}" * (each.total is not None),
+            f"{call.verb} {_WHICH_DIE} {place} {call.args}",
+        )
+        for place, each in outcomes
+    )
+    return Ask("В этом броске несколько результатов. Какой поправить?", keyboard(buttons))
 
 
 @explain.register

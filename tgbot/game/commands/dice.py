@@ -1,23 +1,30 @@
 """Free dice, and the pad."""
 
+from domain.dice.play.rolls import RollExpression
+from domain.dice.refusals import DiceRefusal
+from domain.dice.tree import plain_sum
 from domain.game.rolls import RollFreeDice
 from domain.game.state import DiceSeries
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Instead, Result
 from tgbot.game.dice_text import free_dice_text
+from tgbot.game.telling import explain
+from tgbot.game.typed_dice import typed_dice
 from tgbot.game.verbs import verb
 from tgbot.markup import bold
-from tgbot.parsing.dice import parse_dice
 from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.expressions.causes import cause
 
 
 def free_dice(call: AnyCall, text: str) -> Result | None:
-    """None if the text is not dice. A system's `/roll` tries this first."""
-    dice = parse_dice(text)
-    if dice is None:
+    """None if the text is neither dice nor a macro. A system's `/roll` tries this first."""
+    wanted = typed_dice(call, text)
+    if wanted is None:
         return None
-    command = RollFreeDice(dice.groups, dice.modifiers, dice.reason)
-    if call.game and not call.game.ledger.ended:
+    command: RollExpression | RollFreeDice = wanted
+    if wanted.character is None and (summed := plain_sum(wanted.expression)):
+        command = RollFreeDice(summed.groups, summed.modifiers, wanted.reason)
+    if call.game and not (call.game.ledger.ended and wanted.character is None):
         return command
     source = call.lookup.free_dice()
     roll = command.cast(source, DiceSeries(source.commit()))
@@ -28,7 +35,7 @@ def free_dice(call: AnyCall, text: str) -> Result | None:
     "roll бросок r",
     summary="Бросить кубики",
     help="Без игры — любые кубики. В игре — ещё и броски по её правилам.",
-    examples=("/roll 2d6+1", "/roll к100"),
+    examples=("/roll 2d6+1", "/roll к100", "/roll 4d6kh3", "/roll d20+5 против 15"),
     needs_game=False,
     secret=True,
 )
@@ -83,3 +90,8 @@ def pad(call: AnyCall) -> Result:
     call.words().finish()
     text = f"{bold('Пульт')}\nКнопка бросает за того, кто нажал."
     return Card(text, call.stage.presenter.pad(call.stage), pin=not call.private)
+
+
+@explain.register
+def _(refusal: DiceRefusal, call: AnyCall) -> str:
+    return cause(refusal)

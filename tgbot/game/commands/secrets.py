@@ -25,9 +25,9 @@ from tgbot.game.reports import gist
 from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, sentences, tell
+from tgbot.game.typed_dice import typed_dice
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
-from tgbot.parsing.dice import parse_dice
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.invocation import Invocation
 
@@ -54,7 +54,7 @@ def secret(call: AnyCall) -> Result:
     # A question asked under `/secret` may go on with a verb that only buttons run.
     if found and found is not secret and (known or call.pressed or call.prompted):
         line = " ".join(known) if known else call.args
-    elif parse_dice(call.args):
+    elif typed_dice(call, call.args):
         line = f"roll {call.args}"
     elif call.args:
         options = ((_KINDS[kind], f"{kind} {call.args}") for kind in ("roll", "note"))

@@ -9,13 +9,17 @@ from tgbot.game.commands import (
     fair,
     games,
     help,
+    lots,
+    macros,
     masters,
     notes,
+    odds,
     refusals,  # noqa: F401 - registers its wordings
     rules,
     secrets,
     settings,
     successors,
+    tables,
     things,
     waiting,
     welcome,
@@ -23,6 +27,7 @@ from tgbot.game.commands import (
 from tgbot.game.verbs import verbs_in
 
 _PLAY = (characters, successors, dice, fair, things, waiting, corrections, notes, secrets, clocks)
+_DICE = (odds, macros, tables, lots)
 _SET_UP = (settings, masters, games, rules, welcome, help)
 
-VERBS = verbs_in(*_PLAY, *_SET_UP, request_cards, newcomers)
+VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers)

@@ -1,6 +1,7 @@
 """A roll or an amount in the dice language, and the reason after it."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from tgbot.parsing.expressions.causes import cause
 from tgbot.parsing.expressions.line import Line
 from tgbot.parsing.expressions.pools import COMPARISON, comparison
 from tgbot.parsing.expressions.scanner import Scanner
+from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.phrases import Source
 from tgbot.parsing.words import Words
 
@@ -75,24 +77,22 @@ def may_hold_dice(text: str) -> bool:
     return _ANY_DICE.search(text) is not None
 
 
-def read_roll(text: str, names: Source[str] | None = None) -> TypedRoll | None:
+def read_roll(
+    text: str, names: Source[str] | None = None, strays: Iterable[Stray] = ()
+) -> TypedRoll | None:
     """The roll that the text begins with, or None if it is about something else.
 
-    `names` finds the numbers of a sheet, by keys that hold no braces.
+    `names` finds the numbers of a sheet, by keys that hold no braces. `strays` are what the reason
+    must not swallow.
     """
     if not may_hold_dice(text):
         return None
     if everyday := _EVERYDAY.fullmatch(text):
         with suppress(DiceRefusal):  # The long way words it.
             return TypedRoll(_checked(f"{everyday['count'] or 1}d{everyday['rest']}"))
-    words = Words(text)
-    expression = take_roll(words, names)
-    return TypedRoll(expression, words.rest()) if expression else None
-
-
-def take_roll(words: Words, names: Source[str] | None = None) -> Expression | None:
+    words = Words(text, lambda: strays)
     found = _take(words, names, as_amount=False)
-    return found.expression if found else None
+    return TypedRoll(found.expression, words.rest()) if found else None
 
 
 def take_amount(words: Words, names: Source[str] | None = None) -> DiceAmount | None:

@@ -16,6 +16,7 @@ from tgbot.game.cards import Button, Card
 from tgbot.game.reports import board_refresh, cards_of, popup_of, secret_stub
 from tgbot.game.russian import lines
 from tgbot.game.stage import Report, stage_for
+from tgbot.game.waiting_card import waiting_refresh
 from tgbot.markup import italic, mention
 
 _NOT_POSTED = Card(
@@ -42,6 +43,15 @@ def _is_refresh(message: Outgoing) -> bool:
     return isinstance(message.content, Card) and message.content.refresh
 
 
+def _changes(cards: list[Card]) -> list[Card]:
+    """Those that may have been posted before, as edits that post nothing."""
+    return [
+        replace(card, anew=False, sole=False, refresh=True, alarm=False)
+        for card in cards
+        if card.key and (card.sole or not card.anew)
+    ]
+
+
 @dataclass(frozen=True)
 class Announcement:
     game: LoadedGame
@@ -60,20 +70,45 @@ class Announcement:
     def _announced(self) -> Iterator[Outgoing]:
         action, record, here = self.step.action, self.game.record, self.origin.place
         shown: list[Outgoing] = []
+        edits: list[Outgoing] = []
         if record.chat_id and (public := self._report(PUBLIC)):
-            cards = cards_of(public) + (board_refresh(public) if record.has_board else [])
-            shown = [Outgoing(card, Place(record.chat_id, action.scene), PUBLIC) for card in cards]
+            own = cards_of(public)
+            boards = waiting_refresh(public) + (board_refresh(public) if record.has_board else [])
+            group = Place(record.chat_id, action.scene)
+            shown = [Outgoing(card, group, PUBLIC) for card in own + boards]
+            edits = list(self._edits_of_copies(public, own))
         if here.private:
             viewer = self.game.viewer(action.by)
-            cards = [replace(card, key="") for card in self._cards(viewer) if not card.refresh]
-            copies = [Outgoing(card, here, viewer) for card in cards]
+            cards = self._cards(viewer)
+            copies = [
+                Outgoing(self._copy(card), here, viewer) for card in cards if not card.refresh
+            ]
             shown = told_in_private(shown, copies, self.origin, viewer)
-        yield from shown
+            edits += (Outgoing(card, here, viewer) for card in cards if card.refresh)
+        yield from shown + edits
         if any(self.step.after.character(who).hidden for who in action.characters):
             report = self._report(GM)
             if text := report and report.after.presenter.whisper(report):
                 for gm in self._reachable(*self.step.after.ledger.gms):
                     yield from self._in_private(gm, [Card(text)] * (gm.user_id != here.chat))
+
+    def _copy(self, card: Card) -> Card:
+        """What was typed is answered below it, even where the group only sees a card change."""
+        is_edit = card.key and not card.anew and not self.origin.pressed
+        return replace(card, anew=True, sole=True) if is_edit else card
+
+    def _edits_of_copies(self, public: Report[Any], cards: list[Card]) -> Iterator[Outgoing]:
+        """For those who may have got a copy of a changed card by playing in their private chat."""
+        if not public.action.number or not _changes(cards):
+            return
+        game, actions = self.step.after, (public.action, *public.corrected)
+        owners = (game.character(who).owner for each in actions for who in each.characters)
+        hides = any(each.hidden for each in game.world.characters.values())
+        for person in self._reachable(*game.ledger.gms, *(each.by for each in actions), *owners):
+            chat, viewer = Place(person.user_id or 0), self.game.viewer(person.member)
+            if chat != self.origin.place:
+                theirs = self._cards(viewer) if hides and viewer.gm else cards
+                yield from (Outgoing(card, chat, viewer) for card in _changes(theirs))
 
     def _confided(self) -> Iterator[Outgoing]:
         action, gms = self.step.action, self.step.after.ledger.gms

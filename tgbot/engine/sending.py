@@ -107,6 +107,8 @@ def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
         keys=keys,
         card=f"{owner}:{card.key}" if card.key and owner else "",
         anew=card.anew,
+        sole=card.sole,
+        final=card.final,
         refresh=card.refresh,
         alarm=card.alarm,
         pin=card.pin,

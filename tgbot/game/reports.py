@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game.events import Action
-from domain.game.fold import HistoryCorrected
+from domain.game.fold import HistoryCorrected, replaced_by, undone_by
 from domain.game.posts import NoteAdded
 from domain.game.requests import RequestAnswered, RollRequested
 from domain.game.rolls import RollMade, rolls_of
@@ -19,13 +19,15 @@ from tgbot.game.request_cards import completion_text, in_play, is_complete, requ
 from tgbot.game.roll_text import verdict_text
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage, Report
-from tgbot.game.telling import action_card, sentences, tell
-from tgbot.markup import bold, brief, struck
+from tgbot.game.telling import action_card, numbered, sentences, tell
+from tgbot.markup import bold, brief, fits, struck
 
 _ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted)
 _MOST_CORRECTED = 10
 _GIST_LENGTH = 120
 _MOST_FACES = 4
+_MOST_MARKED = 20  # Each is an edit, and a group takes 20 a minute.
+_STRUCK_LENGTH = 1000
 
 
 def cards_of(report: Report[Any]) -> list[Card]:
@@ -40,7 +42,50 @@ def cards_of(report: Report[Any]) -> list[Card]:
         own = [replace(card, alarm=True) for card in own]
     if action.secret and own and (reveal := _reveal_button(action, stage)):
         own[-1] = replace(own[-1], buttons=(*own[-1].buttons, (reveal,)))
+    own = [*_keyed_by_action(own, action), *_corrected_cards(report)]
     return own + list(_open_card_changes(report, {card.key for card in own}))
+
+
+def undone_card(action: Action, report: Report[Any], key: str) -> Card:
+    """What the card with this key turns into once its action no longer stands."""
+    text = numbered(sentences(action, report.after), action.number)
+    replaced = action.number == replaced_by(report.action)
+    mark = "✏️ Исправлено, итог ниже" if replaced else "↩️ Отменено"
+    return Card(lines(struck(brief(text, _STRUCK_LENGTH)), mark), key=key, refresh=True)
+
+
+def undone_in(report: Report[Any]) -> list[Action]:
+    """The actions that this one takes back, as far as their cards are to be marked."""
+    numbers = undone_by([report.action])
+    return [each for each in report.corrected[-_MOST_MARKED:] if each.number in numbers]
+
+
+def _action_key(action: Action) -> str:
+    return f"action.{action.number}"
+
+
+def _keyed_by_action(own: list[Card], action: Action) -> list[Card]:
+    """So that an undo can find the card. One too long for a message is split, with no key."""
+    first = next((card for card in own if not card.key), None)
+    if first is None or not action.undoable or not fits(first.text):
+        return own
+    keyed = replace(first, key=_action_key(action), anew=True)
+    return [keyed if card is first else card for card in own]
+
+
+def _corrected_cards(report: Report[Any]) -> Iterator[Card]:
+    stage, undone = report.after, undone_in(report)
+    for action in report.corrected[-_MOST_MARKED:]:
+        if action in undone:
+            yield undone_card(action, report, _action_key(action))
+            if action.first(RollRequested):
+                yield undone_card(action, report, f"request.{action.number}")
+            continue
+        card, *_ = ordinary_cards(Report(action, stage, stage)) or [action_card(action, stage)]
+        if action.secret and (reveal := _reveal_button(action, stage)):
+            card = replace(card, buttons=(*card.buttons, (reveal,)))
+        if card.text:
+            yield replace(card, key=_action_key(action), refresh=True)
 
 
 def _reveal_button(action: Action, stage: AnyStage) -> Button | None:
@@ -192,7 +237,8 @@ def _open_card_changes(report: Report[Any], settled: set[str]) -> Iterator[Card]
             continue
         if key not in before:
             # After an undo its old message may be far up the chat.
-            yield replace(card, anew=action.first(HistoryCorrected) is not None)
+            reopened = action.first(HistoryCorrected) is not None
+            yield replace(card, anew=reopened, sole=reopened)
         else:
             yield replace(card, refresh=key not in answered)
     for key, card in before.items():

@@ -94,7 +94,7 @@ def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
 
 def _shown_again(call: Call[Prison], fight: Fight) -> Result:
     card = round_card(call.stage, fight)
-    return replace(card, key="", scene=None) if call.private else replace(card, anew=True)
+    return replace(card, anew=True, sole=True)
 
 
 def _line_up(call: Call[Prison], chosen: list[int]) -> Ask:

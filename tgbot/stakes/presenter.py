@@ -22,7 +22,7 @@ from domain.stakes.system import STAKES
 from domain.stakes.tracks import TrackChanged
 from tgbot.game.cards import Button, Card, Keyboard, keyboard
 from tgbot.game.presenter import HistoryFilter, Presenter, Track
-from tgbot.game.reports import ordinary_cards
+from tgbot.game.reports import ordinary_cards, undone_card, undone_in
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import action_card
@@ -163,6 +163,8 @@ class StakesPresenter(Presenter[Campaign]):
             events = tuple(event for event in action.events if not isinstance(event, RollRevealed))
             return [action_card(replace(action, events=events), stage)]
         edits = [replace(conflict_card(stage, each), refresh=True) for each in _closed(report)]
+        opened = (each for each in undone_in(report) if each.first(ConflictOpened))
+        edits += (undone_card(each, report, f"conflict.{each.number}") for each in opened)
         if step := action.first(ConflictStep):
             card = conflict_card(stage, step.conflict)
             card = replace(card, anew=isinstance(step, ConflictOpened))

@@ -42,7 +42,9 @@ class ChatQueue:
                 item.ids += waiting.ids
             elif not new.anew and not new.replaces:
                 alarm = old.alarm or new.alarm
-                waiting.letter = replace(old, text=new.text, keys=new.keys, alarm=alarm)
+                waiting.letter = replace(
+                    old, text=new.text, keys=new.keys, alarm=alarm, final=new.final
+                )
                 waiting.ids += item.ids
                 return
         self.items.append(item)

@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _PERMANENT = (TelegramBadRequest, TelegramForbiddenError, TelegramEntityTooLarge)
 _LONGEST_BACKLOG = 60 / GROUP_SECONDS
+_MOVED = "⤵️ Эта карточка устарела, свежая — ниже."
 
 Staged = list[tuple[int, Letter]]
 
@@ -63,6 +64,7 @@ class Delivery:
     def __post_init__(self) -> None:
         self._routes: dict[int, Route] = {}
         self._ids = count(1)
+        self._unrecorded: dict[tuple[int, str], int] = {}  # Cards' messages, until they are stored.
         self.upgrades = Upgrades()
 
     async def resume(self) -> None:
@@ -148,8 +150,14 @@ class Delivery:
         if (chat := self.upgrades.latest_id(item.letter.chat)) != item.letter.chat:
             item.letter = readdressed(item.letter, chat)
         letter, card = item.letter, item.card
-        edits = isinstance(letter, Post) and card and not letter.anew
-        address = message = await outbox.card_message(self.db, letter.chat, card) if edits else 0
+        post = letter if isinstance(letter, Post) and card else None
+        known = await self._address(post) if post and (post.sole or not post.anew) else 0
+        address = message = 0 if post and post.anew else known
+        if post and post.refresh and not address:
+            if self.pacer:
+                self.pacer.refund(self.upgrades.first_id(chat))
+            self._cross_off(item, Write())
+            return 0
         try:
             message = await self.sender.deliver(letter, address)
             self.attempts.labels("sent").inc()
@@ -174,11 +182,31 @@ class Delivery:
             self.attempts.labels("dropped").inc()
             log.exception("Dropped a message that could not be sent")
         route.failures = 0
-        write = Write()
-        if card and message != address:
-            outbox.address_card(write, letter.chat, card, message)
-        await self._cross_off(item, write)
+        if post and post.sole and message and known not in (0, message):
+            pointer = Post(chat, _MOVED, refresh=True, replaces=known)
+            self._enqueue(Queued(pointer, [], self.clock.now()))
+        if post and (post.final or message != address):
+            self._cross_off_moved(item, 0 if post.final else message)
+        else:
+            self._cross_off(item, Write())
         return 0
+
+    async def _address(self, post: Post) -> int:
+        if (post.chat, post.card) in self._unrecorded:
+            return self._unrecorded[post.chat, post.card]
+        return await outbox.card_message(self.db, post.chat, post.card)
+
+    def _cross_off_moved(self, item: Queued, message: int) -> None:
+        """Every roll's card has a key, so the chat's next letter does not wait for this commit."""
+        card, write = (item.letter.chat, item.card), Write()
+        outbox.address_card(write, *card, message)
+        self._unrecorded[card] = message
+
+        def forget(_: object) -> None:
+            if self._unrecorded.get(card) == message:
+                del self._unrecorded[card]
+
+        self._cross_off(item, write).add_done_callback(forget)
 
     async def _give_up(self, item: Queued) -> None:
         write, instead = Write(), Staged()
@@ -188,19 +216,19 @@ class Delivery:
                 unread.mark(write, *post.unread)
         for id, letter in instead:
             outbox.post_letter_once(write, id, dump_letter(letter))
-        await self._cross_off(item, write)
+        await self._cross_off(item, write, urgent=True)
         self.send(instead)
 
-    async def _cross_off(self, item: Queued, write: Write) -> None:
-        """Waits for the commit only if the write holds something that the next letter may need."""
+    def _cross_off(
+        self, item: Queued, write: Write, *, urgent: bool = False
+    ) -> asyncio.Future[None]:
         discard_file(item.letter)
-        needed = bool(write.steps)
         for id in item.ids:
             outbox.mark_delivered(write, id)
-        if not item.ids:
-            return
-        self.receipts[item.ids[0]] = write
-        recorded = self.committer.submit(write, urgent=needed)
-        recorded.add_done_callback(lambda done: done.cancelled() or self.receipts.pop(item.ids[0]))
-        if needed:
-            await recorded
+        recorded = self.committer.submit(write, urgent=urgent)
+        if item.ids:
+            self.receipts[item.ids[0]] = write
+            recorded.add_done_callback(
+                lambda done: done.cancelled() or self.receipts.pop(item.ids[0])
+            )
+        return recorded

@@ -22,6 +22,8 @@ class Post(Value):
     keys: tuple[tuple[Key, ...], ...] = ()
     card: str = ""  # Edits the message that has this key, if one has.
     anew: bool = False
+    sole: bool = False
+    final: bool = False
     refresh: bool = False
     alarm: bool = False
     pin: bool = False
@@ -38,7 +40,7 @@ class Post(Value):
     @property
     def is_plain(self) -> bool:
         """Whether it may share a message with others. A card that does loses its key."""
-        is_edit = self.card and not self.anew
+        is_edit = self.card and (self.sole or not self.anew)
         return not (
             self.keys or is_edit or self.force_reply or self.file or self.pin or self.unread
         )

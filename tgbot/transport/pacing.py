@@ -49,3 +49,9 @@ class Pacer:
     def spend(self, chat: int) -> None:
         self._chats[chat].spend()
         self._overall.spend()
+
+    def refund(self, chat: int) -> None:
+        """For a letter that turned out to need no call."""
+        for budget in self._chats.get(chat), self._overall:
+            if budget:
+                budget.tokens += 1

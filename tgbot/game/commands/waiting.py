@@ -1,22 +1,16 @@
 """`/waiting`: who owes the table a roll, a move or a post."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 from domain.game.refusals import GmOnly
 from domain.game.requests import UNCLAIMED
-from domain.game.system import Owed
-from tgbot.game.call import MOST_NAMES, AnyCall
-from tgbot.game.cards import Button, Card, Result
-from tgbot.game.deadline_text import deadline_name
-from tgbot.game.party import awaited, owed_buttons, owed_text
+from tgbot.game.call import AnyCall
+from tgbot.game.cards import Ask, Card, Result
 from tgbot.game.request_cards import left_out_text
-from tgbot.game.russian import action_number, dotted, lines, listed
-from tgbot.game.stage import AnyStage
-from tgbot.game.telling import named_keyboard
+from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.verbs import verb
-from tgbot.markup import bold
+from tgbot.game.waiting_card import waiting_card
+from tgbot.markup import italic
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.words import Words
 
@@ -33,16 +27,14 @@ def waiting(call: AnyCall) -> Result:
         if not call.is_gm:
             raise GmOnly
         return _ask_for_posts(call, words)
-    owed = awaited(stage)[:MOST_NAMES]
-    hanging = [each for each in stage.world.deadlines.values() if each.awaits_gm]
-    if not owed and not hanging:
+    card = waiting_card(stage)
+    if card is None:
         return Card("Никого не ждём: все броски и ходы сделаны.")
-    text = lines(
-        bold("Ждём"),
-        *(f"{stage.mention(each.character)} — {owed_text(stage, each)}" for each in owed),
-        *(f"{stage.mention_gms()} — решение ({deadline_name(stage, d)}), /timers" for d in hanging),
-    )
-    return Card(text, named_keyboard(_buttons(stage, owed), stage))
+    if call.private:
+        # Only the group's list is kept current, so this one says when it was true.
+        moment = italic(f"По состоянию на {stage.local(call.now):%H:%M %d.%m}")
+        return Ask(lines(card.text, moment), card.buttons, cancel=False)
+    return replace(card, anew=True, sole=True)
 
 
 def _ask_for_posts(call: AnyCall, words: Words) -> Card:
@@ -55,12 +47,3 @@ def _ask_for_posts(call: AnyCall, words: Words) -> Card:
         raise Invalid("Писать некому: ни у одного персонажа нет игрока.")
     nudge = f"✉️ {listed(map(stage.mention, asked))}, мастер ждёт вашего поста"
     return Card(lines(dotted(nudge, words.rest()), left_out_text(stage, left_out)), to_group=True)
-
-
-def _buttons(stage: AnyStage, owed: list[Owed]) -> Iterator[Button]:
-    """Buttons that would read alike get the numbers of what they answer."""
-    ids = {button: each.id for each in owed for button in owed_buttons(stage, each)}
-    alike = Counter((button.label, button.about) for button in ids)
-    for button, id in ids.items():
-        number = f" {action_number(id)}" * (alike[button.label, button.about] > 1)
-        yield replace(button, label=button.label + number)

@@ -1,0 +1,53 @@
+"""The list of those whom the table is waiting for. It keeps itself current until it is empty."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from domain.game.state import Deadline
+from domain.game.system import Owed
+from tgbot.game.call import MOST_NAMES
+from tgbot.game.cards import Button, Card
+from tgbot.game.deadline_text import deadline_name
+from tgbot.game.party import awaited, owed_buttons, owed_text
+from tgbot.game.russian import action_number, lines
+from tgbot.game.stage import AnyStage, Report
+from tgbot.game.telling import named_keyboard
+from tgbot.markup import bold
+
+_KEY = "waiting"
+
+
+def waiting_card(stage: AnyStage) -> Card | None:
+    owed, hanging = _pending(stage)
+    if not owed and not hanging:
+        return None
+    text = lines(
+        bold("Ждём"),
+        *(f"{stage.mention(each.character)} — {owed_text(stage, each)}" for each in owed),
+        *(f"{stage.mention_gms()} — решение ({deadline_name(stage, d)}), /timers" for d in hanging),
+    )
+    return Card(text, named_keyboard(_buttons(stage, owed), stage), _KEY)
+
+
+def waiting_refresh(report: Report[Any]) -> list[Card]:
+    before, after = report.before, report.after
+    if before.world is after.world or _pending(before) == _pending(after):
+        return []
+    over = Card("Из этого списка больше никого не ждём.", key=_KEY, final=True)
+    return [replace(waiting_card(after) or over, refresh=True)]
+
+
+def _pending(stage: AnyStage) -> tuple[list[Owed], list[Deadline]]:
+    hanging = [each for each in stage.world.deadlines.values() if each.awaits_gm]
+    return awaited(stage)[:MOST_NAMES], hanging
+
+
+def _buttons(stage: AnyStage, owed: list[Owed]) -> Iterator[Button]:
+    """Buttons that would read alike get the numbers of what they answer."""
+    ids = {button: each.id for each in owed for button in owed_buttons(stage, each)}
+    alike = Counter((button.label, button.about) for button in ids)
+    for button, id in ids.items():
+        number = f" {action_number(id)}" * (alike[button.label, button.about] > 1)
+        yield replace(button, label=button.label + number)

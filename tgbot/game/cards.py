@@ -63,13 +63,13 @@ class Card(Value):
     chat_wide: bool = False  # The key is the chat's, not one game's.
     scene: int | None = None  # None: where the action or the command happened.
     anew: bool = False  # Post it even though the key has a message, and move the key to it.
-    sole: bool = False  # With `anew`: the key's old message is edited to point down the chat.
-    final: bool = False  # The key is let go, so that later refreshes edit nothing.
     refresh: bool = False  # Only an edit that nobody waits for: never posted, and sent last.
     alarm: bool = False  # Overtakes the chat's queue.
     pin: bool = False
     to_group: bool = False  # Even when it was asked for in a private chat.
     attachment: Attachment | None = None
+    sole: bool = False  # With `anew`: the key's old message is edited to point down the chat.
+    final: bool = False  # The key is let go, so that later refreshes edit nothing.
 
 
 class Ask(Value):

@@ -29,7 +29,7 @@ class Search:
     session: int | None = None
     scene: int | None = None
     labels: tuple[tuple[str, ...], ...] = ()  # One of each group: `char:7`, `HealthLost`, a tag.
-    words: tuple[str, ...] = ()  # Folded. Found inside reasons, names, posts and wordings.
+    words: tuple[str, ...] = ()  # Folded. Found in reasons, names, posts: see `wordings.py` too.
     numbered: bool = False  # Leave out recorded posts.
     secret: bool = False  # Secret actions alone.
     undoable: bool = False  # Only what stands, and can be undone.
@@ -174,17 +174,16 @@ def _conditions(game_id: str, search: Search) -> list[ColumnElement[bool]]:
         typed = row.terms.like(f"%] %{escaped}%", escape="/")
         forms = (word, *(other for one, other in search.synonyms if one == word))
         # A corrected entry shows the words of its correction.
-        reworded = (row.number + 0).in_(corrected.where(_is_worded(corrections, forms)))
-        conditions.append(or_(typed, in_post, _is_worded(history, forms), reworded))
+        reworded = (row.number + 0).in_(corrected.where(_may_show(corrections, forms)))
+        conditions.append(or_(typed, in_post, _may_show(history, forms), reworded))
     return conditions
 
 
-def _is_worded(table: Table, forms: Iterable[str]) -> ColumnElement[bool]:
-    """Whether the entry with the seq of this table's row has any of these in its wording."""
-    has_one = or_(*(wordings.c.words.contains(form, autoescape=True) for form in forms))
-    return exists().where(
-        wordings.c.game_id == table.c.game_id, wordings.c.seq == table.c.seq, has_one
-    )
+def _may_show(table: Table, forms: Iterable[str]) -> ColumnElement[bool]:
+    """Whether the entry with this row's seq has any of these in its wording, or has no wording."""
+    own = (wordings.c.game_id == table.c.game_id, wordings.c.seq == table.c.seq)
+    lacks = (~wordings.c.words.contains(form, autoescape=True) for form in forms)
+    return ~exists().where(*own, *lacks)
 
 
 async def posts_of(log: GameLog[Any], *actions: Action) -> dict[str, str]:

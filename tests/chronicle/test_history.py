@@ -3,6 +3,7 @@ from unittest.mock import patch
 import pytest
 
 from eventstore.codec import Codec
+from eventstore.schema import wordings
 from tests.chronicle.evenings import PRISON, STAKES, numbers, play, styled
 
 EVENING = """
@@ -228,3 +229,15 @@ async def test_a_corrected_roll_is_told_as_it_stands(table):
     assert entries["№5"].endswith("Не в счёт: №6")
     assert entries["№8"].endswith("✅ Успех\nМалый выигрыш\n✏️ Исправлено поправкой №9")
     assert "2 броска · успехов: 1 из 2" in await table.vera.say("/session итоги")
+
+
+async def test_a_search_words_only_the_entries_that_it_meets(table):
+    async def worded():
+        async with table.logs() as (log,):
+            return len(await log.db.rows(wordings.select()))
+
+    await play(table, PRISON, *["anya: /roll сила"] * 20, "vera: /history Силище")
+    assert await worded() == 11
+    assert numbers(await table.vera.say("/history НПС")) == ["4"]
+    assert await worded() == 24
+    await table.assert_projections_match_the_log()

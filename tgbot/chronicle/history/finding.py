@@ -13,7 +13,7 @@ from domain.game.rolls import RollAdjusted, RollEvent
 from domain.game.visibility import view_action
 from eventstore import history, wordings
 from eventstore.history import Found, Search
-from eventstore.log import GameLog
+from eventstore.log import GameLog, Head
 from eventstore.projections import label_of, typed_words
 from tgbot.chronicle.history.retelling import story, with_posts
 from tgbot.chronicle.history.selection import Selection
@@ -33,71 +33,80 @@ class _Nameless(Stage[Any]):
         return ""
 
 
-async def find(
-    log: GameLog[Any],
-    stage: AnyStage,
-    chosen: Selection,
-    limit: int,
-    *,
-    before: int | None = None,
-    after: int | None = None,
-    numbered: bool = False,
-) -> list[Found]:
-    """The last matches before a seq (or of all), or the first after one. Oldest first."""
-    search = replace(await _search(log, stage, chosen), numbered=numbered)
-    matches: list[Found] = []
-    batch, forward = limit, after is not None
-    while True:
-        found = await history.find(log, search, batch, before=before, after=after)
-        matching = await _matching(log, stage, chosen, search, found)
-        matches = (matches + matching)[:limit] if forward else (matching + matches)[-limit:]
-        if len(matches) == limit or len(found) < batch:
-            return matches
-        before, after = (None, found[-1].seq) if forward else (found[0].seq, None)
-        batch = min(batch * 4, _LARGEST_BATCH)
+class Finder:
+    def __init__(self, log: GameLog[Any], stage: AnyStage, chosen: Selection) -> None:
+        self._log, self._stage, self._chosen = log, stage, chosen
+        search = chosen.search(stage.presenter, stage.viewer)
+        # A wording names a person as a stranger would, since people can be erased.
+        stranger = replace(stage, people={})
+        synonyms = tuple(
+            (word, stranger.member_name(member))
+            for word in search.words
+            for member, person in stage.people.items()
+            if word in fold(person.name)
+        )
+        self._search = replace(search, synonyms=synonyms)
+        self._head: Head[Any] | None = None
+        self._pacer = Pacer()
 
+    async def find(
+        self,
+        limit: int,
+        *,
+        before: int | None = None,
+        after: int | None = None,
+        numbered: bool = False,
+    ) -> list[Found]:
+        """The last matches before a seq (or of all), or the first after one. Oldest first."""
+        search = replace(self._search, numbered=numbered)
+        matches: list[Found] = []
+        batch, forward = limit, after is not None
+        while True:
+            found = await history.find(self._log, search, batch, before=before, after=after)
+            matching = await self._matching(search, found)
+            matches = (matches + matching)[:limit] if forward else (matching + matches)[-limit:]
+            if len(matches) == limit or len(found) < batch:
+                return matches
+            before, after = (None, found[-1].seq) if forward else (found[0].seq, None)
+            batch = min(batch * 4, _LARGEST_BATCH)
 
-async def pages(
-    log: GameLog[Any], stage: AnyStage, chosen: Selection
-) -> AsyncIterator[list[Found]]:
-    """Every match, oldest first."""
-    search = replace(await _search(log, stage, chosen), number=chosen.number)
-    async for page in history.pages(log, search):
-        if matching := await _matching(log, stage, chosen, search, page):
-            yield matching
+    async def pages(self) -> AsyncIterator[list[Found]]:
+        """Every match, oldest first."""
+        search = replace(self._search, number=self._chosen.number)
+        async for page in history.pages(self._log, search):
+            if matching := await self._matching(search, page):
+                yield matching
 
+    async def _matching(self, search: Search, found: list[Found]) -> list[Found]:
+        stage, chosen = self._stage, self._chosen
+        if not found or not (chosen.characters or chosen.kinds or chosen.words):
+            return found
+        if chosen.words:
+            if await self._word(found):
+                ends = {"after": found[0].seq - 1, "before": found[-1].seq + 1}
+                found = await history.find(self._log, search, len(found), **ends)
+            stage = _nameless(await with_posts(self._log, stage, found))
+        return [each for each in found if _matches(each, stage, chosen, search.words)]
 
-async def _search(log: GameLog[Any], stage: AnyStage, chosen: Selection) -> Search:
-    search = chosen.search(stage.presenter, stage.viewer)
-    if not search.words:
-        return search
-    await _word_new_entries(log, stage)
-    # What is kept names a person as a stranger would, since people can be erased.
-    stranger = replace(stage, people={})
-    synonyms = tuple(
-        (word, stranger.member_name(member))
-        for word in search.words
-        for member, person in stage.people.items()
-        if word in fold(person.name)
-    )
-    return replace(search, synonyms=synonyms)
-
-
-async def _word_new_entries(log: GameLog[Any], stage: AnyStage) -> None:
-    """Only a search pays for wording, and each entry is worded once."""
-    stages: list[AnyStage] = []
-    pacer, end = Pacer(), None
-    async for page in history.pages(log, Search(GM), await wordings.last_worded(log)):
+    async def _word(self, found: list[Found]) -> bool:
+        """Keep the words of those that no search has met yet. False if there are none."""
+        missing = await wordings.missing(self._log, [each.seq for each in found])
+        if not missing:
+            return False
         # The game plays on meanwhile, and an entry needs a stage that knows its characters.
-        if end is None or page[-1].last_seq > end:
-            end, game = await log.head()
-            views = (stage_for(stage.presenter, game, each, {}, stage.now) for each in (GM, PUBLIC))
-            stages = list(map(_nameless, views))
+        if self._head is None or self._head.seq < max(missing):
+            self._head = await self._log.head()
+        whole, public = (
+            _nameless(stage_for(self._stage.presenter, self._head.game, each, {}, self._stage.now))
+            for each in (GM, PUBLIC)
+        )
         words = {}
-        for found in page:
-            words[found.seq] = _all_words(found.action, *stages)
-            await pacer.give_way()
-        await wordings.keep(log, words)
+        for each in found:
+            if each.seq in missing:
+                words[each.seq] = _all_words(each.action, whole, public)
+                await self._pacer.give_way()
+        await wordings.keep(self._log, words)
+        return True
 
 
 def _all_words(action: Action, whole: AnyStage, public: AnyStage) -> str:
@@ -119,16 +128,6 @@ def _with_typed(told: str, events: Iterable[Event], stage: AnyStage) -> str:
     searched = stage.presenter.system.searched_fields
     typed = (word for event in events for word in typed_words(event, searched))
     return fold(" ".join((plain(told), *typed)))
-
-
-async def _matching(
-    log: GameLog[Any], stage: AnyStage, chosen: Selection, search: Search, found: list[Found]
-) -> list[Found]:
-    if not (chosen.characters or chosen.kinds or chosen.words):
-        return found
-    if chosen.words:
-        stage = _nameless(await with_posts(log, stage, found))
-    return [each for each in found if _matches(each, stage, chosen, search.words)]
 
 
 def _matches(found: Found, stage: AnyStage, chosen: Selection, words: tuple[str, ...]) -> bool:

@@ -9,7 +9,7 @@ from domain.game.value import without
 from eventstore import history
 from eventstore.history import Found
 from tgbot import markup
-from tgbot.chronicle.history import finding
+from tgbot.chronicle.history.finding import Finder
 from tgbot.chronicle.history.retelling import paragraph, with_posts
 from tgbot.chronicle.history.selection import (
     WORD,
@@ -108,7 +108,7 @@ async def _read_page(
 ) -> Ask:
     """The actions just after a seq, or just before one, or else the latest."""
     log, forward = call.lookup.log, after is not None
-    find = partial(finding.find, log, call.stage, chosen)
+    find = Finder(log, call.stage, chosen).find
     found = await find(ON_A_PAGE + 1, before=before, after=after)
     stage = await with_posts(log, call.stage, found)
     title = markup.clip(dotted("📜 История", chosen.title(stage)), _TITLE_LENGTH)

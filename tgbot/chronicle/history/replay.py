@@ -9,7 +9,7 @@ from eventstore import history
 from eventstore.history import Found, Search
 from eventstore.log import GameLog
 from tgbot import markup
-from tgbot.chronicle.history import finding
+from tgbot.chronicle.history.finding import Finder
 from tgbot.chronicle.history.pages import found_by_number, searching, selection_of
 from tgbot.chronicle.history.retelling import heading_of, retold, with_posts
 from tgbot.chronicle.history.selection import Selection
@@ -74,7 +74,7 @@ async def replay(call: AnyCall) -> Result:
 
 
 async def _first_frame(call: AnyCall, chosen: Selection, after: int | None) -> Result:
-    found = await finding.find(call.lookup.log, call.stage, chosen, 1, after=after, numbered=True)
+    found = await Finder(call.lookup.log, call.stage, chosen).find(1, after=after, numbered=True)
     if not found:
         return Notice(f"В истории такого нет: {chosen.title(call.stage)}.")
     return await _frame(call, found[0])

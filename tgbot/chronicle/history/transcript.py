@@ -7,7 +7,7 @@ from typing import Any
 from domain.game.events import GM, PUBLIC
 from eventstore.log import GameLog
 from eventstore.people import people_of
-from tgbot.chronicle.history import finding
+from tgbot.chronicle.history.finding import Finder
 from tgbot.chronicle.history.replay import stage_after, table_lines
 from tgbot.chronicle.history.retelling import paragraph, with_posts
 from tgbot.chronicle.history.selection import Selection, read_selection
@@ -28,7 +28,7 @@ async def transcript(
     stage = stage_for(presenter, game, PUBLIC if public else GM, people, datetime.now(UTC))
     chosen = _selection(query, stage)
     last = None
-    async for page in finding.pages(log, stage, chosen):
+    async for page in Finder(log, stage, chosen).pages():
         if last is None:
             yield dotted(game_title(stage), chosen.title(stage))
         posted = await with_posts(log, stage, page)

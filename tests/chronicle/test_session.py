@@ -18,7 +18,8 @@ EVENING = """
 async def test_the_end_of_a_session_stops_the_clocks_and_tells_what_it_came_to(table):
     await play(table, PRISON, EVENING)
     await table.wait(minutes=5)
-    closing, recap = (await table.gm.say("/session конец")).messages
+    closing, recap, dice = (await table.gm.say("/session конец")).messages
+    assert "Печать" in dice.text and "Печать" not in closing.text
     assert "Часы остановлены" in closing.text
     heading, moments, outcomes, loose_ends = recap.text.split("\n\n")
     assert heading.endswith("15 действий · 2 броска · успехов: 1 из 2")
@@ -54,7 +55,7 @@ async def test_a_recap_takes_an_adjusted_roll_as_it_ended(table):
 
 
 async def test_starting_the_next_session_sums_up_the_open_one(table):
-    opening, recap = (await play(table, PRISON, "gm: /сессия начать Побег")).messages
+    opening, recap, _ = (await play(table, PRISON, "gm: /сессия начать Побег")).messages
     assert "Сессия 2 открыта · Побег" in opening.text
     assert "Итоги сессии 1" in recap.text
 

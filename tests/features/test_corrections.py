@@ -185,3 +185,34 @@ async def test_an_undo_in_reply_to_a_post_takes_it_out_of_the_record(yard):
     await yard.gm.say("/undo", reply_to=second)
     assert "сердится" not in await yard.anya.say("/history")
     assert await yard.events("HistoryCorrected") == []
+
+
+async def test_the_owner_of_an_undone_secret_is_told_and_nobody_else(yard):
+    anya, borya = yard.anya.private, yard.borya.private
+    for person in (yard.gm.private, borya):
+        await person.say("/start")
+    await anya.say("/secret roll сила подкоп", dice=[37])
+
+    def told(answer, person):
+        return "\n".join(each.text for each in answer.messages if each in person.chat.messages)
+
+    undone = await yard.gm.private.say("/undo С1 не тот бросок")
+    assert "Отменено мастером\nС1 Лом · подкоп" in told(undone, anya)
+    assert "Причина: не тот бросок" in told(undone, anya)
+    restored = await yard.gm.private.tap("Вернуть")
+    assert "Возвращено мастером" in told(restored, anya)
+    assert not any(told(each, who) for each in (undone, restored) for who in (borya, yard.gm))
+
+    await yard.gm.say("/undo 2")
+    along = await yard.gm.tap("Да, отменить всё")
+    assert "С1 Лом · подкоп" in told(along, anya)
+    assert "С1" not in told(along, yard.gm) and not told(along, borya)
+
+
+async def test_an_adjustment_that_rules_again_is_headed_as_a_correction(yard):
+    await yard.gm.say("/check Лом сила")
+    await yard.anya.tap("Бросить", dice=[15])
+    for typed, head in (("/adjust 6 +5", "к №6 · №7"), ("/adjust 6 +10", "к №7 · №8")):
+        adjusted = await yard.gm.say(typed)
+        assert f"✏️ Поправка {head}" in adjusted and "Отменено" not in adjusted
+    assert "= 50 против 50" in adjusted

@@ -13,7 +13,7 @@ from tgbot.engine.deciding import Step
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin, Outgoing, Place
 from tgbot.game.cards import Button, Card
-from tgbot.game.reports import board_refresh, cards_of, popup_of, secret_stub
+from tgbot.game.reports import board_refresh, cards_for_owner, cards_of, popup_of, secret_stub
 from tgbot.game.russian import lines
 from tgbot.game.stage import Report, stage_for
 from tgbot.game.waiting_card import waiting_refresh
@@ -61,7 +61,8 @@ class Announcement:
     username: str  # The bot's.
 
     def messages(self) -> Iterator[Outgoing]:
-        return self._confided() if self.step.action.secret else self._announced()
+        yield from self._confided() if self.step.action.secret else self._announced()
+        yield from self._to_owners_of_secrets()
 
     def popup(self) -> str:
         own = self._report(self.game.viewer(self.step.action.by))
@@ -116,6 +117,22 @@ class Announcement:
             yield Outgoing(secret_stub(action), self.origin.place, PUBLIC)
         for person in self._reachable(action.by, action.confidant, *gms):
             yield from self._in_private(person, self._cards(self.game.viewer(person.member)))
+
+    def _to_owners_of_secrets(self) -> Iterator[Outgoing]:
+        """With no invitation in the group for one who cannot be reached: that would tell of it."""
+        _, action, after, past = self.step
+        numbers = set(corrected_by([action]))
+        secrets = [each for each in past if each.secret and each.number in numbers]
+        for person in self._reachable(*(each.confidant for each in secrets)):
+            chat, viewer = Place(person.user_id or 0), self.game.viewer(person.member)
+            if viewer.gm and (action.secret or chat == self.origin.place):
+                continue  # They have had the whole card.
+            stage = stage_for(self.game.presenter, after, viewer, self.game.people, action.at)
+            theirs = (each for each in secrets if each.confidant == person.member)
+            seen = [own for each in theirs if (own := view_action(after, each, viewer))]
+            yield from (
+                Outgoing(card, chat, viewer) for card in cards_for_owner(action, seen, stage)
+            )
 
     def _reachable(self, *members: int | None) -> Iterator[Person]:
         for member in dict.fromkeys(members):

@@ -13,7 +13,7 @@ from tgbot.engine.origin import Origin, Outcome, Outgoing, Place, answer
 from tgbot.engine.privacy import WouldShow, scene_for
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Job, Performance, ask_before_showing
+from tgbot.game.cards import Card, Job, Performance, ask_before_showing
 
 
 async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
@@ -55,7 +55,12 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     # Render.
     news = [Announcement(work.loaded, step, origin, plan.quotes, lookup.username) for step in steps]
     messages = (*(message for each in news for message in each.messages()), *cards)
-    return Outcome(messages, news[0].popup() if news and origin.pressed else "")
+    popup = news[0].popup() if news and origin.pressed else ""
+    return Outcome(tuple(sorted(messages, key=_is_postscript)), popup)
+
+
+def _is_postscript(message: Outgoing) -> bool:
+    return isinstance(message.content, Card) and message.content.postscript
 
 
 async def _cards(

@@ -70,6 +70,7 @@ class Card(Value):
     attachment: Attachment | None = None
     sole: bool = False  # With `anew`: the key's old message is edited to point down the chat.
     final: bool = False  # The key is let go, so that later refreshes edit nothing.
+    postscript: bool = False  # Posted after all else that the command has to say.
 
 
 class Ask(Value):

@@ -1,15 +1,16 @@
 """The cards that follow an action: its own, and edits to those that are open."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from domain.game.events import Action
+from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, replaced_by, undone_by
 from domain.game.posts import NoteAdded
 from domain.game.requests import RequestAnswered, RollRequested
 from domain.game.rolls import RollMade, rolls_of
-from domain.game.sessions import SessionStarted
+from domain.game.sessions import SessionEnded, SessionStarted
 from domain.game.state import Request
 from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button, Card
@@ -58,6 +59,19 @@ def undone_in(report: Report[Any]) -> list[Action]:
     """The actions that this one takes back, as far as their cards are to be marked."""
     numbers = undone_by([report.action])
     return [each for each in report.corrected[-_MOST_MARKED:] if each.number in numbers]
+
+
+def cards_for_owner(whole: Action, secrets: Sequence[Action], stage: AnyStage) -> list[Card]:
+    """What the owner of these secrets learns of the action that undid or restored them."""
+    own, gone = [each.number for each in secrets], undone_by([whole])
+    is_known = not whole.secret or stage.viewer.knows_secrets_of(whole.confidant)
+    correction = HistoryCorrected(
+        undone=tuple(number for number in own if number in gone),
+        restored=tuple(number for number in own if number not in gone),
+        reason="".join(each.reason for each in whole.all(HistoryCorrected)) * is_known,
+    )
+    report = Report(replace(whole, number=0, events=(correction,)), stage, stage, tuple(secrets))
+    return [*(Card(card.text) for card in ordinary_cards(report)), *_corrected_cards(report)]
 
 
 def _action_key(action: Action) -> str:
@@ -138,6 +152,8 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     on_its_card = all(isinstance(event, _ON_THE_REQUEST_CARD) for event in action.events)
     if about_request and on_its_card and not _completed_requests(report):
         return []
+    if action.first(SessionEnded):
+        return _with_dice_apart(action, stage)
     card = action_card(action, stage)
     if correction := action.first(HistoryCorrected):
         return [replace(card, text=_with_corrected(card.text, correction, report))]
@@ -153,6 +169,14 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
         called = ", ".join([*players, stage.mention_gms()])
         return [replace(card, text=lines(card.text, f"🔔 {called}"))]
     return [card]
+
+
+def _with_dice_apart(action: Action, stage: AnyStage) -> list[Card]:
+    """The recap matters more to the table than the proof of its dice, and so comes first."""
+    dice = tuple(each for each in action.events if isinstance(each, DiceRevealed | DiceCommitted))
+    rest = tuple(each for each in action.events if each not in dice)
+    proof = action_card(replace(action, number=0, events=dice), stage)
+    return [action_card(replace(action, events=rest), stage), replace(proof, postscript=True)]
 
 
 def _time_left(skip: TimeSkipped, stage: AnyStage) -> list[str]:

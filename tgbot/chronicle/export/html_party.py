@@ -8,6 +8,7 @@ from domain.game.rolls import RollMade
 from domain.game.state import World
 from tgbot.chronicle.export.html_plots import DicePlot, TrackPlot
 from tgbot.chronicle.export.story import Beat
+from tgbot.chronicle.history.stats import caster_of
 from tgbot.game.party import sheet_body
 from tgbot.game.stage import AnyStage
 from tgbot.markup import plain
@@ -36,8 +37,8 @@ class Party:
         for roll in (event.roll for event in beat.action.all(RollMade)):
             # As in `/stats`, no undo takes a die back.
             for die in roll.dice:
-                if roll.character and die.sides == 100:
-                    self.dice[roll.character].add(die.face)
+                if die.sides == 100 and (caster := caster_of(roll)):
+                    self.dice[caster].add(die.face)
         if not beat.standing.undoer:
             self._unplotted.update(beat.action.characters)
         world, last, self._last = beat.stage.world, self._last, beat.stage

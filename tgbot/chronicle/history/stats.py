@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 from cachetools import LRUCache
 
-from domain.game.roll import AMOUNT
+from domain.game.roll import AMOUNT, Roll
 from domain.game.rolls import RollMade
 from domain.game.visibility import view_action
 from eventstore import history
@@ -101,11 +101,16 @@ async def _gather(call: AnyCall, chosen: Selection) -> dict[Caster, Sample]:
         count.seq = page[-1].seq
         seen = (view_action(stage.game, found.action, stage.viewer) for found in page)
         for roll in (event.roll for each in seen if each for event in each.all(RollMade)):
-            caster = None if roll.purpose == AMOUNT else roll.whose  # An amount is the GM's.
+            caster = caster_of(roll)
             if not chosen.characters or caster in chosen.characters:
                 for die in roll.dice:
                     count.faces[caster, die.sides][die.face] += 1
     return {caster: Sample(caster[1], counts) for caster, counts in count.faces.items()}
+
+
+def caster_of(roll: Roll) -> int | None:
+    """The character whose luck it counts to. An amount is the GM's roll."""
+    return None if roll.purpose == AMOUNT else roll.whose
 
 
 def _precedence(stage: AnyStage, caster: Caster, sample: Sample) -> tuple[bool, bool, int]:

@@ -1,5 +1,7 @@
 """A group takes 20 messages and edits a minute. The `busy` fixture fails a test on any 429."""
 
+import re
+
 import pytest
 
 from tests.transport.scenes import DYING_SECONDS, reasons, rolls, said, seat_lom
@@ -151,3 +153,16 @@ async def test_a_backlog_after_an_outage_is_not_taken_for_a_flood(busy):
         busy.clock.advance(3)
     await busy.start()
     assert len(await rolls(busy)) == 45
+
+
+async def test_undoing_one_of_merged_cards_leaves_its_neighbours_alone(busy):
+    await busy.pass_time(60, hops=6)
+    for n in range(20):
+        busy.anya.post(f"/roll сила метка{n}я")
+    await busy.pass_time(60, hops=12)
+    (merged,) = said(busy.chat, "метка19я")
+    was = merged.text
+    first, *others = re.findall(r"№[0-9]+", was)
+    await busy.gm.say(f"/undo {first}")
+    await busy.pass_time(60, hops=6)
+    assert others and merged.text == was and said(busy.chat, "Отменено мастером")

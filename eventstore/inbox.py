@@ -1,5 +1,6 @@
 """Updates that wait to be handled, and the keys of those that were. Both are opaque here."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select
@@ -16,9 +17,25 @@ def keep_input(write: Write, key: str, place: int, payload: str) -> None:
     write.kept[key] = {"key": key, "place": place, "payload": payload}
 
 
-def claim_input(write: Write, key: str, now: datetime) -> None:
-    write.claimed[key] = {"key": key, "at": to_stamp(now)}
+def claim_input(write: Write, key: str, now: datetime, rolled_in: str | None = None) -> None:
+    write.claimed[key] = {"key": key, "at": to_stamp(now), "rolled_in": rolled_in}
     write.released.add(key)
+
+
+def part_key(key: str, part: int) -> str:
+    """To claim a part of an input that is not its last. The input stays in the inbox."""
+    return f"{key}#{part}"
+
+
+async def parts_done(db: Database) -> Counter[str]:
+    rows = await db.rows(select(handled.c.key).where(handled.c.key.contains("#")))
+    return Counter(row.key.partition("#")[0] for row in rows)
+
+
+async def may_have_rolled(db: Database, message: str, sent: datetime, now: datetime) -> bool:
+    """Of a message so old that its claim may have expired, this is taken to be so."""
+    query = select(handled.c.key).where(handled.c.rolled_in == message).limit(1)
+    return now - sent > _HANDLED_FOR or await db.row(query) is not None
 
 
 async def waiting_inputs(db: Database) -> list[tuple[int, str]]:

@@ -192,6 +192,7 @@ handled = Table(
     metadata,
     Column("key", Text, primary_key=True),
     Column("at", BigInteger, nullable=False),
+    Column("rolled_in", Text),  # «chat:message», so that an edit cannot get it a second roll.
 )
 
 outbox = Table(

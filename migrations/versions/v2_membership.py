@@ -1,4 +1,4 @@
-"""Who has left or been barred, the group's title, and secrets that could not be delivered."""
+"""Who has left or been barred, a group's title, undelivered secrets, and messages that rolled."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,7 +6,12 @@ from alembic import op
 revision = "2"
 down_revision = "1"
 
-_COLUMNS = (("members", "absent"), ("members", "barred"), ("games", "chat_title"))
+_COLUMNS = (
+    ("members", "absent"),
+    ("members", "barred"),
+    ("games", "chat_title"),
+    ("handled", "rolled_in"),
+)
 
 
 def upgrade() -> None:
@@ -15,6 +20,7 @@ def upgrade() -> None:
             "members", sa.Column(flag, sa.Boolean, nullable=False, server_default=sa.false())
         )
     op.add_column("games", sa.Column("chat_title", sa.Text, nullable=False, server_default=""))
+    op.add_column("handled", sa.Column("rolled_in", sa.Text))
     op.create_table(
         "unread",
         sa.Column("game_id", sa.Text, primary_key=True),

@@ -49,7 +49,7 @@ async def test_markup_in_a_name_is_shown_as_typed(table):
     assert "</a><i>Гоша &amp;" in await player.say("/d100")
     await table.gm.say("/newgame тюрячка")
     assert name in await player.say(f"/char {name}, работяга")
-    assert name in await player.say("/roll сила <script> d20<10")
+    assert name in await player.say("/roll сила — <script> d20<10")
     assert name in await table.gm.say("/party")
 
 

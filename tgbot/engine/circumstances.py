@@ -9,9 +9,11 @@ from eventstore.schema import to_stamp
 from tgbot.engine.callbacks import Tap
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply, Sender, Upload
+from tgbot.parsing.posts import Stretch
 from tgbot.parsing.text import clean
 
 _ACTION_NUMBER = re.compile(r" · ([№С])(\d{1,9})$", re.MULTILINE)
+_QUOTES = ("blockquote", "expandable_blockquote", "code", "pre")
 # A message's date is in whole seconds, and by Telegram's clock.
 _DATE_SLACK = 2 * 10**6
 
@@ -23,6 +25,17 @@ def sender_of(user: User) -> Sender:
 
 def text_of(message: Message) -> str:
     return clean(message.text or message.caption or "")
+
+
+def text_and_quotes(message: Message) -> tuple[str, list[Stretch]]:
+    """With the stretches of the text that are marked as a quote or as code."""
+    units = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
+
+    def place(offset: int) -> int:
+        return len(clean(units[: offset * 2].decode("utf-16-le", "surrogatepass")))
+
+    quotes = (e for e in message.entities or message.caption_entities or () if e.type in _QUOTES)
+    return text_of(message), [(place(e.offset), place(e.offset + e.length)) for e in quotes]
 
 
 def replied_to(message: Message) -> Message | None:

@@ -42,6 +42,7 @@ _KEYS_REMEMBERED = 5000
 _MOST_WAITING = 5000
 
 _FAILED = "Не получилось обработать это сообщение. В игре ничего не изменилось."
+_FAILED_MIDWAY = "Не получилось обработать это сообщение до конца. Сделано то, на что я ответил."
 _UNREADABLE = (
     "Журнал этой игры записан более новой версией бота, и я не могу его прочесть ({}). "
     "Игра цела: попросите владельца бота обновить его."
@@ -82,9 +83,12 @@ class Engine:
         filter.recorded_scenes = await games.recorded_scenes(db)
         filter.allowed_chats |= await games.upgrades_of(db, filter.allowed_chats)
         self._seen.update(dict.fromkeys(await inbox.lately_handled(db, _KEYS_REMEMBERED // 2)))
-        for place, payload in await inbox.waiting_inputs(db):
+        waiting = await inbox.waiting_inputs(db)
+        parts_done = await inbox.parts_done(db) if waiting else {}
+        for place, payload in waiting:
             self._places = count(place + 1)
-            self._take(read_input(json.loads(payload)))
+            input = read_input(json.loads(payload))
+            self._take(input, parts_done.get(input.key, 0))
 
     async def accept(self, updates: Sequence[Json]) -> None:
         """Start on these updates, and return once they are stored."""
@@ -114,30 +118,33 @@ class Engine:
     def follow_upgrade(self, old: int, new: int) -> None:
         self._in_lane(new, partial(self._commit, partial(routes.follow_upgrade, old=old, new=new)))
 
-    def _take(self, input: Input) -> None:
+    def _take(self, input: Input, part: int = 0) -> None:
         self._seen[input.key] = None
         if input.upgrade:
             self._delivery.upgrades.note(*input.upgrade)
-        self._in_lane(input.chat, partial(self._handle, input))
+        self._in_lane(input.chat, partial(self._handle, input, part))
 
-    def _in_lane(self, chat: int, job: Callable[[], Awaitable[None]]) -> None:
+    def _in_lane(self, chat: int, job: Callable[[], Awaitable[object]]) -> None:
         self._lanes.run(self._delivery.upgrades.first_id(chat), job)
 
-    async def _handle(self, input: Input) -> None:
+    async def _handle(self, input: Input, part: int) -> None:
         try:
             with self._timer.time():
-                await self._commit(partial(routes.route, input), input)
+                while not await self._commit(partial(routes.route, input), input, part):
+                    part += 1
         except StorageError:
             raise
         except Exception as error:
-            await self._set_aside(input, error)
+            await self._set_aside(input, part, error)
 
-    async def _commit(self, task: Task, input: Input | None = None) -> None:
+    async def _commit(self, task: Task, input: Input | None = None, part: int = 0) -> bool:
+        """False if the input has another part."""
         services = self._services
-        async with UnitOfWork(services) as work:
+        async with UnitOfWork(services, part) as work:
             await task(work)
             if input:
-                inbox.claim_input(work.write, input.key, services.clock.now())
+                key = input.key if work.is_last_part else inbox.part_key(input.key, part)
+                inbox.claim_input(work.write, key, services.clock.now(), work.rolled_in)
             letters = self._delivery.stage(work.write, work.letters)
             try:
                 await self._committer.submit(work.write)
@@ -149,6 +156,7 @@ class Engine:
         if input and (press := input.update.get("callback_query")):
             self._popups += 1
             self._tasks.create_task(self._pop_up(press.get("id"), work))
+        return work.is_last_part
 
     async def _pop_up(self, press_id: str, work: UnitOfWork) -> None:
         # It has expired by the time a retry could help.
@@ -158,13 +166,15 @@ class Engine:
             )
         self._popups -= 1
 
-    async def _set_aside(self, input: Input, error: Exception) -> None:
+    async def _set_aside(self, input: Input, part: int, error: Exception) -> None:
         if await inbox.was_handled(self._services.db, input.key):
             await self._committer.submit(Write(released={input.key}))
             return
         self._set_aside_count.inc()
         log.error("Set aside update %s", input.key, exc_info=error)
         text = _UNREADABLE.format(error) if isinstance(error, UnknownEvent) else _FAILED
+        if part:
+            text = _FAILED_MIDWAY
 
         async def apologise(work: UnitOfWork) -> None:
             origin = Origin(Place(input.chat, input.scene), pressed=input.kind != "message")

@@ -14,7 +14,7 @@ class Lanes:
     def chats(self) -> Iterable[int]:
         return self._last.keys()
 
-    def run(self, chat: int, job: Callable[[], Awaitable[None]]) -> None:
+    def run(self, chat: int, job: Callable[[], Awaitable[object]]) -> None:
         self.jobs += 1
         self._last[chat] = self._tasks.create_task(self._after(self._last.get(chat), chat, job))
 
@@ -24,7 +24,7 @@ class Lanes:
             await asyncio.wait(last)
 
     async def _after(
-        self, previous: asyncio.Task[None] | None, chat: int, job: Callable[[], Awaitable[None]]
+        self, previous: asyncio.Task[None] | None, chat: int, job: Callable[[], Awaitable[object]]
     ) -> None:
         if previous:
             await previous

@@ -1,28 +1,32 @@
-"""Typed messages: commands, answers to prompts, a GM's replies to cards, and recorded posts."""
+"""Typed messages: commands, rolls in posts, answers to prompts, and a GM's replies to cards."""
 
-from datetime import timedelta
-from typing import NamedTuple
+from functools import partial
 
 from aiogram.types import Message
 
 from domain.game.events import PUBLIC
-from eventstore import questions
+from eventstore import inbox, people
 from eventstore.questions import Question
-from tgbot.engine import circumstances
+from tgbot.engine import circumstances, prompts
 from tgbot.engine.access import current_game, note_speaker, open_games
-from tgbot.engine.circumstances import game_key_on, is_ours, replied_to, reply_of, text_of
+from tgbot.engine.circumstances import game_key_on, replied_to, reply_of, sender_of
 from tgbot.engine.execute import execute
-from tgbot.engine.origin import Origin, Outcome, Place, answer, refusal
-from tgbot.engine.sending import PROMPT_SIGN, Options, end_prompts, send
+from tgbot.engine.origin import Origin, Place, answer, refusal
+from tgbot.engine.sending import send
 from tgbot.engine.throttle import COMMANDS_A_MINUTE, OVERLOADED, Allowance
+from tgbot.engine.together import AND_THEN, execute_all, naming
 from tgbot.engine.unit_of_work import UnitOfWork
-from tgbot.game.cards import Ask, Button, Prompt
-from tgbot.parsing.invocation import Invocation, find_command
+from tgbot.game.cards import Ask, Button
+from tgbot.game.posts import MOST_COMMANDS, Post, PostReader, Typed
+from tgbot.game.russian import listed
+from tgbot.parsing.errors import quote
+from tgbot.parsing.invocation import Invocation
+from tgbot.parsing.posts import Spot, Where, spots_in
 from tgbot.parsing.text import clean
 from tgbot.transport.letters import Removal
 
-_PRIVATE_PROMPT_LASTS = timedelta(hours=1)
 _TOO_FAST = f"Больше {COMMANDS_A_MINUTE} команд в минуту я не принимаю. Подождите немного."
+_TOO_MANY = f"В одном сообщении — не больше {MOST_COMMANDS} бросков и команд. Я не сделал ничего."
 _WHO = "Вы пишете анонимно, а мне нужно знать, кто вы. Нажмите кнопку, и я выполню команду."
 _NOT_SERVED = (
     "Этот бот играет только в группах, которые выбрал его владелец. Если вы из такой группы, "
@@ -30,57 +34,78 @@ _NOT_SERVED = (
 )
 
 
-class Typed(NamedTuple):
-    line: str = ""  # The command line that the message amounts to.
-    prose: str = ""
-    prompt: Question | None = None  # The one that it answers.
-
-
 async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
-    typed, author = await _read(message, place, work), message.sender_chat or message.from_user
+    """A message of several commands comes here once for each: `work.part` says which."""
+    author = message.sender_chat or message.from_user
     if author is None or message.is_automatic_forward:
         return
-    origin, services = Origin(place, message=message.message_id), work.services
+    post, prompt = await _read(message, place, work)
+    parts, origin, services = post.parts(), Origin(place, message=message.message_id), work.services
     # In a private chat every message is answered, so every one counts.
-    if typed.line or place.private:
+    if parts or place.private:
         allowance = services.throttle.command(author.id, message.date)
         if allowance is Allowance.JUST_SPENT:
             await send(refusal(origin, _TOO_FAST), origin, work)
         if allowance is not Allowance.GRANTED:
             return
+    if post.rolls:
+        work.rolled_in = _address(message)
+    if len(post.commands) > MOST_COMMANDS:
+        await send(refusal(origin, _TOO_MANY), origin, work)
+        parts = []
+    lines = parts[work.part] if work.part < len(parts) else []
+    work.is_last_part = work.part + 1 >= len(parts)
     if message.sender_chat:
-        if typed.line:
-            await _ask_who(message, place, typed.line, work)
+        await _ask_who(message, place, lines, work)
     elif not services.filter.serves(place.chat) and not await services.seats_of(author.id):
         await send(refusal(origin, _NOT_SERVED), origin, work)
     else:
-        if work.game and not place.private:
-            note_speaker(work, author.id, clean(message.chat.title or ""))
-        await _answer(message, _origin_of(message, place, typed, work), typed, work)
+        origin = _origin_of(message, place, prompt, work)
+        if work.part == 0 and (not post.commands or post.has_prose):
+            await _take_prose(message, origin, post, work)
+        if lines:
+            await _run(message, origin, lines, prompt, work)
 
 
-async def _read(message: Message, place: Place, work: UnitOfWork) -> Typed:
-    """Loads the game that the message is about."""
-    text, forwarded = text_of(message), message.forward_origin
-    command = None if forwarded else find_command(text, work.services.filter.username)
+async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
+    """A recorded post follows its edits. Nothing is ever run by one."""
+    post, _ = await _read(message, place, work)
+    if work.game and not place.private:
+        people.edit_post(work.write, work.game.record.id, message.message_id, post.text)
+    rolls, address = post.rolls[:MOST_COMMANDS], _address(message)
+    if not rolls or not post.has_prose or message.sender_chat or not message.from_user:
+        return
+    if await inbox.may_have_rolled(
+        work.services.db, address, message.date, work.services.clock.now()
+    ):
+        return
+    work.rolled_in, origin = address, _origin_of(message, place, None, work)
+    added = listed(quote(post.text[each.start : each.end]) for each in rolls)
+    button = Button("Бросить", AND_THEN.join(each.line for each in rolls), "primary")
+    ask = Ask(f"{origin.sender.name}, правка кубиков не бросает. Бросить {added}?", ((button,),))
+    await send(answer(origin, ask, PUBLIC), origin, work)
+
+
+async def _read(message: Message, place: Place, work: UnitOfWork) -> tuple[Post, Question | None]:
+    """Loads the game that the message is about. Gives the prompt too, if it answers one."""
+    (text, quoted), services = circumstances.text_and_quotes(message), work.services
+    spots = [] if message.forward_origin else spots_in(text, services.filter.username, quoted)
+    opening = [spot for spot in spots[:1] if spot.where is Where.OPENING]
     prompt = None
-    if not forwarded and not (command and place.private):
-        prompt = await _prompt_answered(message, place, work)
-    game = await _game_meant(message, command, prompt, place, work)
-    await work.load(game)
-    if command and (line := _line_of(command, place, work)):
-        return Typed(line, command.post)
-    if prompt and prompt.game_id == game:
-        return Typed(f"{Options.model_validate_json(prompt.body).lines[0]} {text}", prompt=prompt)
-    return Typed(prose=text)
+    if not message.forward_origin and not (opening and place.private):
+        prompt = await prompts.answered_by(message, place, work)
+    game_id = await _game_meant(message, opening, prompt, place, work)
+    game = await work.load(game_id)
+    presenter = game.presenter.for_game(game.head.game.world) if game else None
+    reader = PostReader(services.catalogue, presenter, partial(_unknown, place))
+    post = reader.read(text, spots, keeps_prose=place in services.filter.recorded_scenes)
+    if not prompt or prompt.game_id != game_id or (opening and post.commands):
+        return post, None
+    return Post(text, [Typed(f"{prompts.line_of(prompt)} {text}", 0, len(text))]), prompt
 
 
 async def _game_meant(
-    message: Message,
-    command: Invocation | None,
-    prompt: Question | None,
-    place: Place,
-    work: UnitOfWork,
+    message: Message, opening: list[Spot], prompt: Question | None, place: Place, work: UnitOfWork
 ) -> str | None:
     """In private, a prompt, a card that is replied to and a link from the group each name one."""
     if not place.private:
@@ -89,90 +114,77 @@ async def _game_meant(
         return prompt.game_id
     if key := game_key_on(replied_to(message)):
         return await current_game(place, work, key)
-    link = command.args if command and command.name == "start" else None
+    link = next((spot.command.args for spot in opening if spot.command.name == "start"), None)
     return (link and await current_game(place, work, link)) or await current_game(place, work)
 
 
-def _line_of(command: Invocation, place: Place, work: UnitOfWork) -> str:
+def _unknown(place: Place, command: Invocation) -> str:
     """Empty for a command that may be another bot's."""
-    presenter = work.game and work.game.presenter.for_game(work.game.head.game.world)
-    return work.services.catalogue.typed_names(presenter).line_for(command, private=place.private)
+    return f"unknown {command.name}" if command.addressed or place.private else ""
 
 
-def _origin_of(message: Message, place: Place, typed: Typed, work: UnitOfWork) -> Origin:
+def _origin_of(message: Message, place: Place, prompt: Question | None, work: UnitOfWork) -> Origin:
     assert message.from_user
+    title = clean(message.chat.title or "")
+    if work.game and not place.private:
+        note_speaker(work, message.from_user.id, title)
     return Origin(
         place,
-        circumstances.sender_of(message.from_user),
+        sender_of(message.from_user),
         work.game.record.id if work.game else None,
         message.message_id,
-        prompted=typed.prompt is not None,
+        prompted=prompt is not None,
         reply=reply_of(message, work),
         upload=circumstances.upload_of(message),
         mentioned=circumstances.mentioned_in(message, work),
-        chat_title=clean(message.chat.title or ""),
+        chat_title=title,
     )
 
 
-async def _answer(message: Message, origin: Origin, typed: Typed, work: UnitOfWork) -> None:
-    line, prose, prompt = typed
-    if not line and (line := _implied_line(message, origin, prose, work)):
-        prose = ""
-    if prose and work.game and origin.place in work.services.filter.recorded_scenes:
-        await execute(origin, f"recordpost {prose}", work)  # It is never answered.
-    if not line:
-        return
-    outcome: Outcome = refusal(origin, OVERLOADED)
+async def _take_prose(message: Message, origin: Origin, post: Post, work: UnitOfWork) -> None:
+    if line := _implied_line(message, origin, post, work):
+        await _run(message, origin, [line], None, work)
+    elif work.game and origin.place in work.services.filter.recorded_scenes:
+        await execute(origin, f"recordpost {post.text}", work)  # It is never answered.
+
+
+def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork) -> str:
+    """What a message that is no command and answers no prompt still asks of us."""
+    private = origin.place.private
+    if message.forward_origin or post.commands or (post.text.startswith("/") and not private):
+        return ""
+    if origin.reply.numbers and work.loaded.is_gm(origin.sender.user_id):
+        return f"consequence {origin.reply.numbers[0]} {post.text}"
+    if prompts.is_prompt(replied_to(message), work):
+        return "staleprompt"
+    return "start" if private else ""
+
+
+async def _run(
+    message: Message, origin: Origin, lines: list[str], prompt: Question | None, work: UnitOfWork
+) -> None:
+    outcome = refusal(origin, OVERLOADED)
     if not work.overloaded(origin.place):
-        outcome = await execute(origin, line, work)
-    if prompt and outcome.refused:
-        await send(_asked_again(outcome, prompt), origin, work)
+        outcome = await execute_all(origin, lines, work)
+    if outcome.refused and prompt:
+        await send(prompts.asked_again(outcome, prompt), origin, work)
         return
-    await end_prompts(origin.place, work, prompt)
+    if outcome.refused and (work.part or not work.is_last_part):
+        outcome = outcome._replace(messages=(naming(outcome.messages[0], lines[0]),))
+    await prompts.end(origin.place, work, prompt)
     await send(outcome, origin, work)
     if prompt and (replied := replied_to(message)):
         work.letters.append(Removal(origin.place.chat, replied.message_id))
 
 
-def _asked_again(refused: Outcome, prompt: Question) -> Outcome:
-    """People reply to the latest message, so the refusal is itself the prompt once more."""
-    (notice,), line = refused.messages, Options.model_validate_json(prompt.body).lines[0]
-    again = Prompt(f"{notice.content.text}\nОтветьте ещё раз или наберите другую команду.", line)
-    return Outcome((notice._replace(content=again),))
-
-
-def _implied_line(message: Message, origin: Origin, text: str, work: UnitOfWork) -> str:
-    """What a message that is no command and answers no prompt still asks of us."""
-    if message.forward_origin or (text.startswith("/") and not origin.place.private):
-        return ""
-    if origin.reply.numbers and work.loaded.is_gm(origin.sender.user_id):
-        return f"consequence {origin.reply.numbers[0]} {text}"
-    if _is_prompt(replied_to(message), work):
-        return "staleprompt"
-    return "start" if origin.place.private else ""
-
-
-def _is_prompt(message: Message | None, work: UnitOfWork) -> bool:
-    return bool(message and is_ours(message, work) and text_of(message).startswith(PROMPT_SIGN))
-
-
-async def _prompt_answered(message: Message, place: Place, work: UnitOfWork) -> Question | None:
-    """Found by its text, since a quick reply can come before we learn the prompt's message id."""
-    replied, author = replied_to(message), message.from_user
-    # In a private chat the latest prompt can be answered without replying to it.
-    if not _is_prompt(replied, work) and (replied or not place.private):
-        return None
-    since = message.date - _PRIVATE_PROMPT_LASTS if place.private else None
-    for prompt in await questions.prompts_in(work.services.db, place.chat, since):
-        theirs = message.sender_chat or (author and author.id == prompt.user_id)
-        if theirs and (replied is None or prompt.prompt == replied.text):
-            return prompt
-    return None
-
-
-async def _ask_who(message: Message, place: Place, line: str, work: UnitOfWork) -> None:
+async def _ask_who(message: Message, place: Place, lines: list[str], work: UnitOfWork) -> None:
     """Anonymous admins and channels share one sender id, but a tap comes from a real account."""
-    is_admin = message.sender_chat is not None and message.sender_chat.id == message.chat.id
-    ask = Ask(_WHO, ((Button("Это я", line, "primary"),),), admins_only=is_admin)
-    origin = Origin(place, reply=reply_of(message, work))
-    await send(answer(origin, ask, PUBLIC), origin, work)
+    if lines and message.sender_chat:
+        button = Button("Это я", AND_THEN.join(lines), "primary")
+        ask = Ask(_WHO, ((button,),), admins_only=message.sender_chat.id == message.chat.id)
+        origin = Origin(place, reply=reply_of(message, work))
+        await send(answer(origin, ask, PUBLIC), origin, work)
+
+
+def _address(message: Message) -> str:
+    return f"{message.chat.id}:{message.message_id}"

@@ -6,10 +6,9 @@ from aiogram import Router
 from aiogram.types import CallbackQuery, ChatMemberUpdated, Message
 
 from domain.game.events import PUBLIC
-from eventstore import games, people, questions
+from eventstore import games, questions
 from tgbot.engine import messages, taps
 from tgbot.engine.access import note_membership
-from tgbot.engine.circumstances import text_of
 from tgbot.engine.effects import set_menu
 from tgbot.engine.origin import Origin, Place, answer
 from tgbot.engine.sending import send
@@ -35,7 +34,7 @@ def _router() -> Router:
     router.message.register(on_upgrade, is_upgrade)
     router.message.register(on_comings_and_goings, is_coming_or_going)
     router.message.register(messages.on_message)
-    router.edited_message.register(on_edit)
+    router.edited_message.register(messages.on_edit)
     router.callback_query.register(taps.on_tap)
     router.my_chat_member.register(on_own_membership)
     router.chat_member.register(on_membership)
@@ -112,9 +111,3 @@ async def _greet(place: Place, work: UnitOfWork) -> None:
         hears = await hears_everything(services.bot, record.id)
         card = greeting(services.catalogue, record.game_id is not None, hears)
         await send(answer(origin, card, PUBLIC), origin, work)
-
-
-async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
-    """Only a recorded post follows its edits. A command is never run again."""
-    if game_id := (await work.services.cache.chat(place.chat)).game_id:
-        people.edit_post(work.write, game_id, message.message_id, text_of(message))

@@ -6,13 +6,14 @@ from aiogram.types import CallbackQuery
 
 from eventstore import questions
 from eventstore.questions import Question
+from tgbot.engine import prompts
 from tgbot.engine.access import GONE, current_game, is_gone, open_games
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
 from tgbot.engine.circumstances import sender_of
-from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Outcome, Place, refusal
-from tgbot.engine.sending import Options, end_prompts, replace_menu, send
+from tgbot.engine.sending import Options, replace_menu, send
 from tgbot.engine.throttle import OVERLOADED
+from tgbot.engine.together import AND_THEN, execute_all
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply
 from tgbot.parsing.text import clean
@@ -65,8 +66,8 @@ async def _run(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
         return refusal(origin, GONE)
     if work.overloaded(origin.place):
         return refusal(origin, OVERLOADED)
-    outcome = await execute(origin, line, work)
-    await end_prompts(origin.place, work)
+    outcome = await execute_all(origin, line.split(AND_THEN), work)
+    await prompts.end(origin.place, work)
     return outcome
 
 

@@ -21,9 +21,12 @@ from tgbot.transport.letters import Letter
 class UnitOfWork(AsyncExitStack):
     """Holds its game's lock until it is closed."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, part: int = 0) -> None:
         super().__init__()
         self.services = services
+        # Each command of a message is committed before the next, which may read the log.
+        self.part, self.is_last_part = part, True
+        self.rolled_in: str | None = None  # The message, if it held a roll.
         self.write = Write()
         self.letters: list[Letter] = []
         self.popup, self.popup_stays = "", False

@@ -26,6 +26,8 @@ class Verb(Value):
     open_to_all: Callable[[Any], bool] = lambda _: False
     literal: bool = False  # Its words are a query, in which «тайно» is a word like any other.
     track: bool = False  # It moves a number by `read_order`, and may share a line: «Рик -2, пс -1».
+    rolls: bool = False  # Like `roll`, it may stand inside a post.
+    takes_text: bool = False  # Like `char`, it takes all the lines below it, as they are.
 
     @property
     def name(self) -> str:
@@ -44,6 +46,8 @@ def verb(
     open_to_all: Callable[[Any], bool] = lambda _: False,
     literal: bool = False,
     track: bool = False,
+    rolls: bool = False,
+    takes_text: bool = False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
@@ -60,6 +64,8 @@ def verb(
         open_to_all,
         literal,
         track,
+        rolls,
+        takes_text,
     )
 
 

@@ -35,6 +35,7 @@ _BARE_AGAINST = re.compile(f"{AGAINST}$")
     "характеристикой собеседника бросок будет противопоставительным.",
     examples=("/influence Щегол 60", "/influence работяги", "/influence Щегол против башка"),
     secret=True,
+    rolls=True,
 )
 def influence(call: Call[Prison]) -> Result:
     form = AttemptForm(call.words())

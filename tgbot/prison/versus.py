@@ -55,6 +55,7 @@ def versus_chance(stage: Stage[Prison], versus: rules.Versus) -> str:
     "соперника. Персонаж другого игрока отвечает кнопкой.",
     examples=("/versus Кабан сила", "/versus Лом сила Кабан прон"),
     secret=True,
+    rolls=True,
 )
 def versus(call: Call[Prison]) -> Result:
     words = call.words()

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote
 
-from tgbot.parsing.invocation import CommandNames, find_command
+from tgbot.parsing.invocation import CommandNames
+from tgbot.parsing.posts import Spot, spots_in
+from tgbot.parsing.text import clean
 from tgbot.transport.client import Json
 
 log = logging.getLogger(__name__)
@@ -84,15 +86,15 @@ class UpdateFilter:
         text = body.get("text") or body.get("caption")
         if text and (chat, _scene(body)) in self.recorded_scenes:
             return True
-        return bool(text) and kind == "message" and self._addresses_us(body, text)
-
-    def _addresses_us(self, message: Json, text: str) -> bool:
-        if "forward_origin" in message:
+        if not text or "forward_origin" in body:
             return False
-        command = find_command(text, self.username)
-        if command and (command.addressed or self.commands.resolve(command)):
-            return True
-        if command and not command.name.isascii():
-            return True  # It may be one of this game's own.
-        replied_to = message.get("reply_to_message", {}).get("from", {}).get("id")
-        return bool(message["chat"]["id"] > 0 or replied_to == self.bot_id)
+        replied_to = body.get("reply_to_message", {}).get("from", {}).get("id")
+        addressed = kind == "message" and (chat > 0 or replied_to == self.bot_id)
+        return addressed or any(map(self._may_be_ours, spots_in(clean(text), self.username)))
+
+    def _may_be_ours(self, spot: Spot) -> bool:
+        command = spot.command
+        # One in Russian may be this game's own.
+        return bool(
+            command.addressed or not command.name.isascii() or self.commands.resolve(command)
+        )

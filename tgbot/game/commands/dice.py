@@ -55,6 +55,7 @@ async def roll(call: AnyCall) -> Result:
     examples=("/d100", "/d100 +10 на удачу"),
     needs_game=False,
     secret=True,
+    rolls=True,
 )
 def d100(call: AnyCall) -> Result:
     return Instead(f"d 100 {call.args}")
@@ -67,6 +68,7 @@ def d100(call: AnyCall) -> Result:
     examples=("/d20", "/к6"),
     needs_game=False,
     secret=True,
+    rolls=True,
 )
 def any_die(call: AnyCall) -> Result:
     if not call.args[:1].isdigit():

@@ -41,6 +41,7 @@ def _noted(call: AnyCall, post: KeepPost) -> Performance:
     help="Текст после команды или сообщение, на которое вы ею отвечаете.",
     examples=("/note ключ спрятан за печкой",),
     secret=True,
+    takes_text=True,
 )
 def note(call: AnyCall) -> Result:
     if call.private and not call.secret:
@@ -64,6 +65,7 @@ def note(call: AnyCall) -> Result:
     "этой темы и их правки.",
     examples=("/record вкл", "/record выкл"),
     secret=True,
+    takes_text=True,
 )
 async def record(call: AnyCall) -> Result:
     switch = SWITCH.match(call.args)

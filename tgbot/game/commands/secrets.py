@@ -43,6 +43,7 @@ _BARE_NUMBER = re.compile(r"[0-9]+\W*")  # «1» is С1 here, and «№1» never
     help="Бросок, заметка, вещь или оружие, о которых знают только владелец и мастера. Пишите мне "
     "в личный чат: в группе саму команду увидят все.",
     examples=("/secret roll к100", "/secret note тайник за печкой", "/secret item Лом +записка"),
+    takes_text=True,
 )
 def secret(call: AnyCall) -> Result:
     catalogue, presenter = call.lookup.catalogue, call.stage.presenter

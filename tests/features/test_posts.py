@@ -99,3 +99,16 @@ async def test_stakes_in_a_post_share_a_card_until_one_can_be_rerolled(table):
     closed, open_ = answer.messages
     assert "🎲 90" in closed.text and "🎲 5" in closed.text and not closed.buttons
     assert "🎲 70" in await table.anya.tap("Класс", on=open_, dice=[70])
+
+
+@pytest.mark.parametrize("format", ["html", "bbcode"])
+async def test_the_chronicle_shows_a_recorded_posts_results_in_their_places(yard, format):
+    await yard.gm.say("/record вкл")
+    await yard.anya.say("Лом бьёт [[сила 60]] и ныряет. /r прон\nДальше тишина.", dice=[47, 12])
+    assert "Лом бьёт [[сила 60]] и ныряет. /r прон" in await yard.anya.say("/history")
+    story = (await yard.anya.say(f"/export {format}")).card.document.content.decode()
+    parts = ("Лом бьёт", "🎲 47", "Успех", "и ныряет", "🎲 12", "Провал", "Дальше тишина")
+    place = 0
+    for part in parts:
+        place = story.index(part, place)
+    assert place - story.index("Лом бьёт") < 400

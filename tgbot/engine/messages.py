@@ -1,6 +1,5 @@
 """Typed messages: commands, rolls in posts, answers to prompts, and a GM's replies to cards."""
 
-from functools import partial
 
 from aiogram.types import Message
 
@@ -20,7 +19,6 @@ from tgbot.game.cards import Ask, Button
 from tgbot.game.posts import MOST_COMMANDS, Post, PostReader, Typed
 from tgbot.game.russian import listed
 from tgbot.parsing.errors import quote
-from tgbot.parsing.invocation import Invocation
 from tgbot.parsing.posts import Spot, Where, spots_in
 from tgbot.parsing.text import clean
 from tgbot.transport.letters import Removal
@@ -97,7 +95,7 @@ async def _read(message: Message, place: Place, work: UnitOfWork) -> tuple[Post,
     game_id = await _game_meant(message, opening, prompt, place, work)
     game = await work.load(game_id)
     presenter = game.presenter.for_game(game.head.game.world) if game else None
-    reader = PostReader(services.catalogue, presenter, partial(_unknown, place))
+    reader = PostReader(services.catalogue, presenter, place.private)
     post = reader.read(text, spots, keeps_prose=place in services.filter.recorded_scenes)
     if not prompt or prompt.game_id != game_id or (opening and post.commands):
         return post, None
@@ -116,11 +114,6 @@ async def _game_meant(
         return await current_game(place, work, key)
     link = next((spot.command.args for spot in opening if spot.command.name == "start"), None)
     return (link and await current_game(place, work, link)) or await current_game(place, work)
-
-
-def _unknown(place: Place, command: Invocation) -> str:
-    """Empty for a command that may be another bot's."""
-    return f"unknown {command.name}" if command.addressed or place.private else ""
 
 
 def _origin_of(message: Message, place: Place, prompt: Question | None, work: UnitOfWork) -> Origin:

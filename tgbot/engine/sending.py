@@ -80,14 +80,6 @@ def _switch(others: list[GameRecord], work: UnitOfWork) -> Button:
     return Button(f"Другая игра: {title}", f"usegame {others[0].id}")
 
 
-async def end_prompts(place: Place, work: UnitOfWork, answered: Question | None = None) -> None:
-    """An answer ends its prompt and any repeats of it. In private, so does any other command."""
-    if answered or place.private:
-        for prompt in await questions.prompts_in(work.services.db, place.chat):
-            if not answered or (prompt.user_id, prompt.body) == (answered.user_id, answered.body):
-                questions.consume(work.write, prompt)
-
-
 def replace_menu(letters: list[Letter], place: Place, message: int) -> None:
     """The menu turns into the first answer to its own topic, or else goes away."""
     for at, post in enumerate(letters):

@@ -1,7 +1,7 @@
 """A message as the command lines that it holds, and the prose around them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -51,8 +51,7 @@ class Post(NamedTuple):
 class PostReader(NamedTuple):
     catalogue: Catalogue
     presenter: AnyPresenter | None
-    # The line for a command that is not known by its name. Empty: it is not ours.
-    unknown: Callable[[Invocation], str] = lambda _: ""
+    private: bool = False  # There, every command is ours.
 
     def read(self, text: str, spots: Sequence[Spot], *, keeps_prose: bool = False) -> Post:
         """With `keeps_prose`, what stands under an opening roll is a post and not its reason."""
@@ -107,20 +106,17 @@ class PostReader(NamedTuple):
         return args if _takes_text(verb) else _BRACKETS.sub(r"\1", args)
 
     def _line(self, command: Invocation) -> str:
-        known = self.catalogue.typed_names(self.presenter).resolve(command)
-        return " ".join(known) if known else self.unknown(command)
+        return self.catalogue.typed_names(self.presenter).line_for(command, private=self.private)
 
     def _verb(self, command: Invocation) -> Verb | None:
         """Under `/secret`, that of the command which is to be secret."""
-        known = self.catalogue.typed_names(self.presenter).resolve(command)
-        if known is None:
-            return None
+        name, _, args = self._line(command).partition(" ")
         systems = (self.presenter, *self.catalogue.presenters.values())
-        verb = next(filter(None, (self.catalogue.find(known[0], each) for each in systems)))
-        if verb.name != "secret" or not (words := known[1].lstrip("/").split(maxsplit=1)):
+        verb = next(filter(None, (self.catalogue.find(name, each) for each in systems)), None)
+        if verb is None or verb.name != "secret" or not (words := args.lstrip("/").split()):
             return verb
-        inner = self.catalogue.typed_names(self.presenter).resolve(Invocation(words[0]))
-        return (inner and self.catalogue.find(inner[0], self.presenter)) or verb
+        inner = self._line(Invocation(words[0])).partition(" ")[0]
+        return (inner != "unknown" and self.catalogue.find(inner, self.presenter)) or verb
 
 
 def _rolls(verb: Verb | None) -> bool:

@@ -30,6 +30,7 @@ from tgbot.stakes.vocabulary import STAKES
     examples=("/stake большая срезаю кошель", "/stake малая +Меткий стреляю", "/ставка олл-ин"),
     everyday=True,
     secret=True,
+    rolls=True,
 )
 def stake(call: Call[Campaign]) -> Result:
     return _stake(call)

@@ -95,6 +95,4 @@ class UpdateFilter:
     def _may_be_ours(self, spot: Spot) -> bool:
         command = spot.command
         # One in Russian may be this game's own.
-        return bool(
-            command.addressed or not command.name.isascii() or self.commands.resolve(command)
-        )
+        return bool(not command.name.isascii() or self.commands.line_for(command))

@@ -3,6 +3,7 @@
 from typing import BinaryIO
 
 from tgbot import markup
+from tgbot.chronicle.export.placing import with_results_placed
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.story import Beat, Kind, beats, day, last_stage, session_title
 from tgbot.game.party import game_title, seated, sheet_body
@@ -24,7 +25,7 @@ async def write_bbcode(source: Source, out: BinaryIO) -> None:
 
     stage, session = last_stage(source), None
     write(_heading(f"Хроника игры {game_title(stage)}"))
-    async for beat in beats(source):
+    async for beat in with_results_placed(beats(source)):
         if not beat.text:
             continue
         if session != (current := beat.stage.ledger.session).number:

@@ -18,6 +18,7 @@ from domain.game.state import Session
 from tgbot import markup
 from tgbot.chronicle.export import html_plots
 from tgbot.chronicle.export.html_party import Party, sheet_of
+from tgbot.chronicle.export.placing import with_results_placed
 from tgbot.chronicle.export.source import CHUNK, Source
 from tgbot.chronicle.export.story import Beat, Kind, beats, day, last_stage, session_title
 from tgbot.game.party import seated
@@ -61,7 +62,7 @@ async def write_html(source: Source, out: BinaryIO) -> None:
 async def _write_story(source: Source, party: Party, story: IO[str]) -> _Outline:
     parts: Any = _templates().get_template("story.html").module
     outline, today = _Outline(), None
-    async for beat in beats(source):
+    async for beat in with_results_placed(beats(source)):
         party.follow(beat)
         if not beat.text:
             continue

@@ -24,6 +24,14 @@ class GameStarted(LedgerEvent):
         return replace(ledger, title=self.title, gms=(self.gm,))
 
 
+class GameRenamed(LedgerEvent):
+    before: str
+    after: str
+
+    def record(self, ledger: Ledger, at: datetime) -> Ledger:
+        return replace(ledger, title=self.after)
+
+
 class GameEnded(LedgerEvent):
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
         return replace(ledger, ended=True)
@@ -130,6 +138,17 @@ class TakeOver(Command):
         if not turn.by.owns_chat:
             raise ChatOwnerOnly
         ChangeGms(add=turn.by.member).decide(turn)
+
+
+class RenameGame(GmCommand):
+    is_play = False
+
+    title: str
+
+    def decide(self, turn: Turn[Any]) -> None:
+        require_length("name", self.title, limits.NAME)
+        if self.title != turn.ledger.title:
+            turn.emit(GameRenamed(turn.ledger.title, self.title))
 
 
 class ChooseTimeZone(GmCommand):

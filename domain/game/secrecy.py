@@ -8,7 +8,7 @@ from domain.game.posts import NoteAdded
 from domain.game.refusals import Refusal
 from domain.game.standing import standing_of
 from domain.game.state import Game
-from domain.game.turn import Command, GmCommand, Turn
+from domain.game.turn import Command, GmCommand, Together, Turn
 from domain.game.undo import standing_action
 
 
@@ -43,12 +43,18 @@ class Secretly(Command):
         return self.command.looks_back_to
 
     def decide(self, turn: Turn[Any]) -> None:
-        if self.command.gm_only:
+        parts = self.command.commands if isinstance(self.command, Together) else (self.command,)
+        if any(part.gm_only for part in parts):
             turn.require_gm()
-        if not self.command.can_be_secret:
+        if not all(part.can_be_secret for part in parts):
             raise CannotBeSecret
         turn.secret = True
-        self.command.decide(turn)
+        confidants = set()
+        for part in parts:
+            part.decide(turn)
+            confidants.add(turn.confidant)
+        if len(confidants) > 1:  # An action has one, who would see the others' secrets.
+            raise CannotBeSecret
 
 
 class Reveal(GmCommand):

@@ -18,6 +18,7 @@ def name_key(name: str) -> str:
 class Thing(Value):
     name: str
     secret: bool = False
+    note: str = ""
 
 
 class Character(Value):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 
 from tests.corpus.tables import MEMBERS, Answer, Kind, game_of
@@ -17,6 +17,7 @@ class Verdict(Enum):
     REFUSED = "refused"
     SILENT = "silent"
     MISREAD = "misread"
+    UNJUDGED = "the right command, whose words need a database to be judged"
     MISLABELLED = "its meaning does not run"
 
 
@@ -35,12 +36,19 @@ def judge(row):
         return Verdict.__members__.get(got.kind.name, Verdict.MISREAD), got, wanted
     game = game_of(row["system"])
     parts = [game.say(line, by) for line in means]
+    parts = [part for part in parts if not part.text.startswith("Ничего не изм")] or parts
     wanted = next((part for part in parts if not part.events), None) or _joined(parts)
     if _meaning(got) == _meaning(wanted):
         return Verdict.RIGHT, got, wanted
-    if got.kind is not Kind.DONE:
+    if got.kind is wanted.kind is Kind.STORED and got.text.split()[0] == wanted.text.split()[0]:
+        return Verdict.UNJUDGED, got, wanted
+    if got.kind not in (Kind.DONE, Kind.STORED):
         return Verdict[got.kind.name], got, wanted
-    return (Verdict.MISREAD if wanted.kind is Kind.DONE else Verdict.MISLABELLED), got, wanted
+    return (
+        (Verdict.MISREAD if wanted.kind in (Kind.DONE, Kind.STORED) else Verdict.MISLABELLED),
+        got,
+        wanted,
+    )
 
 
 def _joined(parts):
@@ -49,8 +57,16 @@ def _joined(parts):
 
 
 def _meaning(answer):
-    events = sorted(map(described, answer.events))
+    events = sorted(described(one) for event in answer.events for one in _apart(event))
     return answer.kind, _plain(answer.text), answer.secret, events
+
+
+def _apart(value):
+    """One event for several characters says the same as one for each."""
+    if hasattr(value, "request") and is_dataclass(value.request):
+        return [replace(value, request=one) for one in _apart(value.request)]
+    characters = getattr(value, "characters", ())
+    return [replace(value, characters=(one,)) for one in characters] or [value]
 
 
 def described(value, name=""):

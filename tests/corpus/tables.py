@@ -49,6 +49,7 @@ _SET_UP = {
 
 class Kind(Enum):
     DONE = "done"
+    STORED = "went on to the database"
     ASKED = "asked"
     REFUSED = "refused"
     SILENT = "silent"
@@ -90,10 +91,10 @@ class Game:
         call = Call(_Lookup(), Sender(by, "Кто-то"), -1, 0, story.now, stage, by, pressed=pressed)
         try:
             call, result = _finished(interpret(call, line))
-        except _NeedsStorageError:  # It only reads: its name and its words are all that it means.
+        except _NeedsStorageError:
             name, _, args = line.partition(" ")
             return Answer(
-                Kind.DONE, f"{call.lookup.catalogue.find(name, self.presenter).name} {args}"
+                Kind.STORED, f"{call.lookup.catalogue.find(name, self.presenter).name} {args}"
             )
         plan = Performance(result) if isinstance(result, Command) else result
         if isinstance(plan, Performance) and plan.command:

@@ -24,7 +24,13 @@ from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.names import Cast, Named
-from tgbot.parsing.targets import lone_name, sure_name, take_all_players, take_exceptions
+from tgbot.parsing.targets import (
+    lone_name,
+    name_with_terms,
+    sure_name,
+    take_all_players,
+    take_exceptions,
+)
 from tgbot.parsing.words import Words
 
 MOST_NAMES = 40
@@ -152,14 +158,15 @@ class Call(Value, Generic[S]):
 
         Those of the whole command let no argument into its reason.
         """
-        watched = self._strays if text is None else tuple
+        watched = self.strays if text is None else tuple
         text = self.args if text is None else text
         for shown, member in self.mentioned.items():
             if character := self.stage.world.played_by(member):
                 text = character.name.join(re.split(rf"(?<!\w){re.escape(shown)}(?!\w)", text))
         return Words(text, watched)
 
-    def _strays(self) -> Iterable[Stray]:
+    def strays(self) -> Iterable[Stray]:
+        """What no reason in this game may swallow."""
         yield from strays.ALWAYS
         if self.game:
             cast = self.cast(guesses=False)
@@ -170,6 +177,7 @@ class Call(Value, Generic[S]):
 
             yield strays.exception(is_a_name_at)
             yield strays.bare_command(commands, is_a_name_at)
+            yield name_with_terms(cast, lambda ahead: strays.is_a_bare_number(ahead.text))
 
     def examples(self, verb: Verb) -> tuple[str, ...]:
         """Those of a shared verb name someone from the game being played."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from eventstore.games import GameRecord
 from tgbot.game.presenter import Presenter
+from tgbot.game.synonyms import SYNONYMS
 from tgbot.game.verbs import Verb
 from tgbot.parsing.invocation import CommandNames
 from tgbot.parsing.vocabulary import Vocabulary
@@ -69,5 +70,7 @@ class Catalogue:
 
     def _typed_names(self, presenter: AnyPresenter | None) -> CommandNames:
         """Those of other systems too, so that the bot can say whose they are."""
+        own = self._named(presenter)
         indexes = map(self._named, (None, *self.presenters.values(), presenter))
-        return CommandNames(name for verbs in indexes for name in verbs if verbs[name].summary)
+        names = (name for verbs in indexes for name in verbs if verbs[name].summary)
+        return CommandNames(names, (SYNONYMS, presenter.synonyms if presenter else {}), own)

@@ -21,6 +21,7 @@ from tgbot.parsing.numbers import Number, bounded
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.speech import counts_something
 from tgbot.parsing.targets import doubt_the_doer, name_with_terms
+from tgbot.parsing.vocabulary import Keywords
 from tgbot.parsing.words import Words
 
 FULLY = ("полностью", "целиком", "до конца", "до полного", "до максимума", "до фулла", "фулл")
@@ -44,6 +45,20 @@ _UNIT = re.compile(
 )
 _LAST_WORD = re.compile(rf"(?<![^\s,])(?:до )?[а-я]{{4,}}{CLAUSE_END}")
 _EACH = re.compile(r"(?:каждому +)?по(?= +[-+]?[0-9]+(?![\w-])| +(?:две|два|три)\b)")
+_DEEDS = Keywords(
+    {
+        "+": (
+            "поднять",
+            "повысить",
+            "прибавить",
+            "добавить",
+            "накинуть",
+            "вернуть",
+            "восстановить",
+        ),
+        "-": ("понизить", "снизить", "отнять", "убавить", "снять", "списать", "теряет", "теряют"),
+    }
+)
 _SIGNS = {"-": "Отнять", "+": "Прибавить", "=": "Ровно"}
 
 
@@ -53,6 +68,7 @@ class Scale(Value):
     low: int
     high: int
     fractions: bool = False  # «8/12» sets a value and its greatest at once.
+    signed: bool = False  # It goes both ways, so «поднять на 1» and «отнять 2» give the sign.
 
     def take(self, words: Words) -> tuple[Number | None, int | None]:
         """The amount that comes next, and the greatest value if it is a fraction."""
@@ -89,6 +105,11 @@ class Order(Value):
         head = f"{verb or self.call.verb} {names} {args}"
         return with_reason(head.strip(), self.reason)
 
+    def refuse_amount_with(self, word: Slot[Any]) -> None:
+        """For a keyword that stands for the amount: «полностью»."""
+        if word.values and self.amount:
+            raise Invalid("Величина указана дважды: и словом, и числом. Оставьте что-то одно.")
+
     def ask(self, question: str, lines: Mapping[str, str]) -> Ask:
         """`lines` are those of the buttons, by their labels."""
         names = listed(map(self.call.stage.name, self.characters))
@@ -120,13 +141,20 @@ def read_order(
     words, cast = call.words(), call.cast(guesses=False)
     if keywords and not words.peek(cast):
         fill(words, *keywords)
+    deeds = (Slot(_DEEDS),) if scale and scale.signed else ()
+    fill(words, *deeds)
     amount, greatest = _take_amount(call, words, scale)
     if done_to:
         doubt_the_doer(words, cast)
     characters, everyone = addressees(call, words, question)
     fill(words, *keywords)
     if amount is None:
+        fill(words, *deeds)
         amount, greatest = _take_amount(call, words, scale)
+    if amount and deeds and (sign := deeds[0].value):
+        if amount.sign not in ("", "=", sign):
+            raise Invalid("Слово говорит одно, а знак — другое. Оставьте что-то одно.")
+        amount = Number(amount.value, amount.sign or sign)
     if words:
         _expect_more(call, words, characters, scale, keywords, whole=amount is not None)
     return Order(call, characters, amount, greatest, words.rest(), everyone)
@@ -139,8 +167,9 @@ def _take_amount(
     if scale is None or not words:
         return None, None
     trial = words.ahead(words.position)
-    if take_track(call, trial) == call.verb and scale.take(trial)[0]:
-        take_track(call, words)
+    with suppress(Invalid):  # The «мороз» of «мороз 40 градусов» is a reason.
+        if take_track(call, trial) == call.verb and scale.take(trial)[0]:
+            take_track(call, words)
     taken = scale.take(words)
     if taken[0]:
         words.take_pattern(_UNIT)
@@ -157,8 +186,7 @@ def _expect_more(
     whole: bool,
 ) -> None:
     def has_terms(ahead: Words) -> bool:
-        own = (Slot(each.reader).read(ahead) for each in keywords)
-        return any(own) or (scale is not None and strays.is_a_bare_number(ahead.text))
+        return any(Slot(each.reader).read(ahead) for each in keywords)
 
     def is_a_keyword(found: re.Match[str]) -> bool:
         return any(_reads_all(each, found[0]) for each in keywords)
@@ -166,8 +194,9 @@ def _expect_more(
     if scale:
         split_orders(call, words, characters, lambda ahead: scale.take(ahead)[0], whole=whole)
         words.expect(*((_SECOND_AMOUNT,) if whole else _LATE_AMOUNTS))
-    words.expect(name_with_terms(call.cast(guesses=False), has_terms))
-    words.expect(Stray(_LAST_WORD, "Часть команды", holds=is_a_keyword, sure=strays.is_set_off))
+    if keywords:
+        words.expect(name_with_terms(call.cast(guesses=False), has_terms))
+        words.expect(Stray(_LAST_WORD, "Часть команды", holds=is_a_keyword, sure=strays.is_set_off))
 
 
 def _reads_all(keyword: Slot[Any], text: str) -> bool:

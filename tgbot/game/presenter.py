@@ -70,6 +70,8 @@ class Presenter(ABC, Generic[S]):
     limit_names: Mapping[str, str] = {}
     # Its verbs that the bare `/secret` offers, with their labels.
     secret_verbs: Mapping[str, str] = {}
+    # Other words for its commands: `{"roll Силище": "сила, силище"}`. See `CommandNames`.
+    synonyms: Mapping[str, str] = {}
 
     @property
     def title(self) -> str:

@@ -1,6 +1,7 @@
 """Typed dice in a game: a macro in their place, and the sheet that gives their numbers."""
 
 from dataclasses import replace
+from itertools import chain
 
 from domain.dice.play.rolls import RollExpression
 from domain.dice.tree import names_in
@@ -56,7 +57,7 @@ def macro_roll(call: AnyCall, macro: Macro, more: str, named: int | None) -> Rol
     """`more` is typed after its name: a modifier, a target or a reason."""
     names = number_names(call, named)
     alone = read_roll(macro.dice, names)
-    whole = read_roll(f"{macro.dice} {more}".strip(), names, LATE_NOTATION)
+    whole = read_roll(f"{macro.dice} {more}".strip(), names, chain(LATE_NOTATION, call.strays()))
     if not alone or not whole:
         raise Invalid(f"Не могу бросить макрос {quote(macro.name)}: запишите его заново.")
     if len(alone.expression.parts) > 1 and whole.expression != alone.expression:
@@ -84,7 +85,7 @@ def _read(call: AnyCall, text: str, named: int | None) -> RollExpression | None:
     alone = (macro for macro in called if not any(map(str.isalpha, text[len(macro.name) :])))
     if shown := [macro for macro in alone if macro.key in call.stage.world.macros]:
         raise Invalid(f"Макрос {quote(shown[0].name)} — чужой. Свой можно записать: /macro")
-    roll = read_roll(text, number_names(call, named), LATE_NOTATION)
+    roll = read_roll(text, number_names(call, named), chain(LATE_NOTATION, call.strays()))
     return RollExpression(roll.expression, roll.reason) if roll else None
 
 

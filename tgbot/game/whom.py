@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from domain.game.refusals import Dead, NotYours
 from domain.game.state import Character
 from tgbot.game.call import AnyCall
-from tgbot.parsing.errors import Ambiguous
-from tgbot.parsing.targets import lone_name, take_targets
+from tgbot.parsing.errors import Ambiguous, Reworded
+from tgbot.parsing.targets import lone_name, take_namesakes, take_targets
 from tgbot.parsing.words import Words
 
+_NEXT_NAME = re.compile(r"(?:,? +и +|, *)(?=\S)")
 _AND = re.compile(r"(?:и|\+) ")
 _AND_EVERYONE = re.compile(r"и все[мх]?(?: остальн\w+| игрок\w+|(?! +[а-я]))")
 
@@ -31,6 +32,20 @@ def addressees(call: AnyCall, words: Words, question: str) -> tuple[tuple[int, .
     words.expect(lone_name(call.cast(guesses=False), "" if everyone else "Тоже цель"))
     found = tuple(dict.fromkeys(everyone + named))
     return found or (replied_or_asked(call, words, question),), bool(everyone) and not named
+
+
+def each_in_turn(call: AnyCall, words: Words, question: str) -> int:
+    """The target of a command about one character. For «Лом и Кабан» it is run for each."""
+    head, cast = words.text[: words.position], call.cast(guesses=False)
+    named = call.everyone(words) or [*take_namesakes(words, cast)] or [call.target(words, question)]
+    while (joint := _NEXT_NAME.match(words.text, words.position)) and words.peek(cast):
+        if "и" not in joint[0] and words.text[joint.end()].islower():
+            break  # «Кабан, лом»
+        named.append(words.need_name(cast))
+    if len(named) > 1:
+        first, *others = (f"{head} #{who} {words.leftover().text}".strip() for who in named)
+        raise Reworded(first, *(f"{call.verb} {args}" for args in others))
+    return named[0]
 
 
 def replied_or_asked(call: AnyCall, words: Words, question: str) -> int:

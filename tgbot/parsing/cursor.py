@@ -16,7 +16,9 @@ _BLANK = re.compile(r"\s*+")
 _SEPARATORS = re.compile(r"[\s,;:.!?…]*+")
 _BEFORE_REASON = re.compile(r"(?>(?:[\s,;:.!?…]|-++(?!\S)|(?<=\S)-++(?![0-9]))*)")
 # «yf» and «gj» are «на» and «по» in the Latin layout.
-_FILLER = re.compile(rf"(?:{'|'.join(sorted(FILLERS))}|yf|gj|сложност(?:ью|ь|и):?)\s++|[+&]\s*+")
+_FILLER = re.compile(
+    rf"(?:{'|'.join(sorted(FILLERS))}|yf|gj|сложност(?:ью|ь|и):?)\s++|(?:[+&>→]|->)\s*+"
+)
 _SENTENCE_BELOW = re.compile(r"[^\n\w]*+\n\s*+[0-9]++ +[^\W\d_]{3}")
 _WORD_START = re.compile(r"(?<![^\s,;])[^\s,;]")
 _CLOSERS = {"«": "»", '"': '"', "“": "”", "„": "“", "(": ")", "[": "]", "'": "'"}

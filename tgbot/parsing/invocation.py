@@ -1,12 +1,14 @@
 """Finding the command in a message, and telling which of ours it is."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
+from tgbot.parsing.declension import is_in_dictionary
 from tgbot.parsing.speech import is_a
 from tgbot.parsing.text import as_cyrillic, clean, fold, other_layout
 
@@ -23,6 +25,7 @@ _LONGEST_NAME = 32
 _DICE = re.compile(r"[0-9]{1,3}[dдкk][0-9]")
 _DOUBLED = re.compile(r"(.)\1+")
 _SHORTEST_NEAR = 4
+_SHORTEST_SURE = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +59,34 @@ def find_command(text: str, bot_username: str) -> Invocation | None:
     return Invocation(found["name"].rstrip(_PUNCTUATION), args, bool(bot), post.strip())
 
 
+class _Synonym(NamedTuple):
+    line: str
+    sure: bool
+
+
 class CommandNames:
     """The names that the bot answers to.
 
-    `synonyms` are other words for them. Each gives the start of a line, such as `roll сила`.
+    `synonyms` maps the start of a line, such as `roll Силище`, to words or pairs of words that
+    mean it, with commas between them. One that ends in «?» is only offered, never acted on.
+    A synonym outranks the names of other systems' commands, but not the game's `own`.
     """
 
-    def __init__(self, names: Iterable[str], synonyms: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        names: Iterable[str],
+        synonyms: Iterable[Mapping[str, str]] = (),
+        own: Container[str] = (),
+    ) -> None:
         self._names = {fold(name): name for name in names}
-        self._synonyms = {_key(word): line for word, line in (synonyms or {}).items()}
-        self._all = {**{fold(word): word for word in synonyms or ()}, **self._names}
+        self._synonyms = {
+            fold(word).removesuffix("?"): _Synonym(line, sure=not word.endswith("?"))
+            for table in synonyms
+            for line, words in table.items()
+            for word in words.split(", ")
+            if word.removesuffix("?") not in own
+        }
+        self._words = [*self._names, *(word for word in self._synonyms if " " not in word)]
         self._spellings = {
             _key(other_layout(folded)).rstrip(_PUNCTUATION): name
             for folded, name in self._names.items()
@@ -76,11 +97,6 @@ class CommandNames:
     def resolve(self, invocation: Invocation) -> tuple[str, str] | None:
         """The known name and its arguments. A typo is not ours: it may be another bot's command."""
         typed = invocation.name
-        if self._synonyms and (line := self._synonyms.get(_key(typed))):
-            name, _, first = line.partition(" ")
-            return name, f"{first} {invocation.args}".strip()
-        if _DICE.match(typed) and "roll" in self._names:
-            return "roll", f"{typed} {invocation.args}".strip()
         if typed in self._names:
             return self._names[typed], invocation.args
         if known := self._spellings.get(_key(typed)):
@@ -93,28 +109,54 @@ class CommandNames:
 
     def line_for(self, invocation: Invocation, *, private: bool = False) -> str:
         """The command line that it amounts to. Empty for what may be another bot's command."""
+        if synonym := self._synonym(invocation):
+            return synonym.line if synonym.sure else _unknown(invocation)
         if known := self.resolve(invocation):
             return " ".join(known)
-        if invocation.addressed or private or self.likely(invocation):
-            return f"unknown {invocation.name} {invocation.args}"
-        return ""
+        typed = fold(invocation.name)[:_LONGEST_NAME]
+        if _DICE.match(typed):
+            return f"roll {invocation.name} {invocation.args}"
+        near = self._near(typed, invocation.args)
+        if invocation.args and len(near) == 1 and _can_only_be(typed, near[0]):
+            return self.line_for(replace(invocation, name=near[0]))
+        return _unknown(invocation) if near or invocation.addressed or private else ""
 
     def likely(self, invocation: Invocation) -> str | None:
-        """The word of ours that a command surely tried to be, though it was addressed to nobody.
+        """The line to offer for a command that we do not know."""
+        if synonym := self._synonym(invocation):
+            return synonym.line
+        typed = fold(invocation.name)[:_LONGEST_NAME]
+        name = next(iter(self._near(typed, invocation.args)), None) or self.suggest(typed)
+        if name is None:
+            return None
+        synonym = self._synonym(replace(invocation, name=name))
+        return synonym.line if synonym else f"{self._names[fold(name)]} {invocation.args}".strip()
+
+    def _synonym(self, invocation: Invocation) -> _Synonym | None:
+        """With the arguments that follow it."""
+        if invocation.name.isascii():
+            return None
+        typed, (second, _, others) = fold(invocation.name), invocation.args.partition(" ")
+        for word, args in ((f"{typed} {fold(second)}", others), (typed, invocation.args)):
+            if found := self._synonyms.get(word):
+                return found._replace(line=f"{found.line} {args}".strip())
+        return None
+
+    def _near(self, typed: str, args: str) -> list[str]:
+        """The words of ours that a command addressed to nobody surely tried to be.
 
         «/обнял» and «/ранил» are role play, and most Latin words are some other bot's command.
         """
-        typed = fold(invocation.name)[:_LONGEST_NAME]
         if typed.isascii():
-            near = (known for known in self._names if _is_a_slip(typed, known))
-            return self._names.get(next(near, "")) if invocation.args else None
+            return [known for known in self._names if args and _is_a_slip(typed, known)]
         if len(typed) < _SHORTEST_NEAR or is_a(typed, "VERB", "past"):
-            return None
+            return []
         slips = 1 if len(typed) < 8 else 2
-        hits = process.extract(typed, list(self._all), scorer=OSA.distance, score_cutoff=slips)
-        alike = [known for known, _, _ in hits if known[0] == typed[0] or len(typed) > 5]
-        alike += (known for known in self._all if _has_the_stem(typed, known))
-        return self._all[alike[0]] if alike else None
+        hits = process.extract(typed, self._words, scorer=OSA.distance, score_cutoff=slips)
+        nearest = [known for known, distance, _ in hits if distance == hits[0][1]]
+        if is_in_dictionary(typed):  # «/погода» is a word of its own, not a slip of the finger.
+            nearest = [each for each in nearest if Prefix.similarity(typed, each) >= len(each) - 1]
+        return nearest or [known for known in self._words if _has_the_stem(typed, known)]
 
     def suggest(self, name: str) -> str | None:
         """The known name nearest to an unknown one that was addressed to us."""
@@ -125,6 +167,16 @@ class CommandNames:
             return self._names[near[0]]
         begun = (known for folded, known in self._names.items() if folded.startswith(typed))
         return next(begun, None) if len(typed) > 2 else None
+
+
+def _unknown(invocation: Invocation) -> str:
+    return f"unknown {invocation.name} {invocation.args}"
+
+
+def _can_only_be(typed: str, known: str) -> bool:
+    """«провекра» is no word, and long enough to be nobody else's command."""
+    is_a_typo = len(typed) >= _SHORTEST_SURE and OSA.distance(typed, known) == 1
+    return is_a_typo and not typed.isascii() and not is_in_dictionary(typed)
 
 
 def _is_a_slip(typed: str, known: str) -> bool:

@@ -13,6 +13,8 @@ ONE_AT_A_TIME = "Каждую команду пишите с новой стро
 
 _OPENING = r"(?<![^\s(,;])"
 _WEATHER = re.compile(r"(?:мороз|улиц|двор|температур|борт|градусник|окн)\w*[ :,]*(?:до +)?$")
+_OUTSIDE = re.compile(r"(?:на улице|на дворе|за бортом|за окном|температура|мороз) $")
+_FROST = re.compile(r"минус [0-9]+|-(?:25|[3-6][0-9])")
 _DEGREES = re.compile(r" ?°| +град")
 _SET_OFF = re.compile(r"[,;(\n] *$")
 _ENDS_A_CLAUSE = re.compile(CLAUSE_END)
@@ -34,7 +36,8 @@ def _just_before(found: re.Match[str]) -> str:
 
 
 def _is_not_a_temperature(found: re.Match[str]) -> bool:
-    return not _DEGREES.match(found.string, found.end())
+    outside = _OUTSIDE.search(_just_before(found)) and _FROST.fullmatch(found[0])
+    return not outside and not _DEGREES.match(found.string, found.end())
 
 
 def is_set_off(found: re.Match[str]) -> bool:
@@ -62,6 +65,10 @@ def _has_no_verb(found: re.Match[str]) -> bool:
     return not has_verb(" ".join(_clause(found)))
 
 
+def _is_among_arguments(found: re.Match[str]) -> bool:
+    return _has_no_verb(found) or is_a_bare_number(found.string[found.end() :].lstrip())
+
+
 def _is_at_an_edge(found: re.Match[str]) -> bool:
     """Not the word of «крадусь тайно мимо вышки», nor of a story on the lines below."""
     below = "\n" in found.string[: found.start()]
@@ -71,7 +78,7 @@ def _is_at_an_edge(found: re.Match[str]) -> bool:
 SIGNED = Stray(
     re.compile(
         rf"{_OPENING}(?:[-+=] ?|(?:плюс|минус|бонус|штраф) [-+]?)[0-9]{{1,4}}"
-        r"(?![\w:/]|[.,-][0-9]|-[а-я])|(?<=[а-я]{3})\+[0-9]{1,4}(?!\w)"
+        r"(?:[мчс]|мин|хп)?(?![\w:/]|[.,-][0-9]|-[а-я])|(?<=[а-я]{3})\+[0-9]{1,4}(?!\w)"
     ),
     hint="Это число здесь лишнее.",
     holds=_is_not_a_temperature,
@@ -90,14 +97,18 @@ SECRET = Stray(
     _SECRETLY,
     "Сделать втайне",
     holds=_is_at_an_edge,
-    sure=lambda found: _has_no_verb(found) and _opens_the_leftover(found),
+    sure=lambda found: _opens_the_leftover(found) and _is_among_arguments(found),
     leads=True,
 )
 _FURTIVELY = Stray(
     re.compile(rf"^[\s,(]*+(?:скрытно|тайком|по секрету){CLAUSE_END}"),
     hint="Чтобы скрыть это от других игроков, напишите «тайно».",
 )
-ALWAYS = (COMMAND, SECRET, _FURTIVELY, DICE, SIGNED, UP_TO)
+_MORE_DICE = Stray(
+    re.compile(rf"^[ ,(]*+(?:[xх×][0-9]++|с преимуществом|с помехой){CLAUSE_END}"),
+    hint="Это бывает только у свободных кубиков.",
+)
+ALWAYS = (COMMAND, SECRET, _FURTIVELY, _MORE_DICE, DICE, SIGNED, UP_TO)
 
 
 def _end(found: re.Match[str]) -> tuple[str, int]:

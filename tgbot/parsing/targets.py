@@ -20,11 +20,14 @@ _NOT_A_LIST = re.compile(r"[\s,]*(?:за|у|от|для|по|на|ко?|во?|п
 _INSTRUMENTAL = ("ом", "ем", "ым", "им")
 _EVERY = re.compile(r"(?:все[мх]?|об[ае]|об[ое]и[мх])(?= )")
 _PLAYERS = re.compile(r"(?:игрок|персонаж|перс|геро)(?:и|ы|ам|ям|ов|ей|ев)(?!\w)")
+_PLURAL = ("и", "ы", "ам", "ям", "ов")
 _AND = re.compile(r"[+&]|\bи\b")
 _OBJECT = re.compile(r"(?: +[а-я-]+){1,4}?(?P<towards> +(?:во?|на|по|ко?|со?))? +")
 _BYSTANDER = re.compile(r"\b(?:за|у|от|для|из|около|возле|мимо|перед|при) +$")
 _ALONE = re.compile(rf"(?: тоже| также)?{CLAUSE_END}")
 _WORD_START = re.compile(r"(?<![^\s,;])[\w#@]")
+# These only repeat the command, and make no reason.
+_PLAIN_DEEDS = frozenset({"бьет", "атакует", "нападает", "ударил", "ударила", "влияет"})
 _FARTHEST_OBJECT = 4
 
 
@@ -67,13 +70,17 @@ def take_all_players(words: Words, cast: Cast) -> bool:
         return False
     words.take_everyone()
     group = word_after(words.exposed, words.position)
-    if not words.take_pattern(_PLAYERS) and (group == "нпс" or is_a(group, "NOUN", "anim", "plur")):
+    if not words.take_pattern(_PLAYERS) and _names_a_group(group):
         typed = words.text[words.last.start : words.last.end]
         raise words.ask(
             f"«Все» — это персонажи игроков. Если {quote(group)} — не они, назовите их по именам.",
             [("Все игроки", f"{typed} игроки")],
         )
     return True
+
+
+def _names_a_group(word: str) -> bool:
+    return word == "нпс" or (word.endswith(_PLURAL) and is_a(word, "NOUN", "anim"))
 
 
 def take_exceptions(words: Words, cast: Cast, among: Collection[int]) -> list[int]:
@@ -167,7 +174,7 @@ def doer_and_object(words: Words, cast: Cast) -> tuple[str, str, str, str] | Non
         if not (second := sure_name(cast, folded, start)):
             continue
         deed = _OBJECT.fullmatch(folded, first.end, start)
-        if not deed or _BYSTANDER.search(deed[0]) or not any(map(is_verb, deed[0].split())):
+        if not deed or _BYSTANDER.search(deed[0]) or not any(map(_tells_how, deed[0].split())):
             return None
         end = deed.start("towards") if deed["towards"] else start
         names = [words.text[doer_span.start : first.end].strip(), words.text[start : second.end]]
@@ -179,10 +186,16 @@ def doer_and_object(words: Words, cast: Cast) -> tuple[str, str, str, str] | Non
     return None
 
 
+def _tells_how(word: str) -> bool:
+    """«бьёт» or «ножом»."""
+    return is_verb(word) or is_a(word, "NOUN", "ablt", "inan")
+
+
 def put_names_first(words: Words, cast: Cast, *, has_terms: bool = True) -> None:
     """For a command of one who acts and a target, either side of a verb. The verb is the reason."""
     if found := doer_and_object(words, cast):
         doer, target, deed, rest = found
+        deed = "" if fold(deed) in _PLAIN_DEEDS else deed
         tail = f"{rest} {deed}" if has_terms else f" {deed}{rest}"
         raise Reworded(f"{words.text[: words.position]} {doer} {target}{tail}".strip())
 
@@ -229,5 +242,5 @@ def name_with_terms(cast: Cast, has_terms: Callable[[Words], object]) -> Stray:
         except (Ambiguous, Invalid):
             return False
 
-    pattern = re.compile(r"(?<![^\s,;])[\w#@-]++")
-    return Stray(pattern, hint=ONE_AT_A_TIME, holds=holds)
+    pattern = re.compile(r"(?<![^\s,;])(?=(?P<said>[^,;\n]{1,30}))[\w#@-]++")
+    return Stray(pattern, hint=ONE_AT_A_TIME, holds=holds, argument="said")

@@ -14,6 +14,7 @@ from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.speech import counts_something
+from tgbot.parsing.spelling import Tier
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
 
@@ -22,6 +23,7 @@ MOST_MODIFIERS = 10
 
 Option = tuple[str, str]
 
+_OR = re.compile(r"или|либо|/")
 _TERM = "Условие броска"
 LATE_MODIFIER = strays.late(strays.SIGNED, _TERM)
 LATE_TERMS = (
@@ -38,7 +40,8 @@ LATE_TERMS = (
     ),
     Stray(
         re.compile(
-            r"(?<=[\s,(])(?:(?:на )?[2-9][05]|(?:оч(?:ень)? )?(?:сложно|легко|трудно))" + CLAUSE_END
+            r"(?<=[\s,(])(?<!минус )(?:(?:на )?[2-9][05]|(?:оч(?:ень)? )?(?:сложно|легко|трудно))"
+            + CLAUSE_END
         ),
         _TERM,
         sure=strays.is_set_off,
@@ -119,10 +122,16 @@ class AttemptForm:
 
     def _doubt_second_stat(self) -> None:
         words, first = self.words, self.stat.value
-        tail = words.text[words.last.end :].strip(" ,.+/").removeprefix("и ")
-        if first and (second := [each for each in EXACT_STATS.match(tail) if each is not first]):
+        ahead = words.ahead(words.position)
+        ahead.take_pattern(_OR)
+        found = ahead.peek(EXACT_STATS) if first and words else None
+        if not found or counts_something(words.exposed, found.end):  # «сила воли»
+            return
+        is_the_last = not words.ahead(found.end)
+        if first and found.values[0] is not first and (is_the_last or found.tier is Tier.EXACT):
             start, end, _ = self.stat.span
-            before, after = words.text[:start], words.text[end : words.last.end]
+            before = words.text[:start]
+            after, second = words.text[end : words.position] + words.text[found.end :], found.values
             titles = map(STATS.title, (first, *second))
             question = "В броске одна характеристика. Какая?"
             raise Ambiguous(question, [(title, f"{before}{title}{after}") for title in titles])

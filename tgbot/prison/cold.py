@@ -40,6 +40,7 @@ _MORE = "ещё"
 def cold(call: Call[Prison]) -> Result:
     named, more = Slot(_LEVELS), keyword(_MORE)
     order = read_order(call, "Кто мёрзнет?", Scale(0, -WORST), named, more)
+    order.refuse_amount_with(named)
     amount, level = order.amount, named.value
     if amount and (amount.sign == "=" or not amount.value):
         level = -abs(amount.value)
@@ -78,7 +79,8 @@ def _colder_or_warmer(order: Order, steps: int) -> Result:
 def warm(call: Call[Prison]) -> Result:
     fully = keyword(*FULLY, "совсем")
     order = read_order(call, "Кого согреть?", Scale(1, -WORST), fully, done_to=True)
-    if fully.value or order.amount is None:
+    order.refuse_amount_with(fully)
+    if order.amount is None:
         return rules.Warm(order.characters, -WORST if fully.value else 1, order.reason)
     if order.amount.sign == "=":
         return up_to(order, rules.Warm, attrgetter("cold"))

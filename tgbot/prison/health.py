@@ -1,5 +1,6 @@
 """/wound, /heal and /doctor."""
 
+import re
 from collections.abc import Iterable
 from operator import attrgetter
 
@@ -22,6 +23,7 @@ HEALTH = {
     -3: "при смерти, действовать не может",
 }
 _STEPS = Scale(1, -WORST)
+_SEVERELY = re.compile(r"(?i:тяж[её]л|смертельн|сильн|серь[её]зн)(?:о|ая|ую)(?: ран[ау])?")
 _health = attrgetter("health")
 
 
@@ -55,6 +57,8 @@ def wound(call: Call[Prison]) -> Result:
     order = read_order(call, "Кого ранить?", _STEPS, done_to=True)
     if order.amount and order.amount.sign == "=":
         return down_to(order, rules.Wound, _health)
+    if order.amount is None and not call.pressed and _SEVERELY.fullmatch(order.reason):
+        return order.ask_which("сколько здоровья отнять?", "1", "2", "до −2", "до −3")
     steps = _steps(order, "+")
     return rules.Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
 
@@ -70,6 +74,7 @@ def wound(call: Call[Prison]) -> Result:
 def heal(call: Call[Prison]) -> Result:
     fully = keyword(*FULLY)
     order = read_order(call, "Кого лечить?", _STEPS, fully, done_to=True)
+    order.refuse_amount_with(fully)
     if order.amount and order.amount.sign == "=":
         return up_to(order, rules.Heal, _health)
     steps = -WORST if fully.value else _steps(order, "-")

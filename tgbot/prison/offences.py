@@ -38,7 +38,7 @@ def offence(call: Call[Prison]) -> Result:
 
 
 def _strikes(call: Call[Prison], kind: Offence) -> Result:
-    order = read_order(call, "Кому?", Scale(0, LAST_STRIKE))
+    order = read_order(call, "Кому?", Scale(0, LAST_STRIKE, signed=True))
     amount, title, stage = order.amount, OFFENCES.title(kind), call.stage
     if amount is None:
         options = {step: order.line(step) for step in ("+1", "+2", "+3", "−1")}

@@ -57,6 +57,7 @@ from tgbot.prison.attempts import written
 from tgbot.prison.fight_cards import round_card
 from tgbot.prison.rule_pages import HOUSE_RULES, PAGES
 from tgbot.prison.sheet import gm_controls, party_line, sheet_buttons, sheet_lines, tracks
+from tgbot.prison.synonyms import SYNONYMS, strike, wriggle
 from tgbot.prison.vocabulary import DIFFICULTIES, NO_STAT, NUMBERS, STATS
 
 _DEADLINES: dict[str, str] = {
@@ -72,8 +73,9 @@ class PrisonPresenter(Presenter[Prison]):
     blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
     verbs = (
         *verbs_in(rolls, characters, versus, influence, fights, weapons, health, cold),
-        *verbs_in(standing, offences, picks, sides, relief),
+        *verbs_in(standing, offences, picks, sides, relief, strike, wriggle),
     )
+    synonyms = SYNONYMS
     rule_pages = PAGES
     house_rules = HOUSE_RULES
     limit_names = MappingProxyType({"fighters": "бойцов в одном бою"})

@@ -1,5 +1,6 @@
 """The sides of a fight: typed with «против», or changed by the GM's taps."""
 
+import re
 from dataclasses import replace
 
 from domain.prison.fights import ChangeSides, NotFighting
@@ -11,9 +12,13 @@ from tgbot.game.russian import lines, listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb
 from tgbot.parsing.errors import Invalid
+from tgbot.parsing.names import Cast
+from tgbot.parsing.speech import is_verb
 from tgbot.parsing.words import Words
 from tgbot.prison.fight_text import sides_text
 from tgbot.prison.picks import open_fight
+
+_WORD = re.compile(r"[а-я]+")
 
 
 def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
@@ -29,12 +34,24 @@ def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
             everyone, with_everyone = found, groups[-1]
         elif (who := words.take_name(cast)) is not None:
             groups[-1] += [who] * (who not in groups[-1])
+        elif groups[-1] and _take_assault(words, cast):
+            groups.append([])
         else:
             raise Invalid(f"{words.unknown_name().reason} Здесь пишут только имена бойцов.")
     if with_everyone is not None:
         named = {who for group in groups for who in group}
         with_everyone += (who for who in everyone if who not in named)
     return groups
+
+
+def _take_assault(words: Words, cast: Cast) -> bool:
+    """The verb of «Кабан нападает на Лома», which parts the sides as «против» does."""
+    ahead = words.ahead(words.position)
+    word = ahead.take_pattern(_WORD)
+    if not (word and is_verb(word[0]) and ahead.peek(cast)):
+        return False
+    words.skip_to(ahead.position)
+    return True
 
 
 def sides_menu(call: Call[Prison], fight: Fight) -> Ask:

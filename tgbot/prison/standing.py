@@ -42,7 +42,9 @@ _DISPUTE_ODDS = f"{sum(face >= STANDARD for face in FACES)}%"
 def authority(call: Call[Prison]) -> Result:
     disputed = keyword(_DISPUTE, "спорно", "бросок")
     question = Slot(lambda words: words.take(DISPUTES) if disputed.value else None)
-    order = read_order(call, "Чей авторитет?", Scale(0, limits.MODIFIER), disputed, question)
+    order = read_order(
+        call, "Чей авторитет?", Scale(0, limits.MODIFIER, signed=True), disputed, question
+    )
     amount = order.amount
     if disputed.value and (amount or len(order.characters) > 1):
         raise Invalid("Спор решают для одного персонажа и всегда на одно очко.")

@@ -12,9 +12,11 @@ from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
+from tgbot.game.whom import each_in_turn
 from tgbot.parsing import strays
-from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
 from tgbot.parsing.numbers import bounded
+from tgbot.parsing.targets import sure_name
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import WEAPON_KINDS
@@ -30,6 +32,7 @@ _DEEDS = Keywords(
         _OTHER: (_OTHER,),
     }
 )
+_GIVE = ("дать", "выдать", "вручить", "получает", "берёт")
 _GUNS = Keywords(
     {True: ("пистолет", "револьвер", "автомат", "винтовка", "ружьё", "обрез", "дробовик")}
 )
@@ -37,7 +40,17 @@ _GUNS = Keywords(
 _DECLINED = Keywords(
     {
         name: (name,)
-        for name in ("заточка", "дубинка", "финка", "бритва", "труба", "палка", "винтовка")
+        for name in (
+            "заточка",
+            "дубинка",
+            "финка",
+            "бритва",
+            "труба",
+            "палка",
+            "винтовка",
+            "кирка",
+            "лопата",
+        )
     }
 )
 _NO_DICE = "Урон оружия — число от 1 до 3."
@@ -45,6 +58,7 @@ _READY_MADE = ("заточка", "дубинка", "кирпич метател�
 
 _SIGN = re.compile(r"\+|-(?! )")
 _NOTE = re.compile(r"\s+[-–—]+\s+(?![0-9])|\s*\(")
+_JOINT = re.compile(r"(?:[,;\n] *+(?:[иа] )?| [иа] )(?=\w)")
 _WORD = re.compile(r"[^\s,;]+")
 _AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>[0-9]+)(?!\w)"
 _HEALTH = r"(?:к здоровью|здоровь[яе]|хп|hp|ран[аыу])(?!\w)"
@@ -81,14 +95,17 @@ _LOOSE_NUMBER = re.compile(r"[-+] ?[0-9]+(?!\w)|[1-3](?![^\s,;])")
 )
 def weapon(call: Call[Prison]) -> Result:
     words = call.words()
+    words.take_keyword(*_GIVE)
     deed = words.take(_DEEDS)
-    who = _owner_named_last(call, words) or call.target(words, "Чьё оружие?")
+    who = _owner_named_last(call, words) or each_in_turn(call, words, "Чьё оружие?")
+    words.take_keyword(*_GIVE)
     deed = deed or words.take(_DEEDS)
     if deed is None and (sign := words.take_pattern(_SIGN)) and sign[0] == "-":
         deed = _TAKE
     if deed is None:
         if not words:
             raise _menu(call, who)
+        _split_by_owner(call, words)
         return rules.GiveWeapon(who, _read_weapon(words, f"#{who}"))
     if deed == _OTHER:
         return Prompt("Какое оружие? Например: «нож, урон 2, попадание +10».", f"weapon #{who}")
@@ -103,9 +120,21 @@ def weapon(call: Call[Prison]) -> Result:
 def _owner_named_last(call: Call[Prison], words: Words) -> int | None:
     """«заточка Кабану». Only the capital tells Лом from a лом."""
     cast = call.cast(guesses=False)
-    if words and not words.peek(cast) and words.text.split()[-1][0].isupper():
+    if (
+        words
+        and not (words.peek(cast) or words.ahead(words.position).take_everyone())
+        and words.text.split()[-1][0].isupper()
+    ):
         return words.take_name(cast, anywhere=True)
     return None
+
+
+def _split_by_owner(call: Call[Prison], words: Words) -> None:
+    """«Кабан нож, Лом труба»."""
+    cast, folded = call.cast(guesses=False), words.exposed
+    for joint in _JOINT.finditer(folded, words.position + 1):
+        if words.text[joint.end()].isupper() and sure_name(cast, folded, joint.end()):
+            raise Reworded(words.text[: joint.start()], f"weapon {words.text[joint.end() :]}")
 
 
 def _hand_over(call: Call[Prison], words: Words, who: int) -> rules.HandOver:

@@ -10,7 +10,8 @@ from tgbot.game.call import Call
 from tgbot.game.cards import Result
 from tgbot.game.orders import Scale, read_order
 from tgbot.game.verbs import verb
-from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.game.whom import each_in_turn
+from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
 from tgbot.parsing.numbers import Number
 from tgbot.parsing.text import fold
 from tgbot.parsing.words import Words
@@ -20,6 +21,8 @@ from tgbot.stakes.vocabulary import KINDS, trait_names
 from tgbot.stakes.wording import LIST_TITLES, kind_word
 
 _REMOVE = ("убрать", "убери", "удалить", "удали", "снять", "забрать", "минус", "remove")
+_ADD = ("добавить", "дать", "выдать", "add")
+_UP_TO = re.compile(r"до(?= +[0-9])")
 _SIGN = re.compile(r"[-+] ?(?=[^\W\d_])")
 
 
@@ -31,7 +34,7 @@ _SIGN = re.compile(r"[-+] ?(?=[^\W\d_])")
     gm=True,
 )
 def level(call: Call[Campaign]) -> Result:
-    order = read_order(call, "Кому меняем уровень?", Scale(0, HIGHEST_LEVEL))
+    order = read_order(call, "Кому меняем уровень?", Scale(0, HIGHEST_LEVEL, signed=True))
     if (amount := order.amount) is None:
         return order.ask_which("какой уровень класса?", "+1", "−1", *map(str, USUAL_LEVELS))
     return ChangeLevel(order.characters, amount.signed, amount.sign in ("+", "-"), order.reason)
@@ -51,10 +54,23 @@ def level(call: Call[Campaign]) -> Result:
 )
 def trait(call: Call[Campaign]) -> Result:
     words = call.words()
-    character = call.target(words, "Чей лист меняем?")
+    _put_name_first(call, words)
+    character = each_in_turn(call, words, "Чей лист меняем?")
     if not words:
         return editor(call, character)
     return _change_traits(call, character, words.text[words.last.end :].lstrip(" ,:\n"))
+
+
+def _put_name_first(call: Call[Campaign], words: Words) -> None:
+    """«убрать у Рика взлом», «навык Берте гребля»."""
+    cast, ahead = call.cast(guesses=False), words.ahead(0)
+    if not words.peek(cast):
+        ahead.take_keyword(*_REMOVE, *_ADD)
+        ahead.take(KINDS)
+        first = words.text[: ahead.position]
+        if first and (named := ahead.take_names(cast)):
+            whose = " и ".join(f"#{each}" for each in named)
+            raise Reworded(f"{whose} {first} {words.text[ahead.position :].lstrip(' ,:')}")
 
 
 def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
@@ -73,6 +89,7 @@ def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
             return trait_menu(call, character, known)
         if words.take_keyword(*_REMOVE) and not words:
             return AmendSheet(character, Draft(removed=(known.key,)))
+        words.take_pattern(_UP_TO)
         if (number := words.take_number(0, limits.MODIFIER)) and not words:
             return AmendSheet(character, Draft(traits=(_renumbered(known, number),)))
         if number and not kind:
@@ -86,7 +103,7 @@ def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
 
 def _takes_removal(words: Words) -> bool:
     sign = words.take_pattern(_SIGN)
-    if words.take_keyword("добавить", "дать", "add"):
+    if words.take_keyword(*_ADD):
         return False
     return words.take_keyword(*_REMOVE) or (sign is not None and sign[0].startswith("-"))
 

@@ -47,6 +47,7 @@ from tgbot.stakes.conflict_cards import (
 )
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
 from tgbot.stakes.sheet_text import creation_card, party_line, sheet_buttons, sheet_lines
+from tgbot.stakes.synonyms import SYNONYMS
 from tgbot.stakes.vocabulary import GAUGES, number_names
 from tgbot.stakes.vocabulary import STAKES as STAKE_WORDS
 from tgbot.stakes.wording import STAKE_TITLES, percent
@@ -60,6 +61,7 @@ class StakesPresenter(Presenter[Campaign]):
         *(betting.stake, betting.roll, conflicts.reroll, characters.char, betting.check),
         *(tracks, chapters, characters, growth, conflicts, betting, slips, editor),
     )
+    synonyms = SYNONYMS
     rule_pages = RULE_PAGES
     house_rules = HOUSE_RULES
     history_filters = (

@@ -22,7 +22,7 @@ from tgbot.stakes.vocabulary import GAUGES
 from tgbot.stakes.wording import track_text
 
 _STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
-_AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True)
+_AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True, signed=True)
 _VERBS = {Gauge.VITALITY: "vitality", Gauge.SANITY: "sanity"}
 _NUMBER_AHEAD = re.compile(r"[ :]*+(?:до |на )?[-+=]? ?[0-9]")
 _TRACK_AFTER_NUMBER = re.compile(
@@ -87,8 +87,9 @@ def _change(call: Call[Campaign], gauge: Gauge, implied: str = "") -> Result:
     named, fully = Slot(_take_gauge), keyword(*FULLY)
     question = f"{GAUGES.title(gauge)}: у кого?"
     order = read_order(call, question, _AMOUNTS, named, fully, done_to=True)
+    order.refuse_amount_with(fully)
     gauge, amount = named.value or gauge, order.amount
-    if amount is None and fully.value and implied != "-":
+    if fully.value and implied != "-":
         amount = Number(LARGEST_TRACK, "+")
     # The answers to a question go to the track's own verb, where a sign says all.
     order = replace(order, call=replace(call, verb=_VERBS[gauge]))

@@ -30,7 +30,7 @@ from tgbot.game.cards import (
     keyboard,
     shortened,
 )
-from tgbot.game.commands.settings import PACES, other_pace_button
+from tgbot.game.commands.settings import LATE_PACE, PACES, as_title, other_pace_button
 from tgbot.game.commands.welcome import invitation, system_blurbs, withdrawn_offers
 from tgbot.game.effects import FIRST_MEMBER, ChooseGame, OpenGame, Store
 from tgbot.game.newcomers import JOIN
@@ -71,7 +71,8 @@ async def new_game(call: AnyCall) -> Result:
             f"По каким правилам играем?\n\n{system_blurbs(catalogue)}",
             ((title, f"{title} {call.args}") for title in titles),
         )
-    title = " ".join(words.rest().split()).strip('«»"')
+    words.expect(LATE_PACE)
+    title = as_title(words.rest())
     edits = withdrawn_offers(await call.lookup.hears_everything())
     start = StartGame(FIRST_MEMBER, title, pace.value or Pace.LIVE)
     return Performance(start, edits, game=OpenGame(system.value, title))

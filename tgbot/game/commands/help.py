@@ -15,15 +15,19 @@ from tgbot.parsing.vocabulary import Vocabulary
 @button_verb("unknown", needs_game=False)
 def unknown(call: AnyCall) -> Result:
     """The likely command is offered on a button, with the same arguments."""
-    names = call.lookup.catalogue.typed_names(call.presenter)
+    catalogue = call.lookup.catalogue
     name, _, args = call.args.partition(" ")
-    near = names.likely(Invocation(name, args)) or names.suggest(name)
+    line = catalogue.typed_names(call.presenter).likely(Invocation(name, args))
     refusal = f"Не знаю команды {quote('/' + name)}."
-    if not near or not (known := names.resolve(Invocation(near, args))):
+    if line is None:
         return Notice(f"{refusal} Список команд: /help")
-    label = f"/{near} {' '.join(args.split())}".strip()
+    near, *words = line.split()
+    found = catalogue.find(near, call.presenter)
+    if found and near.isascii() and not name.isascii():
+        near = found.names[:2][-1]  # In the language that the person typed in.
+    label = " ".join([f"/{near}", *words])
     label = label if len(label) <= LABEL_WIDTH[1] else f"{label[: LABEL_WIDTH[1] - 1]}…"
-    return Ask(f"{refusal} Может быть, /{near}?", ((Button(label, " ".join(known), "primary"),),))
+    return Ask(f"{refusal} Может быть, /{near}?", ((Button(label, line, "primary"),),))
 
 
 @button_verb("staleprompt", needs_game=False)
@@ -67,9 +71,15 @@ def help(call: AnyCall) -> Result:
     others = (Button(name, f"help {key}") for key, (name, _) in pages.items() if key != topic)
     footer = lines(
         "Команды можно писать по-русски, а без слов они открывают кнопки.",
+        "Всё, что после тире или в кавычках, — только пояснение.",
         f"Подробнее о команде: {code('/help бросок')}",
     )
     return Ask(f"{bold(title)}\n{_listing(verbs)}\n\n{footer}", keyboard(others), cancel=False)
+
+
+def _likely_name(call: AnyCall, word: str) -> str | None:
+    line = call.lookup.catalogue.typed_names(call.presenter).likely(Invocation(word))
+    return line and line.split()[0]
 
 
 def _about(call: AnyCall) -> Result:
@@ -80,7 +90,7 @@ def _about(call: AnyCall) -> Result:
     rule_pages = call.presenter.rule_pages if call.presenter else ()
     if not known and Vocabulary({page: page.names for page in rule_pages}).match(word):
         return Instead(f"rules {word}")
-    name = known[0] if known else names.suggest(word)
+    name = known[0] if known else _likely_name(call, word)
     if name is None:
         raise Invalid(f"Не знаю команды {quote(word)}. Правила игры — в /rules.")
     found = catalogue.find(name, call.presenter)

@@ -1,29 +1,58 @@
 """`/settings`: the pace, the time zone and the house rules."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from zoneinfo import available_timezones
 
-from domain.game.lifecycle import ChangeHouseRule, ChooseTimeZone, HouseRuleChanged, TimeZoneChosen
+from domain.game.lifecycle import (
+    ChangeHouseRule,
+    ChooseTimeZone,
+    GameRenamed,
+    HouseRuleChanged,
+    RenameGame,
+    TimeZoneChosen,
+)
+from domain.game.refusals import GmOnly
 from domain.game.sessions import ChoosePace, PaceChosen
 from domain.game.state import Pace
+from eventstore import games
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard
+from tgbot.game.cards import Ask, Button, Performance, Prompt, Result, keyboard
+from tgbot.game.effects import Store
 from tgbot.game.russian import lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.leftovers import Stray
+from tgbot.parsing.strays import is_set_off
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 
 PACES = Vocabulary(
     {
-        Pace.LIVE: ("вживую", "в живую", "live"),
-        Pace.BY_POST: ("по переписке", "переписка", "post"),
+        Pace.LIVE: ("вживую", "в живую", "live", "лайв", "в реальном времени", "реалтайм"),
+        Pace.BY_POST: (
+            "по переписке",
+            "переписка",
+            "post",
+            "форумка",
+            "форумная",
+            "форум",
+            "по постам",
+            "постами",
+            "пбп",
+            "pbp",
+            "асинхронно",
+        ),
     },
     prefixes=False,
+)
+LATE_PACE = Stray(
+    re.compile(r"(?<![^\s,(])(?:по переписке|форумка|вживую)(?=[.)]*$)"),
+    "Темп игры",
+    sure=lambda found: is_set_off(found) or found[0] != "по переписке",
 )
 SWITCH = Vocabulary(
     {1: ("вкл", "включить", "да", "on"), 0: ("выкл", "выключить", "нет", "стоп", "off")},
@@ -55,8 +84,14 @@ _CITIES = {
     "Europe/Berlin": ("Берлин",),
 }
 _CITY_NAMES = Vocabulary(_CITIES, typos=False)
+_QUOTED = re.compile(r'[«"]([^«»"]*)[»"]')
 _OFFSET = re.compile(r"(?P<base>utc|gmt|мск)? *(?P<hours>[-+−–]\d{1,2})", re.IGNORECASE)
-_PACE, _ZONE = "pace", "zone"
+_PACE, _ZONE, _TITLE = "pace", "zone", "title"
+_SUBJECTS = {
+    _PACE: ("темп",),
+    _ZONE: ("часовой пояс", "пояс", "время", "tz"),
+    _TITLE: ("название", "название игры", "переименовать", "имя", "title"),
+}
 
 
 def other_pace_button(stage: AnyStage) -> Button:
@@ -73,18 +108,25 @@ def zone_name(zone: str) -> str:
 @verb(
     "settings настройки",
     summary="Настройки игры",
-    help="Темп, часовой пояс и домашние правила. Видят все, меняет мастер.",
-    examples=("/settings пояс Екатеринбург", "/settings по переписке", "/settings"),
+    help="Название, темп, часовой пояс и домашние правила. Видят все, меняет мастер.",
+    examples=(
+        "/settings пояс Екатеринбург",
+        "/settings по переписке",
+        "/settings название Побег",
+        "/settings",
+    ),
 )
 def settings(call: AnyCall) -> Result:
     words = call.words()
     if not words:
         return _overview(call.stage)
     house_rules = {key: text.names for key, text in call.stage.presenter.house_rules.items()}
-    subjects = {_PACE: ("темп",), _ZONE: ("часовой пояс", "пояс", "время", "tz"), **house_rules}
+    subjects = {**_SUBJECTS, **house_rules}
     subject = words.take(Vocabulary(subjects))
     if subject == _ZONE:
         return _zone(words)
+    if subject == _TITLE:
+        return _title(call, words)
     if subject in house_rules:
         return _house_rule(call, str(subject), words)
     if pace := words.take(PACES):
@@ -101,6 +143,7 @@ def _overview(stage: AnyStage) -> Ask:
     pace, house_rules = stage.ledger.clock.pace, stage.presenter.house_rules
     text = lines(
         bold("Настройки"),
+        f"Название: {stage.ledger.title or 'нет'}",
         f"Темп: {PACES.title(pace)} ({_PACE_MEANINGS[pace]})",
         f"Часовой пояс: {zone_name(stage.ledger.time_zone)}",
         bold("Домашние правила") if house_rules else "",
@@ -110,8 +153,24 @@ def _overview(stage: AnyStage) -> Ask:
         ),
     )
     buttons = [Button("Темп", "settings темп"), Button("Часовой пояс", "settings пояс")]
+    buttons.append(Button("Название", "settings название"))
     buttons += (Button(rule.names[0], f"houserule {key}") for key, rule in house_rules.items())
     return Ask(text, keyboard(buttons), cancel=False)
+
+
+def _title(call: AnyCall, words: Words) -> Result:
+    if not call.is_gm:
+        raise GmOnly
+    title = as_title(words.verbatim())
+    if not title:
+        return Prompt("Как назвать игру?", "settings название —")
+    listed = Store(partial(games.change, game_id=call.lookup.record.id, title=title))
+    return Performance(RenameGame(title), effects=(listed,))
+
+
+def as_title(typed: str) -> str:
+    title = " ".join(typed.split())
+    return quoted[1] if (quoted := _QUOTED.fullmatch(title)) else title
 
 
 @cache
@@ -158,7 +217,14 @@ def _house_rule(call: AnyCall, key: str, words: Words) -> Result:
             buttons.append(Button("Другое число", f"houserule {key} ?"))
         return Ask(f"{bold(text.names[0])}\nСейчас: {now}", keyboard(buttons))
     value: int | None
-    if number := words.take_number(bounds.low, bounds.high):
+    choices = f"Для правила «{text.names[0]}» есть: {', '.join(text.values.values())}"
+    if bounds.high - bounds.low >= len(text.values):
+        choices += f" или любое число от {bounds.low} до {bounds.high}"
+    try:
+        number = words.take_number(bounds.low, bounds.high)
+    except Invalid:
+        raise Invalid(f"{choices}.") from None
+    if number:
         value = -number.value if number.sign == "-" else number.value
         words.take_keyword(text.unit or "раз", "минут")
     else:
@@ -166,7 +232,7 @@ def _house_rule(call: AnyCall, key: str, words: Words) -> Result:
         if value is None and bounds.high == 1:
             value = words.take(SWITCH)
     if value is None:
-        raise Invalid(f"Для правила «{text.names[0]}» есть: {', '.join(text.values.values())}.")
+        raise Invalid(f"{choices}.")
     words.finish()
     return ChangeHouseRule(key, value)
 
@@ -174,6 +240,11 @@ def _house_rule(call: AnyCall, key: str, words: Words) -> Result:
 @tell.register
 def _(event: PaceChosen, stage: AnyStage) -> str:
     return f"Темп: {PACES.title(event.pace)} ({_PACE_MEANINGS[event.pace]})"
+
+
+@tell.register
+def _(event: GameRenamed, stage: AnyStage) -> str:
+    return f"Название игры: {event.before or 'не было'} → {event.after}"
 
 
 @tell.register

@@ -74,6 +74,8 @@ def history_row(
     game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
 ) -> Values | None:
     post = action.first(PostEvent)
+    if post and not action.secret and post.seen_by(PUBLIC, after) is not post:
+        post = None  # A search must not find the words of a hidden character's description.
     if not action.number and not post:
         return None
     return {

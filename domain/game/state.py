@@ -31,6 +31,7 @@ class Character(Value):
     has_rolled: bool = False
     things: tuple[Thing, ...] = ()
     former_owner: int | None = None  # Has made another, and may yet choose to return to this one.
+    description: str = ""  # The id of a post.
 
     @property
     def claimable(self) -> bool:

@@ -1,17 +1,23 @@
 """Writing a character's sheet."""
 
 from collections.abc import Iterable
-from dataclasses import field
+from dataclasses import field, replace
 
 from domain.game.characters import Role, editable, open_sheet
 from domain.game.events import SheetEvent
 from domain.game.refusals import OutOfRange
 from domain.game.state import World
-from domain.game.turn import Command, Turn
-from domain.game.value import Value
+from domain.game.turn import Turn
+from domain.game.writing import (
+    NamingCommand,
+    SheetCommand,
+    SheetDraft,
+    gms_keys,
+    require_players_own,
+)
 from domain.prison.authority import set_authority
 from domain.prison.castes import mark_collaborator, set_caste
-from domain.prison.state import LAST_STRIKE, Caste, Prison, Stat, sheet_changed
+from domain.prison.state import LAST_STRIKE, Caste, Prison, Sheet, Stat, sheet_changed
 
 STAT_LIMIT = 100
 USUAL_STAT_LIMIT = 50
@@ -29,8 +35,8 @@ class StatsChanged(SheetEvent):
         return (f"{stat}:{self.character}" for stat in self.after)
 
 
-class Entries(Value):
-    """What is written on a sheet. Whatever is left out stays as it is."""
+class Entries(SheetDraft):
+    """What is written on a sheet. Unless it is `whole`, whatever is left out stays as it is."""
 
     stats: dict[Stat, int] = field(default_factory=dict)
     caste: Caste | None = None
@@ -38,6 +44,28 @@ class Entries(Value):
     authority: int | None = None
 
     def write(self, turn: Turn[Prison], character: int) -> None:
+        start = len(turn.events)
+        self._completed(turn, character)._write(turn, character)
+        if written := turn.events[start:]:
+            editable(turn, character)
+            require_players_own(turn, character, written)
+
+    def _completed(self, turn: Turn[Prison], character: int) -> "Entries":
+        reserved = gms_keys(turn, character)
+        free = [stat for stat in Stat if f"{stat}:{character}" not in reserved]
+        caste_is_free = f"caste:{character}" not in reserved
+        stats, caste = self.stats, self.caste
+        if self.spares_gms:
+            stats = {stat: value for stat, value in stats.items() if stat in free}
+            caste = caste if caste_is_free else None
+        if self.whole:
+            stats = dict.fromkeys(free, 0) | stats
+            # A caste that was earned in play is not lost for want of a line.
+            is_fresh = caste_is_free and not turn.character(character).has_rolled
+            caste = caste or (Sheet().caste if is_fresh else None)
+        return replace(self, stats=stats, caste=caste)
+
+    def _write(self, turn: Turn[Prison], character: int) -> None:
         sheet = turn.state.sheet(character)
         if any(abs(value) > STAT_LIMIT for value in self.stats.values()):
             raise OutOfRange(-STAT_LIMIT, STAT_LIMIT)
@@ -55,25 +83,20 @@ class Entries(Value):
             set_authority(turn, character, self.authority)
 
 
-class WriteSheet(Command):
+class WriteSheet(NamingCommand):
     """Make or change the character of this name; several names make NPCs that are alike."""
 
-    is_play = False
-
-    names: tuple[str, ...]
     entries: Entries = Entries()
     role: Role = Role.PLAYER
 
     def decide(self, turn: Turn[Prison]) -> None:
         for name in self.names:
-            self.entries.write(turn, open_sheet(turn, name, self.role).id)
+            self.entries.write(turn, open_sheet(turn, name, self.role, locks=False).id)
 
 
-class EditSheet(Command):
-    is_play = False
-
+class EditSheet(SheetCommand):
     character: int
     entries: Entries
 
     def decide(self, turn: Turn[Prison]) -> None:
-        self.entries.write(turn, editable(turn, self.character).id)
+        self.entries.write(turn, turn.controlled(self.character).id)

@@ -9,7 +9,13 @@ from domain.game.events import SheetEvent
 from domain.game.refusals import OutOfRange, Refusal, TooMany
 from domain.game.state import World, name_key
 from domain.game.turn import Command, Turn, require_length
-from domain.game.value import Value
+from domain.game.writing import (
+    NamingCommand,
+    SheetCommand,
+    SheetDraft,
+    gms_keys,
+    require_players_own,
+)
 from domain.stakes.state import (
     HIGHEST_LEVEL,
     MOST_TRAITS,
@@ -90,8 +96,8 @@ class NoSuchTrait(Refusal):
     character: int
 
 
-class Draft(Value):
-    """What to write on a sheet. Whatever it does not mention stays."""
+class Draft(SheetDraft):
+    """What to write on a sheet. Unless it is `whole`, whatever it does not mention stays."""
 
     class_name: str = ""
     level: int | None = None
@@ -101,12 +107,9 @@ class Draft(Value):
     may_drop_skills: bool = False
 
 
-class WriteSheets(Command):
+class WriteSheets(NamingCommand):
     """Make, claim or amend the characters of these names, all from one draft."""
 
-    is_play = False
-
-    names: tuple[str, ...]
     draft: Draft = Draft()
     role: Role = Role.PLAYER
 
@@ -121,9 +124,7 @@ class WriteSheets(Command):
             _write(turn, character, draft)
 
 
-class EditSheet(Command):
-    is_play = False
-
+class EditSheet(SheetCommand):
     character: int
     draft: Draft
 
@@ -155,9 +156,17 @@ class ChangeLevel(Command):
 
 
 def _write(turn: Turn[Campaign], character: int, draft: Draft) -> None:
+    reserved = gms_keys(turn, character)
+    if draft.spares_gms:
+        draft = _without(reserved, character, draft)
     _choose_class(turn, character, draft)
     # The class is all that a player may still change after the first roll.
-    classed = turn.state.sheet(character)
+    classed, start = turn.state.sheet(character), len(turn.events)
+    if draft.whole:
+        named = {trait.key for trait in draft.traits}
+        gone = (trait.key for trait in classed.traits if trait.key not in named)
+        removed = tuple(key for key in gone if f"trait:{character}:{key}" not in reserved)
+        draft = replace(draft, removed=removed)
     if draft.level is not None:
         _set_level(turn, character, draft.level)
     for key in draft.removed:
@@ -165,11 +174,22 @@ def _write(turn: Turn[Campaign], character: int, draft: Draft) -> None:
             raise NoSuchTrait(character)
         turn.emit(TraitChanged(character, trait, None))
     for trait in draft.traits:
-        _set_trait(turn, character, trait)
+        _set_trait(turn, character, trait, keeps_note=not draft.whole)
     for gauge, track in draft.tracks.items():
         set_track(turn, character, gauge, track, in_play=False)
     if turn.state.sheet(character) != classed:
         editable(turn, character)
+        # An event's first key is its own: all perks share the second.
+        require_players_own(turn, character, turn.events[start:], lambda e: [*e.changes()][:1])
+
+
+def _without(keys: set[str], character: int, draft: Draft) -> Draft:
+    return replace(
+        draft,
+        level=None if f"level:{character}" in keys else draft.level,
+        traits=tuple(each for each in draft.traits if f"trait:{character}:{each.key}" not in keys),
+        tracks={g: track for g, track in draft.tracks.items() if f"{g}:{character}" not in keys},
+    )
 
 
 def _choose_class(turn: Turn[Campaign], character: int, draft: Draft) -> None:
@@ -186,7 +206,9 @@ def _choose_class(turn: Turn[Campaign], character: int, draft: Draft) -> None:
         return
     retaken = {trait.key for trait in draft.traits}
     for skill in sheet.of_kind(Kind.SKILL):
-        if skill.key not in retaken and not draft.may_drop_skills:
+        if draft.whole and skill.key in retaken:
+            continue
+        if skill.key not in retaken and not (draft.may_drop_skills or draft.whole):
             raise WouldDropSkills(character)
         turn.emit(TraitChanged(character, skill, None))
 
@@ -198,7 +220,7 @@ def _set_level(turn: Turn[Campaign], character: int, level: int, reason: str = "
         turn.emit(LevelChanged(character, before, level, reason))
 
 
-def _set_trait(turn: Turn[Campaign], character: int, trait: Trait) -> None:
+def _set_trait(turn: Turn[Campaign], character: int, trait: Trait, *, keeps_note: bool) -> None:
     require_length("name", trait.name, limits.NAME)
     require_length("reason", trait.note, limits.REASON)
     low, high = (1, HIGHEST_LEVEL)
@@ -211,6 +233,6 @@ def _set_trait(turn: Turn[Campaign], character: int, trait: Trait) -> None:
     if before is None and len(sheet.traits) >= MOST_TRAITS:
         raise TooMany("traits", MOST_TRAITS)
     if before:
-        trait = replace(trait, name=before.name, note=trait.note or before.note)
+        trait = replace(trait, name=before.name, note=trait.note or before.note * keeps_note)
     if trait != before:
         turn.emit(TraitChanged(character, before, trait))

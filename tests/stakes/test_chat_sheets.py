@@ -14,8 +14,8 @@ async def test_a_pasted_sheet_is_echoed_and_an_unknown_line_is_named(game):
         "Жизненная сила: 10/10",
         "Психическая стойкость: 10/10",
         "Умения: бег 1",
+        "📝 Ива <b>Лесная · в описание: «любит мёд»",
     ]
-    assert "«любит мёд»" in answer
     assert "«не любит пчёл»" in await game.vera.say("/char Ива <b>Лесная\nне любит пчёл")
 
 

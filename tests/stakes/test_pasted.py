@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from domain.stakes.sheets import Draft
 from domain.stakes.state import Gauge, Kind, Track, Trait
 from tgbot.game.sheets import Pasted
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.stakes.pasted import read_sheet
 
 CLEAN = (
@@ -71,9 +71,12 @@ def test_a_track_is_a_pair_or_its_greatest_value():
     assert tracks == {Gauge.VITALITY: Track(8, 12), Gauge.SANITY: Track(7, 7)}
 
 
-@pytest.mark.parametrize(
-    "line", ["любит пиво", "Возраст: 25", "Возраст 19", "Рост: высокий", "навыки: взлом 1.5"]
-)
+@pytest.mark.parametrize("line", ["любит пиво", "Возраст: 25", "Возраст 19", "Рост: высокий"])
+def test_a_line_under_no_known_label_is_description(line):
+    assert read_sheet(f"Рик\n{line}") == Pasted("Рик", Draft(), description=[line])
+
+
+@pytest.mark.parametrize("line", ["навыки: взлом 1.5", "жс: много", "Уровень: 2-3"])
 def test_a_line_that_is_not_understood_is_named_and_changes_nothing(line):
     assert read_sheet(f"Рик\n{line}") == Pasted("Рик", Draft(), [line])
 
@@ -93,6 +96,8 @@ PIECES = [*CLEAN.split(" "), *"\n\n,;:()—-+•/", " ", " ", "жс", "уров�
 def test_any_text_gives_named_traits_or_a_clear_error(pieces):
     try:
         traits = read_sheet("".join(pieces)).draft.traits
+    except Ambiguous as doubt:
+        assert len(doubt.options) > 1
     except Invalid as error:
         assert "«" in error.reason
     else:

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 from domain.game.decider import decide
 from domain.game.dice import Dice
-from domain.game.events import Action
+from domain.game.events import GM, Action
+from domain.game.fold import Past
 from domain.game.refusals import Refusal
-from domain.game.state import Game
+from domain.game.state import Character, Game
 from domain.game.turn import Actor
+from domain.game.writing import SheetCommand
+from eventstore import history
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin
 from tgbot.game.cards import Performance
@@ -33,6 +36,8 @@ async def steps_of(
     while command:
         back_to = command.looks_back_to
         past = None if back_to is None else await loaded.log.past(back_to)
+        if isinstance(command, SheetCommand) and by.member not in game.ledger.gms:
+            past = await _past_of(command.subject(game.world, by.member), game, loaded)
         decision = decide(system, game, command, by, dice, now, past)
         if isinstance(decision, Refusal):
             if steps:
@@ -44,3 +49,12 @@ async def steps_of(
         steps.append(Step(game, action, decision.game, past.actions if past else ()))
         game, command = decision.game, system.follow_up(decision.game.world)
     return steps
+
+
+async def _past_of(character: Character | None, game: Game[Any], loaded: LoadedGame) -> Past[Any]:
+    """What stands of the actions about a character whose sheet is still its player's."""
+    if character is None or character.has_rolled:
+        return Past(game, ())
+    search = history.Search(GM, labels=((f"char:{character.id}",),), undoable=True)
+    pages = [page async for page in history.pages(loaded.log, search)]
+    return Past(game, tuple(found.action for page in pages for found in page))

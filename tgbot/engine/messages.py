@@ -1,6 +1,5 @@
 """Typed messages: commands, rolls in posts, answers to prompts, and a GM's replies to cards."""
 
-
 from aiogram.types import Message
 
 from domain.game.events import PUBLIC

@@ -1,20 +1,41 @@
 """A new character: the first question, its name, and an NPC's copies and role."""
 
+import re
 from itertools import chain, count, islice
 
 from domain.game import limits
 from domain.game.characters import AlreadyPlaying, Role
 from domain.game.refusals import GameOver, TooMany
 from domain.game.state import name_key
-from tgbot.game.call import MOST_NAMES, AnyCall
+from tgbot.game.call import CONFIRMED, MOST_NAMES, AnyCall
 from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.verbs import button_verb
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.counted import split_count
+from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.sheets import split_copies
+from tgbot.parsing.vocabulary import Keywords
 
 _LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
 JOIN = Button("Создать персонажа", "join", "primary", debounced=True)
 _NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
+_ORDERS = Keywords(
+    {
+        "kill": (
+            "убрать",
+            "убери",
+            "удалить",
+            "удали",
+            "убить",
+            "убей",
+            "стереть",
+            "remove",
+            "delete",
+        ),
+        "sheet": ("показать", "покажи", "лист", "список"),
+        "rename": ("переименовать", "переименуй"),
+        "edit": ("изменить", "измени", "редактировать", "править"),
+    }
+)
 
 
 def first_step(call: AnyCall) -> Result:
@@ -56,6 +77,10 @@ def checked_name(name: str) -> str:
 def npc_names(call: AnyCall, typed: str) -> tuple[str, ...]:
     """«Вертухай x3» is the next three of Вертухай-А, -Б and so on that are free."""
     name, copies = split_copies(typed)
+    if copies is None and not call.stage.world.named(typed):
+        name, copies = split_count(typed)
+    if copies == 1 and not split_copies(typed)[1]:
+        copies = None
     checked_name(name)
     if copies is None:
         return (name,)
@@ -65,6 +90,34 @@ def npc_names(call: AnyCall, typed: str) -> tuple[str, ...]:
         raise TooMany("characters", limits.CHARACTERS)
     names = (f"{name}-{mark}" for mark in chain(_LETTERS, count(len(_LETTERS) + 1)))
     return tuple(islice((each for each in names if not call.stage.world.named(each)), copies))
+
+
+def order_in_a_name(call: AnyCall) -> Ask | None:
+    """«/npc убрать Кабан» is hardly meant to make someone of that name."""
+    words = call.args.split()
+    if "\n" in call.args or call.stage.world.named(call.args) or re.search("[,:]", call.args):
+        return None
+    first, last = _ORDERS.match(words[0]), _ORDERS.match(words[-1])
+    rest = " ".join(words[1:] if first else words[:-1])
+    named = call.cast(guesses=False).match(rest)
+    is_a_name = not named and words[0][0].isupper()
+    if not (first or (last and named)) or is_a_name:
+        return None
+    among = named or ([call.own.id] if call.own and not rest else [])
+    options = [_order_button(call, (first or last)[0], who) for who in among[:MOST_NAMES]]
+    options = options or [Button("Показать всех", "party")]
+    literal = Button("Это имя", f"{call.verb} {CONFIRMED} {call.args}")
+    question = f"{quote(call.args)} не похоже на имя. Что сделать?"
+    return Ask(question, keyboard((*options, literal), 1))
+
+
+def _order_button(call: AnyCall, order: str, who: int) -> Button:
+    label = {"kill": "Смерть", "sheet": "Лист", "rename": "Переименовать", "edit": "Изменить"}[
+        order
+    ]
+    if order == "kill" and not call.is_gm:
+        order, label = "giveup", "Отказаться"
+    return Button(f"{label}: {shortened(call.stage.name(who), 15)}", f"{order} #{who}")
 
 
 def npc_role(call: AnyCall) -> Role:

@@ -53,7 +53,11 @@ def claim_button(character: Character) -> Button:
 
 def sheet_card(stage: AnyStage, id: int) -> Card:
     character = stage.world.characters[id]
-    buttons = [Button("Вещи", f"item #{id}"), Button("Мастеру", f"controls #{id}")]
+    buttons = (
+        Button("Вещи", f"item #{id}"),
+        Button("Описание", f"bio #{id}", debounced=True),
+        Button("Мастеру", f"controls #{id}"),
+    )
     rows = stage.presenter.sheet_buttons(stage, id) if character.alive else ()
     if character.claimable:
         rows += ((claim_button(character),),)

@@ -93,6 +93,35 @@ def likeliest_grammemes(word: str) -> frozenset[str]:
     return frozenset(_analyzer().parse(word)[0].tag.grammemes)
 
 
+def singular(counted: str) -> str:
+    """«пьяных матроса с Авроры» as «пьяный матрос с Авроры». An unknown word may stay as it is."""
+    words = counted.split(" ")
+    for at, word in enumerate(words):
+        parses = _analyzer().parse(word)
+        may_agree = any(each.tag.POS in ("ADJF", "PRTF") for each in parses)
+        if may_agree and words[at + 1 :] and len(words[at + 1]) > 2:
+            continue
+        readings = [each for each in parses if each.tag.case == "gent"]
+        likeliest = parses[0].tag
+        if not readings or (likeliest.case, likeliest.number) == ("nomn", "sing"):
+            break
+        noun = max(readings, key=lambda each: each.tag.animacy == "anim")
+        grammemes = {"nomn", "sing", noun.tag.gender or "masc"}
+        base = noun.normal_form if noun.tag.POS == "NOUN" else _inflected(word, grammemes)
+        agreed = [_inflected(each, grammemes) for each in words[:at]]
+        return " ".join([*agreed, _like(word, base), *words[at + 1 :]])
+    return counted
+
+
+def _inflected(word: str, grammemes: set[str]) -> str:
+    found = _analyzer().parse(word)[0].inflect(grammemes)
+    return _like(word, found.word) if found else word
+
+
+def _like(typed: str, word: str) -> str:
+    return word.capitalize() if typed[0].isupper() else word
+
+
 def _stems_without_fleeting_vowel(word: str) -> tuple[str, ...]:
     """Щегол — Щегла, Уголёк — Уголька, Заяц — Зайца."""
     if word.endswith("оец"):

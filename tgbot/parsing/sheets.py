@@ -11,6 +11,7 @@
 | Жизненная сила: 6/10           |          | Жизненная сила | 6      | maximum 10     |
 
 What a label or a name means is the system's business: it matches them with its vocabularies.
+`forms.reader` does that matching too, and reads many more layouts.
 """
 
 import re
@@ -106,6 +107,11 @@ def parse_sheet(
             heading = found[-1].label if bare.endswith(",") else ""
         listed, bulleted = True, has_bullet
     return tuple(entries)
+
+
+def read_entry(value: str, text: str) -> Entry:
+    """One item that is already cut out of its line, `text`: «Меткий +10 (стрельба)»."""
+    return _entry(text, text, "", value, inherited=False)
 
 
 def split_copies(name: str) -> tuple[str, int | None]:

@@ -4,7 +4,7 @@ from domain.prison.influence import AUTHORITY
 from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
-_STATS = {
+STAT_NAMES = {
     Stat.STRENGTH: ("Силище", "сила", "сил", "мощь", "str", "strength"),
     Stat.AGILITY: ("Пронырливость", "прон", "ловкость", "проворство", "dex", "agility"),
     Stat.TOUGHNESS: ("Крепкотелость", "креп", "крепость", "выносливость", "телосложение"),
@@ -12,12 +12,11 @@ _STATS = {
     Stat.CRED: ("Приблатнённость", "блат", "приблат", "блатота", "понятия"),
     Stat.WITS: ("Башковитость", "башка", "ум", "интуиция", "интеллект", "смекалка"),
 }
-STATS = Vocabulary(_STATS)
+STATS = Vocabulary(STAT_NAMES)
 # For where the word may as well be part of a name or a reason.
-EXACT_STATS = Keywords(_STATS)
-SHORTENED_STATS = Vocabulary(_STATS, typos=False)
+EXACT_STATS = Keywords(STAT_NAMES)
 NUMBERS = Vocabulary[str](
-    {**{stat.value: names for stat, names in _STATS.items()}, AUTHORITY: ("Авторитет",)}
+    {**{stat.value: names for stat, names in STAT_NAMES.items()}, AUTHORITY: ("Авторитет",)}
 )
 
 NO_STAT = "Без характеристики"
@@ -41,7 +40,6 @@ _CASTES = {
     Caste.ADMINISTRATION: ("администрация", "начальство", "админ"),
 }
 CASTES = Vocabulary(_CASTES)
-EXACT_CASTES = Keywords(_CASTES)
 
 COLLABORATION = Keywords(
     {

@@ -1,14 +1,11 @@
 """`/char` and `/npc`."""
 
-from dataclasses import replace
-
-from domain.game.turn import Command
-from domain.stakes.sheets import ClassLocked, EditSheet, WouldDropSkills, WriteSheets
+from domain.stakes.sheets import ClassLocked, WouldDropSkills
 from domain.stakes.state import Campaign, Kind
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Instead, Result
 from tgbot.game.russian import listed
-from tgbot.game.sheets import char_verb, npc_verb
+from tgbot.game.sheets import char_verb, npc_verb, with_draft
 from tgbot.game.telling import explain, explain_with
 from tgbot.game.verbs import button_verb
 from tgbot.stakes.editor import editor
@@ -22,9 +19,10 @@ _SHEET = (
 char = char_verb(
     FORM,
     editor,
-    help="Достаточно имени, остальное можно добавить кнопками. Или пришлите весь лист: имя в "
-    "первой строке, дальше класс, навыки, умения, перки и малусы. После первого броска игрок "
-    "может сменить только класс, остальное правит мастер.",
+    help="Достаточно имени, остальное можно добавить кнопками. Или вставьте анкету: имя, "
+    "класс, навыки, умения, перки и малусы попадут на лист, а прочее — в описание (/bio). "
+    "Исправленная анкета целиком заменяет лист. После первого броска игрок может сменить только "
+    "класс, остальное правит мастер.",
     examples=(f"/char {_SHEET}", "/char Рик, плут 2"),
 )
 npc = npc_verb(FORM, "Ведьма, колдунья 3, навыки: сглаз 2", "Стражник x3, солдат 1")
@@ -41,13 +39,7 @@ def _(refusal: WouldDropSkills, call: Call[Campaign]) -> Ask:
 @button_verb("dropskills")
 def drop_skills(call: Call[Campaign]) -> Result:
     """Run a line that changes a class again, with the loss of skills agreed to."""
-    return Instead(call.args, amend=_agreed)
-
-
-def _agreed(command: Command) -> Command:
-    if isinstance(command, WriteSheets | EditSheet):
-        return replace(command, draft=replace(command.draft, may_drop_skills=True))
-    return command
+    return Instead(call.args, amend=lambda command: with_draft(command, may_drop_skills=True))
 
 
 explain_with({ClassLocked: "{name}: основной сюжет уже начался, класс сменить нельзя."})

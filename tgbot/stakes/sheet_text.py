@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from domain.game.characters import CharacterCreated
+from domain.game.characters import CharacterCreated, OwnerChanged
+from domain.game.descriptions import DescriptionWritten
 from domain.game.events import Action
+from domain.game.things import ThingGained
 from domain.stakes.house_rules import PER_CHAPTER
 from domain.stakes.sheets import ClassChosen, LevelChanged, TraitChanged
 from domain.stakes.state import Campaign, Gauge, Trait
@@ -69,8 +71,10 @@ def sheet_buttons(stage: Stage[Campaign], character: int) -> Keyboard:
 def creation_card(action: Action, stage: Stage[Campaign]) -> Card:
     """The whole sheet as it was understood, once however many were made from it."""
     made = tuple(action.all(CharacterCreated))
-    card, first = action_card(replace(action, events=made), stage), made[0].character
-    text = lines(card.text, *sheet_lines(stage, first))
+    told = (*made, *action.all(OwnerChanged), *action.all(ThingGained))
+    card, first = action_card(replace(action, events=told), stage), made[0].character
+    described = action.first(DescriptionWritten)
+    text = lines(card.text, *sheet_lines(stage, first), tell(described, stage) if described else "")
     if len(made) > 1:
         return replace(card, text=text)
     if not stage.state.sheet(first).class_name and not stage.veiled(first):

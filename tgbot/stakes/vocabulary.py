@@ -32,22 +32,20 @@ STAKES = Vocabulary(
     }
 )
 
-KINDS = Vocabulary(
-    {
-        Kind.CLASS: ("Класс", "класс персонажа", "пул", "class"),
-        Kind.SKILL: ("Навык", "классовые навыки", "навыки класса", "скилл", "skill", "skills"),
-        Kind.ABILITY: ("Умение", "общие умения", "способности", "ability", "abilities"),
-        Kind.PERK: ("Перк", "бонусы", "преимущества", "достоинства", "perk", "perks"),
-        Kind.MALUS: ("Малус", "недостатки", "недостаток", "слабости", "изъяны", "malus"),
-    },
-    prefixes=False,
-)
+KIND_NAMES = {
+    Kind.CLASS: ("Класс", "класс персонажа", "пул", "class"),
+    Kind.SKILL: ("Навык", "классовые навыки", "навыки класса", "скилл", "skill", "skills"),
+    Kind.ABILITY: ("Умение", "общие умения", "способности", "ability", "abilities"),
+    Kind.PERK: ("Перк", "бонусы", "преимущества", "достоинства", "perk", "perks"),
+    Kind.MALUS: ("Малус", "недостатки", "недостаток", "слабости", "изъяны", "malus"),
+}
+KINDS = Vocabulary(KIND_NAMES, prefixes=False)
 
-_GAUGES = {
+GAUGE_NAMES = {
     Gauge.VITALITY: ("Жизненная сила", "жс", "жизнь", "здоровье", "хп", "hp", "vitality"),
     Gauge.SANITY: ("Психическая стойкость", "пс", "психика", "рассудок", "sanity"),
 }
-GAUGES = Vocabulary(_GAUGES)
+GAUGES = Vocabulary(GAUGE_NAMES)
 
 
 class _Names(Vocabulary[str]):
@@ -75,7 +73,7 @@ def number_names(traits: tuple[Trait, ...]) -> Vocabulary[str]:
     return Vocabulary(
         {
             Kind.CLASS.value: ("Класс", "уровень"),
-            **{gauge.value: names for gauge, names in _GAUGES.items()},
+            **{gauge.value: names for gauge, names in GAUGE_NAMES.items()},
             **{t.number_key: (t.name, f"{KINDS.title(t.kind)} {t.name}") for t in traits},
         }
     )

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from domain.game.descriptions import DescriptionWritten
 from domain.game.events import Action, LedgerEvent
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, evolve
@@ -120,7 +121,9 @@ def _told(action: Action, stage: AnyStage, posts: Mapping[str, Post]) -> tuple[K
     if not events or isinstance(events[0], GameStarted):
         return Kind.TABLE, "", ""
     written = action.first(PostEvent)
-    if written and (post := posts.get(written.post)):
+    if isinstance(written, DescriptionWritten):  # It is told with the rest of its sheet.
+        stage = replace(stage, posts={id: post.text for id, post in posts.items()})
+    elif written and (post := posts.get(written.post)):
         return Kind.POST, post.text, _author(written, post, stage)
     if action.first(RollEvent):
         kind = Kind.ROLL

@@ -1,7 +1,8 @@
 """The shared commands, in the order in which the help lists them."""
 
-from tgbot.game import newcomers, request_cards
+from tgbot.game import newcomers, request_cards, sheets
 from tgbot.game.commands import (
+    bio,
     characters,
     clocks,
     corrections,
@@ -26,8 +27,20 @@ from tgbot.game.commands import (
 )
 from tgbot.game.verbs import verbs_in
 
-_PLAY = (characters, successors, dice, fair, things, waiting, corrections, notes, secrets, clocks)
+_PLAY = (
+    characters,
+    bio,
+    successors,
+    dice,
+    fair,
+    things,
+    waiting,
+    corrections,
+    notes,
+    secrets,
+    clocks,
+)
 _DICE = (odds, macros, tables, lots)
 _SET_UP = (settings, masters, games, rules, welcome, help)
 
-VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers)
+VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers, sheets)

@@ -1,0 +1,87 @@
+"""`forms.jsonl` was written by a model that had not seen the reader; `forum_forms.jsonl`, by one
+that had."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.corpus.forms import cases_in, judged, reading
+from tgbot.parsing.counted import split_count
+from tgbot.parsing.errors import Ambiguous, Invalid
+
+HERE = Path(__file__).parent
+CASES = [*cases_in(HERE / "forms.jsonl"), *cases_in(HERE / "forum_forms.jsonl")]
+RESAVED = {
+    "as it is": lambda text: text,
+    "Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n") + "\r\n",
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
+    "padded": lambda text: re.sub("(?m)^|$", "  ", text),
+    "titled": lambda text: f"📜 Анкета персонажа\n\n{text}",
+}
+
+
+@pytest.mark.parametrize("how", RESAVED)
+def test_every_form_is_read_as_it_was_meant(how):
+    verdicts = ((case, judged(case | {"typed": RESAVED[how](case["typed"])})) for case in CASES)
+    assert [(case["typed"], why) for case, (verdict, why) in verdicts if verdict != "right"] == []
+
+
+@pytest.mark.parametrize("label", ["Отец", "Любимое слово", "Сила воли", "Каста отца", "Шрамы"])
+@pytest.mark.parametrize("layout", ["{}: {}", "{} — {}", "{} | {}", "{}:\n{}", "**{}** {}"])
+def test_a_line_under_an_unknown_label_sets_nothing_and_is_kept(label, layout):
+    tempting = {
+        "prison": ("Имя: Сом\nБашка: 5", "охранник", "20", "сила 20", "вор, сила 20"),
+        "stakes": ("Имя: Сом\nКласс: вор\nНавыки: бег 2", "плут 2", "12", "жс 12", "навык взлом"),
+    }
+    for system, (form, *values) in tempting.items():
+        for value in values:
+            sheet, kept = reading(system, f"{form}\n{layout.format(label, value)}")
+            assert sheet == reading(system, form)[0], value
+            assert label in " ".join(kept) and value in " ".join(kept)
+
+
+@pytest.mark.parametrize(
+    ("system", "typed", "answer", "key", "value"),
+    [
+        ("prison", "Белый Лебедь\nЛом\nработяга", "Лом", "name", "Лом"),
+        ("prison", "Лом\nпр: 10", "Пронырливость", "stats", {"Пронырливость": 10}),
+        ("prison", "Лом\nСилище:\n- 10", "−10", "stats", {"Силище": -10}),
+        ("stakes", "Рик\nНавыки и умения: бег 2", "Умение", "abilities", {"бег": 2}),
+    ],
+)
+def test_a_doubt_is_asked_about_and_its_answer_settles_it(system, typed, answer, key, value):
+    with pytest.raises(Ambiguous) as doubt:
+        reading(system, typed)
+    assert reading(system, dict(doubt.value.options)[answer])[0][key] == value
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "count"),
+    [
+        ("3 вертухая", "Вертухай", 3),
+        ("5 охранников", "Охранник", 5),
+        ("два пьяных матроса", "Пьяный матрос", 2),
+        ("2 старые крысы", "Старая крыса", 2),
+        ("трое заключённых", "Заключённый", 3),
+        ("x3 Гоблин", "Гоблин", 3),
+        ("Три Пальца", "Три Пальца", None),
+        ("2-й пилот", "2-й пилот", None),
+    ],
+)
+def test_a_count_may_stand_before_a_name(typed, name, count):
+    assert split_count(typed) == (name, count)
+
+
+PARTS = sorted({part for case in CASES for part in re.findall(r"\w+|\W", case["typed"])[:25]})
+
+
+@settings(max_examples=200, derandomize=True)
+@given(st.lists(st.sampled_from(PARTS) | st.sampled_from("\n\n  ::,|—"), max_size=30))
+def test_any_text_is_read_or_asked_about_or_refused(parts):
+    for system in ("prison", "stakes"):
+        with suppress(Ambiguous, Invalid):
+            assert reading(system, "".join(parts))[0]["name"].strip()

@@ -1,0 +1,24 @@
+"""A count before a name: «3 вертухая» are three, each called Вертухай."""
+
+import re
+
+from tgbot.parsing.declension import singular
+from tgbot.parsing.numbers import SPELLED, integer
+from tgbot.parsing.text import fold_in_place
+
+_COUNT = re.compile(
+    rf"(?:[xх×] ?)?(?P<count>[0-9]{{1,3}}+|{SPELLED}|(?P<group>четверо|пятеро|шестеро))"
+    r"(?: ?(?P<times>[xх×*]|шт\.?))? (?=[^\W\d_])"
+)
+_GROUPS = {"четверо": 4, "пятеро": 5, "шестеро": 6}
+
+
+def split_count(typed: str) -> tuple[str, int | None]:
+    found = _COUNT.match(fold_in_place(typed))
+    if not found:
+        return typed, None
+    name = typed[found.end() :]
+    if found["count"].isalpha() and typed[0].isupper() and name[0].isupper():
+        return typed, None  # «Три Пальца»
+    name = singular(name)
+    return name[0].upper() + name[1:], _GROUPS.get(found["group"]) or integer(found["count"])

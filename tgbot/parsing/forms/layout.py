@@ -1,0 +1,251 @@
+"""A form's lines without their markup, tables, numbering and ornaments.
+
+«[b]Имя[/b] Сова», «| Имя | Сова |», «1. 『 Имя 』 Сова» and «Имя ➤ Сова» all give «Имя: Сова».
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tgbot.parsing.forms.fields import Fields, Holds
+from tgbot.parsing.text import DASHES, clean, fold
+
+DASH = re.escape(DASHES)  # For a character class.
+_PICTURES = (
+    "\u2190-\u21ff\u2300-\u23ff\u2500-\u27e5\u27f0-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
+    "\u0b80-\u0fff\u10e6\ua9c1\ua9c2•·‣⁃∙⋆⊹≫※†‡"
+)
+_OPENING, _CLOSING = "『【「〔〖《〈⟦⟨[{❮‹", "』】」〕〗》〉⟧⟩\\]}❯›"
+_BBCODE = (
+    (r"\[/t[dh]\]\s*+\[t[dh]\b[^\[\]]*+\]", " | "),
+    (r"\[/tr\]\s*+|\[[bh]r\]", "\n"),
+    (r"(?:\n *+)?\[(?:\*|li)\]", "\n• "),
+    (r"\[spoiler=\"?([^\[\]\"]++)\"?\]\s*+", r"\1:\n"),
+    (r"\[url=([^\[\]]++)\]", r"\1 "),
+    (r"\[/?b\]", "**"),
+    (
+        r"\[/?(?:[ius*]|h[1-6]|size|colou?r|font|center|left|right|align|justify|indent|quote|code"
+        r"|spoiler|hide|list|[ou]l|li|table|t[rdh]|img|url|su[bp]|abbr)\b(?:[= ][^\[\]]*+)?\]",
+        "",
+    ),
+)
+_HTML = ((r"</?(?:b|strong)>", "**"), (r"<br ?/?>|</(?:p|li)>", "\n"), (r"</?(?:[iup]|em)>", ""))
+_WIDE = str.maketrans("：｜│┃║¦，", ":|||||,")
+_SPACED_OUT = re.compile(r"(?<!\w)[^\W\d_](?: [^\W\d_](?!\w)){2,}")
+_RATING = re.compile(r"(?<=[^\W\d_])([: ]++)(?:[—–-] )?((?>(?:[★⭐●■]\ufe0f?)+))[☆○□]*+(?=$|[,;])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+|_{1,2}+|`)([^*_`]++)\1(?![*_])")
+_FRAMED = re.compile(rf"[{_OPENING}]()([^{_OPENING}{_CLOSING}]++)[{_CLOSING}]")
+_DECOR = rf"(?:[^\w«\"“„(<@{DASH}+]|[_{_PICTURES}]|[{DASH}+](?![0-9])|<(?!\w))"
+_LEADING = re.compile(rf"(?>(?:(?!− [0-9]){_DECOR})*)")
+_BULLET = re.compile(rf"(?>(?:[ {_PICTURES}]|[*#>=+_~|]++(?= )|[{DASH}]++(?![0-9]))*)")
+_TRAILING = re.compile(rf"(?![:?!.)»\"%]$|\?!)(?>(?:[\W_]|[{_PICTURES}])+)")
+_SIGN_AFTER_LABEL = re.compile(rf"(?P<label>[\w ]{{2,40}}?) (?![{DASH}+(«\"]|: )[^\w ]++ ")
+_ORDINAL = re.compile(
+    r"[0-9]{1,2}\.[0-9]{1,2}[.)]?(?= [^\W\d_])|(?:[№#(\[] ?)?"
+    rf"(?P<number>[0-9]{{1,2}})(?:[.)\]]++(?![0-9])|\ufe0f?\u20e3|(?P<bare> [{DASH}|] | ))"
+    r"(?= *+\S)|(?:[IVX]{1,4}[.)]|[а-еa-e]\)) "
+)
+_SPEAKER = re.compile(
+    r"(?:^|(?<=\?) )(?:(?P<asks>вопрос(?: №? ?[0-9]++)?|[вq])|ответ|[оa])(?::|(?<=[\w ]\w)\.) *+",
+    re.I,
+)
+_BEFORE_COLON = re.compile(rf"(?<! ) ?[{_PICTURES}]++ ?(?=[:=])| (?=:)|(?<=:):++")
+_CELL_WALL = re.compile(
+    rf"\|++|(?<= )(?:[{_PICTURES}]++|[-=]?>++|[»›❯]++|~++|//|[-=]{{2,}}+)(?= )|[→➤►➜➔]"
+    rf"|(?<![._…])(?:[._]{{4,}}+|___|…{{2,}}+|(?:\.\.\.|___|…|[{_PICTURES}])(?= ?[+{DASH}]?[0-9]))"
+)
+_DELIMITED = re.compile(r'"?(?P<label>[\w ]++)(?:"?[;,]|" (?="))(?P<value>[^:]++)')
+_UNTICKED = re.compile(r"(?:☐|⬜|\[ \]|\( \))[^☐⬜☑☒✅✔\[(\n]*+")
+_TICK = re.compile(r"(?:[☑☒✅✔]\ufe0f?|[\[(][xхv+][\])]) ?", re.IGNORECASE)
+_NUMBER = re.compile(rf"[+{DASH}]?[0-9]++")
+_COLUMNS = re.compile(
+    r"(?:(?:[#n№]|параметр|поле|пункт|графа|вопрос|ответ|значение|данные|характеристика|стат"
+    r"|название|модификатор|бонус|очки|уровень|описание|комментарий|примечание)(?: ++|$)){2,}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    typed: str
+    text: str  # «Label: value», with «|» between several.
+    prose: str  # As it is kept, if it turns out to be description.
+    mark: str = ""  # What sets it off: its bullet, «1.» for any number, «**» for emphasis.
+    ordinal: int | None = None
+    after_gap: bool = False
+
+
+def lines_of(text: str, fields: Fields) -> list[Line]:
+    """Those that hold words or numbers."""
+    text = clean(text).strip()
+    if "\n" not in text and not re.search(r"[:|]|\*\*|\[tr\]", text):
+        return list(filter(None, [_typed_by_hand(text, fields)]))
+    rows = [row.strip() for row in _without_tags(text).translate(_WIDE).split("\n")]
+    rows = _with_bars(rows, fields)
+    counted = all(any(re.match(rf"0?{n} ", row) for row in rows) for n in (1, 2))
+    lines, gap = [], False
+    for row in _upright(rows, fields):
+        if line := _line(row, fields, counted):
+            lines.append(replace(line, after_gap=gap))
+        gap = not line and "|" not in row
+    return lines
+
+
+def _typed_by_hand(row: str, fields: Fields) -> Line | None:
+    """One short line, in which what looks like markup may be a part of the name."""
+    text = _trimmed(row[_end(_BULLET, row) :])
+    return Line(row, _paired(text, fields), text) if text else None
+
+
+def _without_tags(text: str) -> str:
+    if _TICK.search(text) and _UNTICKED.search(text):
+        text = _TICK.sub("", _UNTICKED.sub("", text))
+    for pattern, plain in (*_BBCODE, *(_HTML if len(re.findall("</|<br", text)) > 1 else ())):
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    return text
+
+
+def _with_bars(rows: list[str], fields: Fields) -> list[str]:
+    """A table saved as «Имя;Сова» or «"Имя","Сова"»."""
+    found = [_DELIMITED.fullmatch(row) for row in rows]
+    if sum(bool(each and fields.exact.match(each["label"])) for each in found) < 2:
+        return rows
+    return [
+        f"{each['label']} | {each['value'].strip(chr(34) + ';, ')}" if each else row
+        for each, row in zip(found, rows, strict=True)
+    ]
+
+
+def _upright(rows: list[str], fields: Fields) -> Iterator[str]:
+    """A row of labels over a row of values becomes a line for each pair."""
+    header: list[str] = []
+    held = ""
+    for row in rows:
+        if header and not re.search(r"\w", row):
+            continue
+        cells = _cells(row, walled="|" in (held or row))
+        if header and len(cells) == len(header) and sum(map(fields.is_label, cells)) < 2:
+            yield from (f"{label}: {value}" for label, value in zip(header, cells, strict=True))
+            header, held = [], ""
+            continue
+        yield from [held] * bool(held)
+        header, held = [], ""
+        cells = _cells(row, walled="|" in row)
+        if "|" in row and _heads_a_list(cells, fields):
+            yield f"{cells[0]}:"
+        elif ":" not in row and 2 * sum(map(fields.is_label, cells[:30])) > max(len(cells), 2):
+            header, held = cells, row
+        elif not _COLUMNS.fullmatch(" ".join(fold(cell) for cell in cells if cell)):
+            yield row
+    yield from [held] * bool(held)
+
+
+def _heads_a_list(cells: list[str], fields: Fields) -> bool:
+    """«Навык | Уровень», over a row for each skill."""
+    is_list = any(field.holds is Holds.LIST for field in fields.exact.match(cells[0]))
+    return is_list and bool(_COLUMNS.fullmatch(fold(" ".join(["название", *cells[1:]]))))
+
+
+def _cells(row: str, *, walled: bool) -> list[str]:
+    """Tabs have become spaces by now, so without bars a cell is a word."""
+    return [cell.strip(" *") for cell in row.strip("| ").split("|" if walled else None)]
+
+
+def _line(row: str, fields: Fields, counted: bool) -> Line | None:
+    text = _SPACED_OUT.sub(lambda found: _joined(found[0]), " ".join(row.split()))
+    if text[:1] not in "★⭐●■":
+        text = _RATING.sub(
+            lambda found: f"{found[1]}x{len(found[2].replace(chr(0xFE0F), ''))}", text
+        )
+    text, emphasised = _without_emphasis(text)
+    mark, ordinal, text = _without_mark(text, counted)
+    if speaker := _SPEAKER.match(text):
+        mark = "?" if speaker["asks"] else ""
+    text = _trimmed(_SPEAKER.sub(lambda found: " " * bool(found.start()), text))
+    if not re.search(r"[^\W_]", text):
+        return None
+    prose = f"{mark} {text}" if mark in ("—", "–") else text
+    prose = _paired(text, fields) if "|" in row else prose.replace(" | ", " ")
+    return Line(row, _paired(text, fields), prose, mark + "**" * emphasised, ordinal)
+
+
+def _joined(spaced: str) -> str:
+    return spaced.replace(" ", "") if spaced.isupper() or len(spaced) > len("и в с") else spaced
+
+
+def _without_emphasis(text: str) -> tuple[str, bool]:
+    """On a line that opens with emphasis or a frame, each such span is a label."""
+    first_word = re.search(r"[^\W\d_]", text)
+    opens = False
+
+    def unwrapped(found: re.Match[str]) -> str:
+        nonlocal opens
+        inner, before = found[2].strip(), found.string[max(found.start() - 3, 0) : found.start()]
+        is_first = not re.search(r"[^\W\d_]", found.string[: min(found.start(), 80)])
+        if not first_word or not re.search(r"[^\W\d_]", inner):
+            return found[0] if inner.isdigit() and is_first and not found[1] else inner
+        opens = opens or is_first
+        follows = found.string[found.end() : found.end() + 3].strip()
+        is_label = opens and (is_first or not re.search(f"[:|{DASH}]", before))
+        stands_alone = inner[-1] not in ":?—–-" and re.match(r"[\w«\"+−]|-[0-9]", follows)
+        return f"{inner}: " if is_label and stands_alone and ":" not in inner else inner
+
+    for span in (_EMPHASIS, _FRAMED):
+        text = span.sub(unwrapped, text)
+    return " ".join(text.replace("**", "").split()), opens
+
+
+def _without_mark(text: str, counted: bool) -> tuple[str, int | None, str]:
+    start = 0 if _ORDINAL.match(text) else _end(_LEADING, text)
+    mark, text = text[:start].replace("|", "").strip(), text[start:]
+    found = _ORDINAL.match(text)
+    if not found or (found["bare"] and not counted):
+        return mark, None, text
+    text = text[found.end() :]
+    style = re.sub("[а-еa-e]", "а", re.sub("[IVX]+", "I", re.sub("[0-9]+", "1", found[0].strip())))
+    return mark + style, int(found["number"] or 0) or None, text[_end(_LEADING, text) :]
+
+
+def _end(pattern: re.Pattern[str], text: str) -> int:
+    found = pattern.match(text)
+    return found.end() if found else 0
+
+
+def _trimmed(text: str) -> str:
+    words, dropped = text.split(), ""
+    while words and _TRAILING.fullmatch(words[-1]):
+        dropped = words.pop()
+    text = " ".join(words)
+    end = len(text)
+    while end and re.match(f"[{_PICTURES}]", text[end - 1]):
+        end -= 1
+    # In «Умения —» and «| Умения | |» what was dropped said that this is a label.
+    is_label = dropped in (*DASHES, "=") and ":" not in text and text[-1:].isalpha()
+    return text[:end] + ":" * is_label
+
+
+def _paired(text: str, fields: Fields) -> str:
+    """The cells «Имя | Сова | Силище | 15» as «Имя: Сова | Силище: 15»."""
+    if (
+        (found := _SIGN_AFTER_LABEL.match(text))
+        and fields.is_label(found["label"])
+        and ":" not in text
+    ):
+        text = f"{found['label']} | {text[found.end() :]}"
+    if ":" not in text:
+        text = re.sub(r"(?<![0-9]) / | / (?![0-9]++(?:$|[,.]))", " | ", text)
+    cells = [cell.strip() for cell in _CELL_WALL.split(_BEFORE_COLON.sub("", text))]
+    pairs: list[str] = []
+    awaits = False
+    for cell in filter(None, cells):
+        is_number = len(pairs) == 1 and ":" not in pairs[0] and _NUMBER.fullmatch(cell)
+        if (awaits or is_number) and ":" not in cell:
+            pairs[-1], awaits = f"{pairs[-1].removesuffix(':')}: {cell}", False
+            continue
+        may_be_label = (
+            fields.is_label(cell)
+            or len(cells) == 2
+            or (cell[0].isupper() and fields.is_label(cells[0]))
+        )
+        awaits = cell.endswith(":") or (may_be_label and not re.search("[:=0-9]", cell))
+        pairs.append(cell)
+    return " | ".join(pairs)

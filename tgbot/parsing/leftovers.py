@@ -38,6 +38,7 @@ class Stray:
     sure: Test = lambda _: False  # Then it is an argument with no question asked.
     leads: bool = False  # Its place is before the other arguments, not after them.
     one_line: bool = False  # Not looked for in the prose on the lines below.
+    written: str = ""  # What to put among the arguments, if not the typed words.
     argument: int | str = 0  # The group that is moved. The rest of the match is dropped.
 
 
@@ -71,7 +72,8 @@ class Leftover:
             return Ambiguous(f"{question}\nИли это пояснение?", [reason])
         if not _tidy(before):
             others = after.strip()  # With its dash, if it has one.
-        first, second = (typed, self.head) if stray.leads else (self.head, typed)
+        written = stray.written or typed
+        first, second = (written, self.head) if stray.leads else (self.head, written)
         moved = f"{first} {second} {others}".strip()
         if stray.sure(found):
             return Reworded(moved)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from tgbot.parsing.declension import is_in_dictionary
 from tgbot.parsing.leftovers import CLAUSE_END, Stray, exposed
+from tgbot.parsing.numbers import SPELLED
 from tgbot.parsing.speech import counts_something, has_verb, is_verb, word_after
 from tgbot.parsing.spelling import FILLERS
 from tgbot.parsing.text import fold_in_place
@@ -23,12 +25,16 @@ _FROM_ALL = r" от (?:всех|игроков|остальных|других|�
 _SECRETLY = re.compile(
     rf"{_OPENING}(?:(?:в ?тайне|тайно|скрыт[н]?о|тайком|секретно|по секрету){_FROM_ALL}"
     r"|(?:в ?тайне|тайно|секретно|скрыто|приватно)(?! от )|втайную|в тайную|в ?закрытую"
-    r"|(?:тайн|скрыт|секретн)(?:ый|ым) брос(?:ок|ком)|в личку|в лс|secret(?:ly)?|nfqyj)(?![\w-])"
+    r"|(?:тайн|скрыт|секретн)(?:ый|ым) брос(?:ок|ком)|в личку|в лс|в приват"
+    r"|только (?:для )?мастер[ау]|secret(?:ly)?|nfqyj)(?![\w-])"
 )
-_MAY_MEAN_SECRET = re.compile(r"тайн|скрыт|секрет|тайком|приват|закрыт|в л[ис]|secret|nfqyj")
+_MAY_MEAN_SECRET = re.compile(r"тайн|скрыт|секрет|тайком|приват|мастер|закрыт|в л[ис]|secret|nfqyj")
 _BARE_COMMAND = re.compile(r"(?:[,;\n] *+|(?P<and>\bи +))(?P<name>[а-яa-z]++)(?P<gap> ++(?=\S))?")
+_LAST_WORD = re.compile(rf"[\w-]++{CLAUSE_END}")
 _BARE_NUMBER = re.compile(r"[-+=]?[0-9]++(?![\w:-]| раз| на [0-9])")
+_MODIFIER_NAME = r"(?:со? )?(?:бонус|штраф|модификатор)(?:ом)?"
 _NEAR = 24
+_MOST_REPEATS = 3  # Each has the line read again.
 
 
 def _just_before(found: re.Match[str]) -> str:
@@ -38,6 +44,19 @@ def _just_before(found: re.Match[str]) -> str:
 def _is_not_a_temperature(found: re.Match[str]) -> bool:
     outside = _OUTSIDE.search(_just_before(found)) and _FROST.fullmatch(found[0])
     return not outside and not _DEGREES.match(found.string, found.end())
+
+
+def _is_a_modifier(found: re.Match[str]) -> bool:
+    """Not a temperature, nor «штраф 100 рублей»."""
+    is_a_sum = found["named"] and counts_something(*_end(found))
+    return not is_a_sum and _is_not_a_temperature(found)
+
+
+def _is_another_amount(found: re.Match[str]) -> bool:
+    word, ends = found["word"], _ENDS_A_CLAUSE.match(*_end(found))
+    if word and not is_in_dictionary(word):  # Perhaps a mistyped name.
+        return not counts_something(*_end(found))
+    return bool(ends) and (not word or (len(found["number"]) == 1 and word not in FILLERS - {"и"}))
 
 
 def is_set_off(found: re.Match[str]) -> bool:
@@ -71,17 +90,28 @@ def _is_among_arguments(found: re.Match[str]) -> bool:
 
 def _is_at_an_edge(found: re.Match[str]) -> bool:
     """Not the word of «крадусь тайно мимо вышки», nor of a story on the lines below."""
+    if _just_before(found).endswith("не "):
+        return False
     below = "\n" in found.string[: found.start()]
     return _has_no_verb(found) or not (below or all(map(str.strip, _clause(found))))
 
 
 SIGNED = Stray(
     re.compile(
-        rf"{_OPENING}(?:[-+=] ?|(?:плюс|минус|бонус|штраф) [-+]?)[0-9]{{1,4}}"
+        rf"{_OPENING}(?:[-+=] ?|(?:плюс|минус) |(?P<named>{_MODIFIER_NAME}) [-+]?)[0-9]{{1,4}}"
         r"(?:[мчс]|мин|хп)?(?![\w:/]|[.,-][0-9]|-[а-я])|(?<=[а-я]{3})\+[0-9]{1,4}(?!\w)"
+        rf"|{_OPENING}(?:плюс|минус) {SPELLED}{CLAUSE_END}"
     ),
     hint="Это число здесь лишнее.",
-    holds=_is_not_a_temperature,
+    holds=_is_a_modifier,
+)
+# For a command that has its amount: the «1» of «Лом 2 кабн 1» or of «1 или 2».
+ANOTHER_NUMBER = Stray(
+    re.compile(
+        r"(?:(?<![\w№#])(?P<word>[^\W\d_]++) ++|^[ ,>-]*+)(?P<number>[0-9]++)(?![\w:/%-]|[.,][0-9])"
+    ),
+    hint="Величина уже указана.",
+    holds=_is_another_amount,
 )
 DICE = Stray(
     re.compile(rf"{_OPENING}(?:[-+] ?)?[0-9]{{0,3}}[dдкk](?:[0-9]|%|f\b)[^\s,;)]*+"),
@@ -101,8 +131,12 @@ SECRET = Stray(
     leads=True,
 )
 _FURTIVELY = Stray(
-    re.compile(rf"^[\s,(]*+(?:скрытно|тайком|по секрету){CLAUSE_END}"),
-    hint="Чтобы скрыть это от других игроков, напишите «тайно».",
+    re.compile(
+        rf"(?:^|(?<=[,(])) *+(?:скрытно|тайком|по секрету|тайна|секрет|мастеру){CLAUSE_END}"
+    ),
+    SECRET.meaning,
+    leads=True,
+    written="тайно",
 )
 _MORE_DICE = Stray(
     re.compile(rf"^[ ,(]*+(?:[xх×][0-9]++|с преимуществом|с помехой){CLAUSE_END}"),
@@ -133,7 +167,10 @@ def bare_command(names: Collection[str], is_a_name_at: Callable[[str, int], bool
             return False
         if not found["gap"]:
             return bool(found["and"]) and _opens_the_leftover(found)
-        return is_a_bare_number(text[end:]) or (bool(found["and"]) and is_a_name_at(text, end))
+        is_all = _LAST_WORD.match(text, end)
+        if is_a_bare_number(text[end:]) or text.startswith("тоже", end):
+            return True
+        return bool(found["and"] or is_all) and is_a_name_at(text, end)
 
     return Stray(_BARE_COMMAND, hint=ONE_AT_A_TIME, holds=holds, argument="name")
 
@@ -154,8 +191,9 @@ def without_secrecy(args: str) -> str | None:
     if not _MAY_MEAN_SECRET.search(args.lower()):
         return None
     first_line = exposed(fold_in_place(args)).partition("\n")[0]
-    found = _SECRETLY.search(first_line)
-    if not found or not _is_an_argument(found):
+    said = list(_SECRETLY.finditer(first_line))
+    found = next(filter(_is_an_argument, said), None) if len(said) <= _MOST_REPEATS else None
+    if found is None:
         return None
     before, after = args[: found.start()], args[found.end() :]
     if before.endswith("(") and after.startswith(")"):

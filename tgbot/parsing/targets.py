@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from itertools import islice
 
 from tgbot.parsing.cursor import Span
 from tgbot.parsing.declension import is_in_dictionary
@@ -15,10 +16,15 @@ from tgbot.parsing.strays import ONE_AT_A_TIME
 from tgbot.parsing.text import fold
 from tgbot.parsing.words import Words
 
-_EXCEPT = re.compile(r"[(,]? *\b(?:кроме|за исключением|исключая|(?P<weak>без|но не|но без)) +")
+_EXCEPT = re.compile(
+    r"(?:[(,] ?)?\b(?:кроме|за исключением|исключая|(?P<weak>без|но не|но без)) ++(?=[^\s\"])"
+)
 _NOT_A_LIST = re.compile(r"[\s,]*(?:за|у|от|для|по|на|ко?|во?|против)\s")
 _INSTRUMENTAL = ("ом", "ем", "ым", "им")
-_EVERY = re.compile(r"(?:все[мх]?|об[ае]|об[ое]и[мх])(?= )")
+_EVERY = re.compile(r"(?:все[мх]?|об[ае]|об[ое]и[мх]|дв(?:у|ои)[мх]|тр(?:е|ои)[мх])(?= )")
+_COUNT = re.compile(r"(?:[2-9]|два|двое|три|трое)(?= )")
+_COUNTS = {"об": 2, "дв": 2, "тр": 3, **{str(count): count for count in range(2, 10)}}
+_STRANGER = re.compile(rf" +и +(?P<name>[А-ЯЁ]\w++)(?: [-+=]?[0-9]|{CLAUSE_END})")
 _PLAYERS = re.compile(r"(?:игрок|персонаж|перс|геро)(?:и|ы|ам|ям|ов|ей|ев)(?!\w)")
 _PLURAL = ("и", "ы", "ам", "ям", "ов")
 _AND = re.compile(r"[+&]|\bи\b")
@@ -29,6 +35,7 @@ _WORD_START = re.compile(r"(?<![^\s,;])[\w#@]")
 # These only repeat the command, and make no reason.
 _PLAIN_DEEDS = frozenset({"бьет", "атакует", "нападает", "ударил", "ударила", "влияет"})
 _FARTHEST_OBJECT = 4
+_MOST_EXCEPTIONS = 5
 
 
 def sure_name(cast: Cast, folded: str, start: int) -> Match[int] | None:
@@ -48,15 +55,20 @@ def is_a_bystander(folded: str, start: int) -> bool:
     return _BYSTANDER.search(folded, max(0, start - 8), start) is not None
 
 
-def take_namesakes(words: Words, cast: Cast) -> tuple[int, ...]:
-    """«вертухаи» or «обоим вертухаям» for Вертухай-А and Вертухай-Б."""
+def take_namesakes(words: Words, cast: Cast, *, counted: bool = False) -> tuple[int, ...]:
+    """«вертухаи» or «обоим вертухаям» for Вертухай-А and Вертухай-Б.
+
+    «2 вертухая» too if they may be `counted`, where a number cannot be an amount.
+    """
     trial = words.ahead(words.position)
-    every = trial.take_pattern(_EVERY)
+    every = trial.take_pattern(_EVERY) or (trial.take_pattern(_COUNT) if counted else None)
     found = trial.peek(cast)
     if not found or len(found.values) < 2 or found.tier > Tier.PART:
         return ()
     if not every and not is_a(words.exposed[: found.end].split()[-1], "NOUN", "plur"):
         return ()
+    if every and _COUNTS.get(every[0][:2], len(found.values)) != len(found.values):
+        raise Invalid(f"С таким именем персонажей {len(found.values)}: назовите нужных по одному.")
     words.skip_to(found.end)
     return found.values
 
@@ -86,10 +98,13 @@ def _names_a_group(word: str) -> bool:
 def take_exceptions(words: Words, cast: Cast, among: Collection[int]) -> list[int]:
     """Those left out by «кроме Лома и Щегла», here or further on."""
     left_out: list[int] = []
-    for found in _EXCEPT.finditer(words.exposed, words.position):
+    for found in islice(_EXCEPT.finditer(words.exposed, words.position), _MOST_EXCEPTIONS):
         at_once = not words.exposed[words.position : found.start()].strip()
         ahead = words.ahead(found.end())
-        if not sure_name(cast, words.exposed, found.end()) and (found["weak"] or not at_once):
+        near, is_capital = cast.find(words.exposed, found.end()), words.text[found.end()].isupper()
+        mistyped = near and not is_in_dictionary(words.exposed[found.end() : near.end])
+        meant_as_one = not found["weak"] and (at_once or is_capital or mistyped)
+        if not (meant_as_one or sure_name(cast, words.exposed, found.end())):
             continue
         if found["weak"] and not at_once and words.text[found.end()].islower():
             continue  # «без лома»
@@ -114,6 +129,14 @@ def take_targets(words: Words, cast: Cast) -> list[int]:
         else:
             break
         spans.append(words.last)
+    if ids and (stranger := _STRANGER.match(words.text, words.position)):
+        raise Invalid(f"Не знаю персонажа {quote(stranger['name'])}.")
+    doubt_last_name(words, cast, ids, spans)
+    return list(dict.fromkeys(ids))
+
+
+def doubt_last_name(words: Words, cast: Cast, ids: list[int], spans: list[Span]) -> None:
+    """The last of the names just read may be the first word of the reason."""
     if len(spans) > 1 and len(set(ids)) > 1 and _may_be_the_doer(words, cast, ids, spans):
         head, last = words.text[: spans[-2].end], words.text[spans[-1].start : spans[-1].end]
         tail = words.text[spans[-1].end :]
@@ -121,7 +144,6 @@ def take_targets(words: Words, cast: Cast) -> list[int]:
             f"{quote(last)} — тоже цель или часть пояснения?",
             [("Тоже цель", f"{head} и {last}{tail}"), (AS_REASON, with_reason(head, last + tail))],
         )
-    return list(dict.fromkeys(ids))
 
 
 def _goes_on(words: Words, cast: Cast) -> bool:

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from tgbot.parsing.speech import is_a
+from tgbot.parsing.declension import dictionary_forms
+from tgbot.parsing.speech import is_a, is_verb
 from tgbot.parsing.spelling import FILLERS
 from tgbot.parsing.text import fold_in_place
 
@@ -66,4 +67,4 @@ def _describes(masked: str, start: int) -> bool:
     """«спрятана в матрасе» or «из ложки» is said of the thing before, and is no thing itself."""
     found = _FIRST_WORD.match(masked, start)
     word = found[0] if found else ""
-    return word in FILLERS or any(is_a(word, kind) for kind in ("PREP", "VERB", "PRTS"))
+    return word in FILLERS or is_a(word, "PREP") or (is_verb(word) and not dictionary_forms(word))

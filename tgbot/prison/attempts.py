@@ -23,7 +23,7 @@ MOST_MODIFIERS = 10
 
 Option = tuple[str, str]
 
-_OR = re.compile(r"или|либо|/")
+_OR = re.compile(r"(?:и/)?или|либо|/")
 _TERM = "Условие броска"
 LATE_MODIFIER = strays.late(strays.SIGNED, _TERM)
 LATE_TERMS = (
@@ -47,6 +47,17 @@ LATE_TERMS = (
         sure=strays.is_set_off,
         one_line=True,
     ),
+)
+
+_ANOTHER_STAT = Stray(
+    re.compile(
+        rf"(?:[,;]| и) *+(?:(?:потом|затем|еще) )?(?P<stat>[а-я]++)(?: [0-9]++)?{CLAUSE_END}"
+    ),
+    hint=strays.ONE_AT_A_TIME,
+    holds=lambda found: (
+        (stat := EXACT_STATS.find(found["stat"], 0)) is not None and stat.tier is Tier.EXACT
+    ),
+    argument="stat",
 )
 
 
@@ -86,7 +97,7 @@ class AttemptForm:
         if not difficulties:
             self._doubt_bonus()
         self._doubt_second_stat()
-        self.words.expect(*LATE_TERMS)
+        self.words.expect(*LATE_TERMS, *((_ANOTHER_STAT,) if self.stat.value else ()))
         stat = self.stat.value
         if stat is None and not self.no_stat.value:
             stat = self.words.take(EXACT_STATS, anywhere=True)

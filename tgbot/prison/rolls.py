@@ -19,11 +19,11 @@ from tgbot.game.typed_dice import after_the_name
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import everyone_written, own_actor, references, replied_or_asked
 from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.expressions.reading import may_hold_dice
 from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.slots import Slot, fill, fill_one, keyword
 from tgbot.parsing.speech import counts_something, is_a
-from tgbot.parsing.strays import is_a_bare_number
-from tgbot.parsing.targets import lone_name, name_with_terms
+from tgbot.parsing.targets import doubt_last_name, lone_name, name_with_terms, take_namesakes
 from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
@@ -93,8 +93,7 @@ def roll(call: Call[Prison]) -> Result:
 
 def _is_a_check(call: Call[Prison]) -> bool:
     """«d100+20 прон» names a stat, so it is more than a die."""
-    words = after_the_name(call)
-    if not words.take_d100():
+    if not may_hold_dice(call.args) or not (words := after_the_name(call)).take_d100():
         return False
     fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS), Slot(Words.take_threshold))
     stat = words.peek(EXACT_STATS)
@@ -113,7 +112,7 @@ def _another_roll(call: Call[Prison]) -> Stray:
     def has_terms(ahead: Words) -> bool:
         stat = EXACT_STATS.find(ahead.text, 0)
         is_a_tool = stat and is_a(ahead.text[: stat.end], "NOUN", "ablt")  # «Кабана силой»
-        return bool(stat and not is_a_tool) or is_a_bare_number(ahead.text)
+        return bool(stat and not is_a_tool)
 
     return name_with_terms(call.cast(guesses=False), has_terms)
 
@@ -167,24 +166,31 @@ def check(call: Call[Prison]) -> Result:
     cold = keyword(COLD, "мороз", "морозко")
     sway = keyword(INFLUENCE)
     read_name_before_stat(form.words, named)
-    while not sway.value and fill_one(form.words, *form.slots, named, all_, cold, sway):
+    while not sway.value:
+        if several := take_namesakes(form.words, call.cast(guesses=False), counted=True):
+            named.values += several
+            named.spans.append(form.words.last)
+        elif not fill_one(form.words, *form.slots, named, all_, cold, sway):
+            break
         if (named.values or all_.value) and form.stat.spans == [form.words.last]:
             form.read()  # What follows «Лом сила» is terms and the reason.
             break
     if named.spans[-1:] == [form.words.last] and not form.stat.value:
         _refuse_stranger(form.words)
+        doubt_last_name(form.words, call.cast(), named.values, named.spans)
     listener, caste = Slot(call.cast()), Slot(CASTES)
     if sway.value:
         form.read(listener, caste)
     target = listener.value or caste.value
-    chosen = [who for who in all_.value if who != target] if all_.value else named.values
+    chosen = [*(who for who in all_.value or () if who != target), *named.values]
     who = tuple(dict.fromkeys(chosen)) or (replied_or_asked(call, form.words, "Кто бросает?"),)
+    everyone = bool(all_.value) and not named.values
     also = "" if all_.value else "Тоже бросает"
     form.words.expect(lone_name(call.cast(guesses=False), also), _another_roll(call))
     attempt = replace(form.attempt(), listener=target, against_cold=bool(cold.value))
     if attempt.stat and (sway.value or (cold.value and attempt.stat is not Stat.TOUGHNESS)):
         raise Invalid("Для влияния и холода характеристику выбираю я: уберите её из команды.")
-    names = everyone_written(call, who) if all_.value else references(who)
+    names = everyone_written(call, who) if everyone else references(who)
     if sway.value and target is None:
         options = listener_options(call, who)
         first = f"{names} {INFLUENCE}"
@@ -192,7 +198,7 @@ def check(call: Call[Prison]) -> Result:
             "На кого влияем?", [(label, written(attempt, first, one)) for label, one, _ in options]
         )
     if attempt.stat or form.no_stat.value or sway.value or cold.value:
-        return RequestCheck(who, attempt, everyone=bool(all_.value))
+        return RequestCheck(who, attempt, everyone=everyone)
     raise _which_check(call.stage, who, names, attempt)
 
 

@@ -14,6 +14,7 @@ from tgbot.game.verbs import button_verb
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.names import Cast
 from tgbot.parsing.speech import is_verb
+from tgbot.parsing.targets import take_namesakes
 from tgbot.parsing.words import Words
 from tgbot.prison.fight_text import sides_text
 from tgbot.prison.picks import open_fight
@@ -32,6 +33,8 @@ def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
             groups.append([])
         elif found := call.everyone(words):
             everyone, with_everyone = found, groups[-1]
+        elif several := take_namesakes(words, cast, counted=True):
+            groups[-1] += (who for who in several if who not in groups[-1])
         elif (who := words.take_name(cast)) is not None:
             groups[-1] += [who] * (who not in groups[-1])
         elif groups[-1] and _take_assault(words, cast):

@@ -12,7 +12,7 @@ from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
-from tgbot.parsing.errors import Invalid, quote
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.text import DASHES
 from tgbot.stakes.wording import chapter_text
 
@@ -116,7 +116,11 @@ def name_chapter(call: Call[Campaign]) -> Result:
     gm=True,
 )
 def plot(call: Call[Campaign]) -> Result:
-    return rules.StartPlot(call.words().verbatim())
+    title = call.words().verbatim()
+    if not call.pressed and _NO_TITLE.fullmatch(title) and not title.lower().startswith("нач"):
+        question = f"Начать основной сюжет с названием {quote(title)}? Классы будут закреплены."
+        raise Ambiguous(question, [("Да, начать", title)])
+    return rules.StartPlot(title)
 
 
 @tell.register

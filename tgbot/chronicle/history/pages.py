@@ -51,6 +51,7 @@ async def found_by_number(call: AnyCall, number: int) -> Found:
     "кавычках ищется как слово, даже если так зовут персонажа. "
     "Свои тайны видны в личном чате.",
     examples=("/history Лом", "/history", "/history сессия 1 броски", "/history верёвка"),
+    literal=True,
     everyday=True,
 )
 async def show_history(call: AnyCall) -> Result:

@@ -22,7 +22,9 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.expressions.spans import RolledSpan, take_rolled_span
+from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.strays import ONE_AT_A_TIME
 from tgbot.parsing.targets import take_exceptions
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
@@ -33,6 +35,10 @@ _CHANGES = Keywords(
 )
 _MINUTES = r"[0-9]{1,6}(?:\.[0-9]+)?"
 _SPANS = ("5 мин", "10 мин", "15 мин", "30 мин", "1 ч", "2 ч", "8 ч", "24 ч")
+_ANOTHER_SPAN = Stray(
+    re.compile(r"(?<![^\s,;])[0-9]++(?:ч|м|мин)(?!\w)|(?<=[,;] )[0-9]++ (?:ч|мин)\w*+"),
+    hint=ONE_AT_A_TIME,
+)
 _TIME_AFTER_NAME = re.compile(r"\s(?=через\s|\+?[0-9]|полчаса)", re.IGNORECASE)
 
 
@@ -53,6 +59,7 @@ def timers(call: AnyCall) -> Result:
         raise Ambiguous("Через сколько позвонить?", zip(_SPANS, _SPANS, strict=True))
     # «15м Лом идёт» sets a timer, and «Лом +15м» extends Лом's deadline.
     if span := _take_span(words):
+        words.expect(_ANOTHER_SPAN)
         return _for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
     names = Vocabulary({each.key: (each.name,) for each in running if each.name})
     change, character, timer = Slot(_CHANGES), Slot(call.cast()), Slot(names)
@@ -165,6 +172,7 @@ def time(call: AnyCall) -> Result:
     if words and not named and not everyone.value:
         question = f"Персонажа {quote(words.next_word)} я не знаю. Промотать время для всех?"
         raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])
+    words.expect(_ANOTHER_SPAN)
     characters, reason = tuple(dict.fromkeys(named)), words.rest()
     return _for_span(span.value, lambda by: rules.SkipTime(by, characters, confirmed, reason))
 

@@ -51,14 +51,15 @@ async def roll(call: AnyCall) -> Result:
 @verb(
     "d100 к100 д100",
     summary="Бросить к100",
-    help="Просто кубик: без характеристик, штрафов и вердикта.",
+    help="Просто кубик, без штрафов и вердикта. Если назвать, что бросаете, — то же, что /roll.",
     examples=("/d100", "/d100 +10 на удачу"),
     needs_game=False,
     secret=True,
     rolls=True,
 )
 def d100(call: AnyCall) -> Result:
-    return Instead(f"d 100 {call.args}")
+    # In a game, «/d100 сила» is what «/roll d100 сила» is.
+    return Instead(f"roll d100 {call.args}" if call.game else f"d 100 {call.args}")
 
 
 @verb(

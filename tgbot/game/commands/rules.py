@@ -16,6 +16,7 @@ from tgbot.parsing.vocabulary import Vocabulary
     help="Правило из книги, наша трактовка спорных мест и домашние правила этой игры.",
     examples=("/rules",),
     needs_game=False,
+    literal=True,
 )
 def rules(call: AnyCall) -> Result:
     catalogue, words = call.lookup.catalogue, call.words()

@@ -160,6 +160,8 @@ def _change(call: AnyCall, character: Character, text: str) -> ChangeThings:
     items = [Item(False, text[1:])] if whole else read_items(text)
     if not items:
         raise Invalid("После знака нужно название вещи.")
+    if named := [each.note for each in items if vocabulary.match(each.note) and " - " in text]:
+        raise Invalid(f"Чтобы убрать вещь, пишите минус слитно: -{named[0]}")
     items = [each if each.gained else _as_carried(each, vocabulary) for each in items]
     return ChangeThings(
         character.id,

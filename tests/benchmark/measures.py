@@ -5,10 +5,13 @@ import random
 import re
 import tempfile
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from statistics import median
 
+from domain.dice.grammar import read
+from domain.dice.odds_cost import check_cost
+from domain.dice.refusals import DiceRefusal
 from domain.game.events import GM
 from eventstore.database import Database
 from eventstore.migrate import migrate
@@ -172,4 +175,33 @@ async def _while_exporting(rig, url, long, other):
         yield f"Peak memory, `/export {kind}` of 100,000 events", memory, base_memory, "MB"
 
 
-MEASURES = {each.__name__: each for each in (rolls, long_game, many_games, deadlines)}
+def costliest_odds():
+    """The most dice that `/odds` takes, in a plain sum and in a pool that it has to sort."""
+
+    def allowed(text):
+        with suppress(DiceRefusal):
+            return check_cost(read(text), {})
+
+    shapes = ("{}d100", "{}d100kh5")
+    return [next(filter(allowed, map(shape.format, range(100, 0, -1)))) for shape in shapes]
+
+
+async def odds(rig, new_database):
+    """Idle and busy stretches take turns."""
+    asking, other = rig.group(), rig.group()
+    async with rig.running(SOTKA, new_database()):
+        await start_game(rig, other)
+        await rig.lone_roll(other, 20)
+        for dice in costliest_odds():
+            idle, busy = [], []
+            for _ in range(5):
+                idle += [await rig.lone_roll(other, 1) for _ in range(30)]
+                answer = asyncio.create_task(rig.say(asking, f"/odds {dice}"))
+                while not answer.done():
+                    busy.append(await rig.lone_roll(other, 1))
+                assert "В среднем" in answer.result()[0].text, answer.result()
+            figures = median(busy) * 1000, median(idle) * 1000
+            yield f"Another chat's roll during `/odds {dice}`", *figures, "ms"
+
+
+MEASURES = {each.__name__: each for each in (rolls, long_game, many_games, deadlines, odds)}

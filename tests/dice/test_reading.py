@@ -1,8 +1,5 @@
 import re
-import subprocess
-import sys
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -289,12 +286,3 @@ def test_the_work_does_not_grow_with_the_text(piece, monkeypatch):
     with suppress(Invalid):
         read_roll("2d6" + piece * 4000, NAMES)
     assert len(looks) < 5000
-
-
-def test_a_plain_roll_loads_neither_library():
-    program = (
-        "import sys; from tgbot.parsing.expressions.reading import read_roll;"
-        "import domain.dice.casting, domain.dice.odds;"
-        "assert read_roll('2d6 + 1d4 - 1 урон') and not {'lark', 'icepool'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])

@@ -22,7 +22,7 @@ WANTED = f"от {FIT[0]} до {FIT[-1]}"
 PYTHON = """#!/bin/sh
 case "$1 $2" in
 -c*) echo VERSION ;;
-"-m pip") echo "pip of VERSION" >&2; exit "${PIP_STATUS-0}" ;;
+"-m pip") echo "pip of VERSION" >&2; echo "$*" >>"${0%/*}/pip.log"; exit "${PIP_STATUS-0}" ;;
 "-m venv")
     rm -rf "$4" && mkdir -p "$4/bin" && cp "$0" "$4/bin/python"
     printf '#!/bin/sh\\n# %s\\n' "$4/bin/python" >"$4/bin/pip"
@@ -118,6 +118,15 @@ def test_a_failed_installation_shows_pips_reason_and_is_tried_again(machine):
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "pip of 3.12\nНе удалось установить" in failed.stderr
     assert "pip of 3.12" in machine.run().stderr
+
+
+def test_only_the_tests_get_the_dice_oracle_and_not_its_old_lark(machine):
+    machine.install("python3", "3.12")
+    log = machine.root / ".venv/bin/pip.log"
+    machine.run()
+    assert "oracle" not in log.read_text()
+    machine.run("test")
+    assert re.search("--no-deps --requirement .*/requirements-oracle.txt\n", log.read_text())
 
 
 @pytest.mark.parametrize("failing", ["", "ruff", "lint-imports", "mypy", "pytest"])

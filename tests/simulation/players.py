@@ -11,11 +11,13 @@ _SHARED = {
     "player": (
         "/roll", "/pad", "/sheet", "/sheet {anyone}", "/party", "/history", "/history {anyone}",
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
+        "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
+        "/table слухи", "/choose все",
     ),
     "gm": (
         "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
         "/timers 1м обход", "/time +3м", "/sheet {anyone}", "/party", "/check", "/pause", "/resume",
-        "/revive", "/fair",
+        "/revive", "/fair", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
     ),
 }  # fmt: skip
 _SYSTEMS = {
@@ -24,13 +26,14 @@ _SYSTEMS = {
         "hidden": f"/npc Тень, работяга, сил {HIDDEN_BONUS}",
         "player": (
             "/roll сила 60", "/roll башка", "/versus {anyone} сила", "/influence {anyone}",
-            "/fight {own} {anyone}", "/fight против {anyone}",
+            "/fight {own} {anyone}", "/fight против {anyone}", "/roll 2d6+сила", "/odds сила 60",
         ),
         "gm": (
             "/wound {anyone}", "/wound {anyone} 3", "/heal {anyone} 2", "/cold {anyone} 3",
             "/warm {anyone}", "/check все сила", "/fight Лом Седой Тень", "/roll Тень сила",
             "/offence {anyone} режим", "/weapon {anyone} заточка", "/attack Тень {anyone}",
-            "/fight Лом Тень против Седой", "/fight стороны",
+            "/fight Лом Тень против Седой", "/fight стороны", "/wound {anyone} 1d4-1",
+            "/roll Тень d6+сила",
         ),
     },
     "ставки": {
@@ -39,12 +42,16 @@ _SYSTEMS = {
         "player": ("/stake малая", "/stake большая", "/stake олл-ин", "/stake", "/reroll класс"),
         "gm": (
             "/check все большая", "/vitality {anyone} -2", "/sanity все -1", "/chapter", "/veto",
-            "/level {anyone} +1", "/stake Тень малая +Меткий",
+            "/level {anyone} +1", "/stake Тень малая +Меткий", "/vitality {anyone} -2d6",
+            "/level {anyone} +1d20", "/roll Тень d6+Меткий",
         ),
     },
 }  # fmt: skip
 _NAMES = ("Лом", "Седой")
-_SECRETS = ("/secret note {}", "/secret roll к100 {}", "/secret item {own} +{}")
+_SECRETS = (
+    *("/secret note {}", "/secret roll к100 {}", "/secret item {own} +{}"),
+    *("/secret 2d6kh1[{}]", "/macro {} d6", "/secret choose {}, пусто"),
+)
 
 
 @dataclass

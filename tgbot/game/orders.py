@@ -1,21 +1,25 @@
 """The common shape of a GM's command: whom, how much, and why."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from domain.dice.notation import written
+from domain.dice.play.amounts import RollAmount
+from domain.dice.tree import Expression
 from domain.game.turn import Command, Together
 from domain.game.value import Value
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, keyboard
+from tgbot.game.cards import Ask, Button, keyboard, shortened
 from tgbot.game.clauses import split_orders, take_track
 from tgbot.game.russian import dotted, listed, number
 from tgbot.game.stage import AnyStage
 from tgbot.game.whom import addressees, everyone_written, references
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.expressions.reading import take_amount
 from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.numbers import Number, bounded
 from tgbot.parsing.slots import Slot, fill
@@ -45,6 +49,7 @@ _UNIT = re.compile(
 )
 _LAST_WORD = re.compile(rf"(?<![^\s,])(?:до )?[а-я]{{4,}}{CLAUSE_END}")
 _EACH = re.compile(r"(?:каждому +)?по(?= +[-+]?[0-9]+(?![\w-])| +(?:две|два|три)\b)")
+_BEFORE_DICE = re.compile(r"(?:(?P<exactly>до|ровно)|на|по) +(?=[0-9(dдк])")
 _DEEDS = Keywords(
     {
         "+": (
@@ -62,6 +67,12 @@ _DEEDS = Keywords(
 _SIGNS = {"-": "Отнять", "+": "Прибавить", "=": "Ровно"}
 
 
+class Taken(NamedTuple):
+    amount: Number | None = None
+    greatest: int | None = None  # The 12 of «8/12».
+    dice: Expression | None = None
+
+
 class Scale(Value):
     """The amounts that a command takes. The bounds are for the absolute value."""
 
@@ -69,11 +80,14 @@ class Scale(Value):
     high: int
     fractions: bool = False  # «8/12» sets a value and its greatest at once.
     signed: bool = False  # It goes both ways, so «поднять на 1» and «отнять 2» give the sign.
+    dice: bool = False  # It may be rolled. The command must then come from `Order.command`.
 
-    def take(self, words: Words) -> tuple[Number | None, int | None]:
-        """The amount that comes next, and the greatest value if it is a fraction."""
+    def take(self, words: Words) -> Taken:
+        """The amount that comes next."""
         if self.fractions and (fraction := words.take_fraction(self.high)):
-            return Number(fraction[0], "="), fraction[1]
+            return Taken(Number(fraction[0], "="), fraction[1])
+        if self.dice and (rolled := self._take_dice(words)):
+            return rolled
         words.take_pattern(_EACH)
         trial = words.ahead(words.position)
         if dice := trial.take_pattern(strays.DICE.pattern):
@@ -81,8 +95,18 @@ class Scale(Value):
         if (found := trial.take_pattern(_EXACTLY)) and not _is_prose(found):
             words.take_pattern(_EXACTLY)
             value = bounded(found["amount"] or "0", 0, self.high)
-            return Number(-value if found["minus"] else value, "="), None
-        return words.take_number(self.low, self.high), None
+            return Taken(Number(-value if found["minus"] else value, "="))
+        return Taken(words.take_number(self.low, self.high))
+
+    def _take_dice(self, words: Words) -> Taken | None:
+        trial = words.ahead(words.position)
+        trial.take_pattern(_BEFORE_DICE)
+        if take_amount(trial) is None:
+            return None
+        lead, rolled = words.take_pattern(_BEFORE_DICE), take_amount(words)
+        assert rolled
+        sign = "=" if lead and lead["exactly"] else rolled.sign
+        return Taken(Number(self.high, sign), dice=rolled.expression)
 
 
 def _is_prose(exactly: re.Match[str]) -> bool:
@@ -97,6 +121,32 @@ class Order(Value):
     greatest: int | None
     reason: str
     everyone: bool = False  # They were called as «все», not by name.
+    dice: Expression | None = None  # To roll for the amount, whose value is then the most allowed.
+
+    @property
+    def size(self) -> str:
+        """The amount without its sign, for a line or a label."""
+        return written(self.dice) if self.dice else str(self.amount.value if self.amount else 1)
+
+    def command(
+        self, make: Callable[[Number], Command], *, exact: bool = False, least: int = 0
+    ) -> Command:
+        """The command for the amount, typed or rolled. With none, that is 1.
+
+        `exact` says that it is a new value and not a change; dice count as no less than `least`.
+        """
+        if self.dice is None or self.amount is None:
+            return make(self.amount or Number(1))
+        most, sign = self.amount
+        return RollAmount(
+            self.dice,
+            lambda rolled: make(Number(rolled, sign)),
+            self.characters,
+            least,
+            most,
+            exact,
+            self.line(sign + self.size),
+        )
 
     def line(self, args: str, verb: str = "") -> str:
         """This order with other arguments, or for another verb. The names and the reason stay."""
@@ -113,13 +163,16 @@ class Order(Value):
     def ask(self, question: str, lines: Mapping[str, str]) -> Ask:
         """`lines` are those of the buttons, by their labels."""
         names = listed(map(self.call.stage.name, self.characters))
-        return Ask(f"{names}: {question}", keyboard(Button(*each) for each in lines.items()))
+        return Ask(
+            f"{names}: {question}",
+            keyboard(Button(shortened(a), line) for a, line in lines.items()),
+        )
 
     def ask_which(self, question: str, *arguments: str) -> Ask:
         """For arguments that are their own labels."""
         return self.ask(question, {each: self.line(each) for each in arguments})
 
-    def ask_sign(self, question: str, value: int, signs: str = "+=") -> Ask:
+    def ask_sign(self, question: str, value: int | str, signs: str = "+=") -> Ask:
         """For a bare number, which may be a change or the new value."""
         lines = {f"{_SIGNS[sign]} {value}": self.line(f"{sign}{value}") for sign in signs}
         return self.ask(question, lines)
@@ -143,29 +196,27 @@ def read_order(
         fill(words, *keywords)
     deeds = (Slot(_DEEDS),) if scale and scale.signed else ()
     fill(words, *deeds)
-    amount, greatest = _take_amount(call, words, scale)
+    amount, greatest, dice = _take_amount(call, words, scale)
     if done_to:
         doubt_the_doer(words, cast)
     characters, everyone = addressees(call, words, question)
     fill(words, *keywords)
     if amount is None:
         fill(words, *deeds)
-        amount, greatest = _take_amount(call, words, scale)
+        amount, greatest, dice = _take_amount(call, words, scale)
     if amount and deeds and (sign := deeds[0].value):
         if amount.sign not in ("", "=", sign):
             raise Invalid("Слово говорит одно, а знак — другое. Оставьте что-то одно.")
         amount = Number(amount.value, amount.sign or sign)
     if words:
         _expect_more(call, words, characters, scale, keywords, whole=amount is not None)
-    return Order(call, characters, amount, greatest, words.rest(), everyone)
+    return Order(call, characters, amount, greatest, words.rest(), everyone, dice)
 
 
-def _take_amount(
-    call: AnyCall, words: Words, scale: Scale | None
-) -> tuple[Number | None, int | None]:
+def _take_amount(call: AnyCall, words: Words, scale: Scale | None) -> Taken:
     """With the words that only say what it counts: «урон 2», «2 ступени»."""
     if scale is None or not words:
-        return None, None
+        return Taken()
     trial = words.ahead(words.position)
     with suppress(Invalid):  # The «мороз» of «мороз 40 градусов» is a reason.
         if take_track(call, trial) == call.verb and scale.take(trial)[0]:

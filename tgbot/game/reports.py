@@ -9,6 +9,7 @@ from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, replaced_by, undone_by
 from domain.game.posts import NoteAdded
 from domain.game.requests import RequestAnswered, RollRequested
+from domain.game.roll import AMOUNT
 from domain.game.rolls import RollMade, rolls_of
 from domain.game.sessions import SessionEnded, SessionStarted
 from domain.game.state import Request
@@ -157,7 +158,7 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     card = action_card(action, stage)
     if correction := action.first(HistoryCorrected):
         return [replace(card, text=_with_corrected(card.text, correction, report))]
-    if (made := action.first(RollMade)) and made.roll.character is None:
+    if (made := action.first(RollMade)) and not made.roll.whose and made.roll.purpose != AMOUNT:
         # Free dice have no character to say whose they are.
         return [replace(card, text=dotted(bold(stage.member_name(action.by)), card.text))]
     if skip := action.first(TimeSkipped):

@@ -20,6 +20,7 @@ _MENTION = re.compile(r"@(\w+)[,\s]*")
 _UNSHIFTED = str.maketrans('{}:"<>~`', "[];',.tt")  # ё, on the last key, is folded like е
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _GLUED = re.compile(r"[dдкk]?[0-9]|[-+=№#(«–—−,:;]", re.IGNORECASE)
+_EXPLODING_DIE = re.compile(r"[dдк][0-9]+!", re.IGNORECASE)
 _SHORTEST_IN_OTHER_LAYOUT = 3  # «/к100» is a die, not «/r 100»
 _LONGEST_NAME = 32
 _DICE = re.compile(r"[0-9]{1,3}[dдкk][0-9]")
@@ -56,7 +57,9 @@ def find_command(text: str, bot_username: str) -> Invocation | None:
         bot, args = ours, args[mention.end() :]
     if bot and bot.lower() != ours:
         return None
-    return Invocation(found["name"].rstrip(_PUNCTUATION), args, bool(bot), post.strip())
+    name = found["name"]
+    name = name if _EXPLODING_DIE.fullmatch(name) else name.rstrip(_PUNCTUATION)
+    return Invocation(name, args, bool(bot), post.strip())
 
 
 class _Synonym(NamedTuple):

@@ -39,16 +39,18 @@ _MORE = "ещё"
 )
 def cold(call: Call[Prison]) -> Result:
     named, more = Slot(_LEVELS), keyword(_MORE)
-    order = read_order(call, "Кто мёрзнет?", Scale(0, -WORST), named, more)
+    order = read_order(call, "Кто мёрзнет?", Scale(0, -WORST, dice=True), named, more)
     order.refuse_amount_with(named)
     amount, level = order.amount, named.value
     if amount and (amount.sign == "=" or not amount.value):
-        level = -abs(amount.value)
+        return order.command(
+            lambda to: rules.SetCold(order.characters, -abs(to.value), order.reason), exact=True
+        )
     if level is not None:
         return rules.SetCold(order.characters, level, order.reason)
     steps = amount.value if amount else 1
     if amount and amount.sign == "+":
-        return _colder_or_warmer(order, steps)
+        return _colder_or_warmer(order)
     stage = call.stage
     already = any(stage.state.sheet(who).cold or stage.veiled(who) for who in order.characters)
     if steps == -SEVERE and already and not more.value:
@@ -57,13 +59,14 @@ def cold(call: Call[Prison]) -> Result:
             "Ещё на две ступени": order.line("ещё 2"),
         }
         return order.ask("Морозко станет −2 или опустится ещё на две ступени?", options)
-    return rules.Chill(order.characters, steps, order.reason)
+    return order.command(lambda by: rules.Chill(order.characters, by.value, order.reason))
 
 
-def _colder_or_warmer(order: Order, steps: int) -> Result:
+def _colder_or_warmer(order: Order) -> Result:
+    steps = order.size
     options = {
         f"Холоднее: −{steps}": order.line(f"{_MORE} {steps}", "cold"),
-        f"Теплее: +{steps}": order.line(str(steps), "warm"),
+        f"Теплее: +{steps}": order.line(steps, "warm"),
     }
     return order.ask("станет холоднее или теплее?", options)
 
@@ -78,15 +81,15 @@ def _colder_or_warmer(order: Order, steps: int) -> Result:
 )
 def warm(call: Call[Prison]) -> Result:
     fully = keyword(*FULLY, "совсем")
-    order = read_order(call, "Кого согреть?", Scale(1, -WORST), fully, done_to=True)
+    order = read_order(call, "Кого согреть?", Scale(1, -WORST, dice=True), fully, done_to=True)
     order.refuse_amount_with(fully)
     if order.amount is None:
         return rules.Warm(order.characters, -WORST if fully.value else 1, order.reason)
     if order.amount.sign == "=":
         return up_to(order, rules.Warm, attrgetter("cold"))
     if order.amount.sign == "-":
-        return _colder_or_warmer(order, order.amount.value)
-    return rules.Warm(order.characters, order.amount.value, order.reason)
+        return _colder_or_warmer(order)
+    return order.command(lambda by: rules.Warm(order.characters, by.value, order.reason))
 
 
 @verb(

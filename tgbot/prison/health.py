@@ -22,24 +22,16 @@ HEALTH = {
     -2: "тяжёлая рана, −20 к броскам, только медленный шаг",
     -3: "при смерти, действовать не может",
 }
-_STEPS = Scale(1, -WORST)
+_STEPS = Scale(1, -WORST, dice=True)
 _SEVERELY = re.compile(r"(?i:тяж[её]л|смертельн|сильн|серь[её]зн)(?:о|ая|ую)(?: ран[ау])?")
 _health = attrgetter("health")
 
 
-def _steps(order: Order, doubtful_sign: str) -> int | None:
-    """None if the sign says the opposite of the command."""
-    if order.amount is None:
-        return 1
-    return None if order.amount.sign == doubtful_sign else order.amount.value
-
-
 def _wound_or_heal(order: Order) -> Result:
-    assert order.amount
-    steps = order.amount.value
+    steps = order.size
     options = {
-        f"Ранить: −{steps}": order.line(str(steps), "wound"),
-        f"Лечить: +{steps}": order.line(str(steps), "heal"),
+        f"Ранить: −{steps}": order.line(steps, "wound"),
+        f"Лечить: +{steps}": order.line(steps, "heal"),
     }
     return order.ask("здоровья станет меньше или больше?", options)
 
@@ -48,7 +40,7 @@ def _wound_or_heal(order: Order) -> Result:
     "wound рана урон ранить",
     summary="Ранить",
     help="Без числа отнимает единицу здоровья. На −3 начинается отсчёт до смерти.",
-    examples=("/wound Лом", "/wound Лом 2 выстрел", "/wound Лом 1, Кабан 2 обвал"),
+    examples=("/wound Лом", "/wound Лом 2 выстрел", "/wound Лом 1, Кабан 1d2 обвал"),
     gm=True,
     everyday=True,
     track=True,
@@ -59,8 +51,9 @@ def wound(call: Call[Prison]) -> Result:
         return down_to(order, rules.Wound, _health)
     if order.amount is None and not call.pressed and _SEVERELY.fullmatch(order.reason):
         return order.ask_which("сколько здоровья отнять?", "1", "2", "до −2", "до −3")
-    steps = _steps(order, "+")
-    return rules.Wound(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
+    if order.amount and order.amount.sign == "+":
+        return _wound_or_heal(order)
+    return order.command(lambda steps: rules.Wound(order.characters, steps.value, order.reason))
 
 
 @verb(
@@ -77,8 +70,11 @@ def heal(call: Call[Prison]) -> Result:
     order.refuse_amount_with(fully)
     if order.amount and order.amount.sign == "=":
         return up_to(order, rules.Heal, _health)
-    steps = -WORST if fully.value else _steps(order, "-")
-    return rules.Heal(order.characters, steps, order.reason) if steps else _wound_or_heal(order)
+    if fully.value:
+        return rules.Heal(order.characters, -WORST, order.reason)
+    if order.amount and order.amount.sign == "-":
+        return _wound_or_heal(order)
+    return order.command(lambda steps: rules.Heal(order.characters, steps.value, order.reason))
 
 
 @verb(

@@ -24,6 +24,10 @@ def down_to(order: Order, step: Step, level_of: Level) -> Command:
 
 def _goal(order: Order) -> int:
     assert order.amount
+    if order.dice:
+        raise Invalid(
+            "Кубики здесь решают, на сколько ступеней, а не до какой: уберите «=» или «до»."
+        )
     return -abs(order.amount.value)
 
 

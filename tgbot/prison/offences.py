@@ -1,6 +1,7 @@
 """/offence, /zapadlo, /regime and the карцер."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from domain.prison import offences as rules
 from domain.prison.state import LAST_STRIKE, Offence, Prison
@@ -38,22 +39,28 @@ def offence(call: Call[Prison]) -> Result:
 
 
 def _strikes(call: Call[Prison], kind: Offence) -> Result:
-    order = read_order(call, "Кому?", Scale(0, LAST_STRIKE, signed=True))
+    order = read_order(call, "Кому?", Scale(0, LAST_STRIKE, signed=True, dice=True))
     amount, title, stage = order.amount, OFFENCES.title(kind), call.stage
     if amount is None:
         options = {step: order.line(step) for step in ("+1", "+2", "+3", "−1")}
         options["Дать выкрутиться"] = order.line(title, "offence")
         return order.ask(f"{title.lower()} — на сколько?", options)
-    value = amount.signed
+    value, size = amount.signed, order.size
     now = [stage.state.sheet(who).strikes(kind) for who in order.characters]
     if not amount.sign and value and (any(now) or any(map(stage.veiled, order.characters))):
-        return order.ask_sign(f"прибавить {value} или поставить ровно {value}?", value)
+        return order.ask_sign(f"прибавить {size} или поставить ровно {size}?", size)
     relative = amount.sign != "=" and value != 0
-    lowers = any(now) and value < (0 if relative else max(now))
+    sign = (amount.sign or "+") if relative else "="
+    lowers = any(now) and (value < 0 if relative else bool(order.dice) or value < max(now))
     if lowers and not order.reason:
-        line = order.line(f"{value:+}" if relative else f"={value}")
+        line = order.line(sign + size)
         return Prompt(f"{title} снижают только по особой причине. По какой?", f"{line} — —")
-    return rules.ChangeStrikes(order.characters, kind, value, relative, order.reason)
+    return replace(order, amount=amount._replace(sign=sign)).command(
+        lambda each: rules.ChangeStrikes(
+            order.characters, kind, each.signed, relative, order.reason
+        ),
+        exact=not relative,
+    )
 
 
 @verb(

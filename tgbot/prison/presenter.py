@@ -36,6 +36,7 @@ from tgbot.game.telling import tell
 from tgbot.game.verbs import verbs_in
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.prison import (
+    chances,
     characters,
     cold,
     fight_text,
@@ -73,7 +74,7 @@ class PrisonPresenter(Presenter[Prison]):
     blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
     verbs = (
         *verbs_in(rolls, characters, versus, influence, fights, weapons, health, cold),
-        *verbs_in(standing, offences, picks, sides, relief, strike, wriggle),
+        *verbs_in(chances, standing, offences, picks, sides, relief, strike, wriggle),
     )
     synonyms = SYNONYMS
     rule_pages = PAGES

@@ -43,7 +43,11 @@ def authority(call: Call[Prison]) -> Result:
     disputed = keyword(_DISPUTE, "спорно", "бросок")
     question = Slot(lambda words: words.take(DISPUTES) if disputed.value else None)
     order = read_order(
-        call, "Чей авторитет?", Scale(0, limits.MODIFIER, signed=True), disputed, question
+        call,
+        "Чей авторитет?",
+        Scale(0, limits.MODIFIER, signed=True, dice=True),
+        disputed,
+        question,
     )
     amount = order.amount
     if disputed.value and (amount or len(order.characters) > 1):
@@ -56,9 +60,15 @@ def authority(call: Call[Prison]) -> Result:
         return order.ask("о чём спор? 50 и больше — в пользу персонажа.", options)
     if amount is None:
         return order.ask_which("что с авторитетом?", "+1", "−1", "Спор")
-    if not amount.sign and (value := amount.value):
+    if not amount.sign and amount.value:
+        value = order.size
         return order.ask_sign(f"прибавить {value} к авторитету или поставить ровно {value}?", value)
-    return ChangeAuthority(order.characters, amount.signed, amount.sign in ("+", "-"), order.reason)
+    relative = amount.sign in ("+", "-")
+    return order.command(
+        lambda each: ChangeAuthority(order.characters, each.signed, relative, order.reason),
+        exact=not relative,
+        least=0 if relative else -limits.MODIFIER,
+    )
 
 
 @verb(

@@ -34,10 +34,16 @@ _SIGN = re.compile(r"[-+] ?(?=[^\W\d_])")
     gm=True,
 )
 def level(call: Call[Campaign]) -> Result:
-    order = read_order(call, "Кому меняем уровень?", Scale(0, HIGHEST_LEVEL, signed=True))
+    order = read_order(
+        call, "Кому меняем уровень?", Scale(0, HIGHEST_LEVEL, signed=True, dice=True)
+    )
     if (amount := order.amount) is None:
         return order.ask_which("какой уровень класса?", "+1", "−1", *map(str, USUAL_LEVELS))
-    return ChangeLevel(order.characters, amount.signed, amount.sign in ("+", "-"), order.reason)
+    relative = amount.sign in ("+", "-")
+    return order.command(
+        lambda each: ChangeLevel(order.characters, each.signed, relative, order.reason),
+        exact=not relative,
+    )
 
 
 @verb(

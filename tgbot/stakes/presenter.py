@@ -30,6 +30,7 @@ from tgbot.game.verbs import verbs_in
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.stakes import (
     betting,
+    chances,
     chapters,
     characters,
     conflicts,
@@ -59,7 +60,7 @@ class StakesPresenter(Presenter[Campaign]):
     blurb = "Малая, большая или олл-ин: к100 на выбранный риск, с перебросами за класс и навыки."
     verbs = verbs_in(
         *(betting.stake, betting.roll, conflicts.reroll, characters.char, betting.check),
-        *(tracks, chapters, characters, growth, conflicts, betting, slips, editor),
+        *(tracks, chapters, characters, growth, conflicts, betting, chances, slips, editor),
     )
     synonyms = SYNONYMS
     rule_pages = RULE_PAGES

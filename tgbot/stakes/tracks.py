@@ -22,9 +22,9 @@ from tgbot.stakes.vocabulary import GAUGES
 from tgbot.stakes.wording import track_text
 
 _STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
-_AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True, signed=True)
+_AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True, signed=True, dice=True)
 _VERBS = {Gauge.VITALITY: "vitality", Gauge.SANITY: "sanity"}
-_NUMBER_AHEAD = re.compile(r"[ :]*+(?:до |на )?[-+=]? ?[0-9]")
+_NUMBER_AHEAD = re.compile(r"[ :]*+(?:до |на )?[-+=]? ?[dдк]?[0-9]")
 _TRACK_AFTER_NUMBER = re.compile(
     r"(?<![^\s,])(?P<amount>[-+=]?[0-9]++) ?(?:к |по )?(?P<track>жс|пс|хп|психик[ие]|рассудка)\b"
 )
@@ -35,7 +35,12 @@ _HELP = "«-2» отнимает, «+2» возвращает, «=8» стави
     "vitality жс жизнь",
     summary="Жизненная сила",
     help=f"Раны и усталость. {_HELP}",
-    examples=("/vitality Берта -4 копьё", "/vitality Берта =8/12", "/жс все +2 привал"),
+    examples=(
+        "/vitality Берта -4 копьё",
+        "/vitality Берта -2d6+1",
+        "/vitality Берта =8/12",
+        "/жс все +2 привал",
+    ),
     gm=True,
     everyday=True,
     track=True,
@@ -96,14 +101,17 @@ def _change(call: Call[Campaign], gauge: Gauge, implied: str = "") -> Result:
     if amount is None:
         return _menu(call.stage, gauge, order)
     if implied and amount.sign not in ("", "=", implied):
-        return order.ask_sign(f"отнять {amount.value} или прибавить?", amount.value, "-+")
+        return order.ask_sign(f"отнять {order.size} или прибавить?", order.size, "-+")
     amount = Number(amount.value, amount.sign or implied)
+    order, who = replace(order, amount=amount), order.characters
     if amount.sign in ("+", "-"):
-        return ShiftTrack(order.characters, gauge, amount.signed, order.reason)
+        return order.command(lambda by: ShiftTrack(who, gauge, by.signed, order.reason))
     if amount.sign == "=" or not amount.value:
-        return SetTrack(order.characters, gauge, amount.value, order.greatest, order.reason)
-    question = f"что значит {amount.value}? Отнять, прибавить или поставить ровно?"
-    return order.ask_sign(question, amount.value, "-+=")
+        return order.command(
+            lambda to: SetTrack(who, gauge, to.value, order.greatest, order.reason), exact=True
+        )
+    question = f"что значит {order.size}? Отнять, прибавить или поставить ровно?"
+    return order.ask_sign(question, order.size, "-+=")
 
 
 def _take_gauge(words: Words) -> Gauge | None:

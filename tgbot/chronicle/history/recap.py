@@ -70,7 +70,7 @@ class _Evening:
         self.judged += len(verdicts)
         self.won += sum(verdict.succeeded for verdict in verdicts)
         for event in action.events:
-            if isinstance(event, RollMade | RollRepeated):
+            if isinstance(event, RollMade | RollRepeated) and event.roll.character:
                 # The further from the middle of the die, the rarer; and lighter than any moment.
                 if event.roll.verdict in _CRITICAL or (len(rolls) == 1 and _is_corrected(found)):
                     self.notable.append(_Moment(abs(event.roll.face - 50.5) / 100, found, event))

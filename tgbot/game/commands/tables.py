@@ -25,7 +25,7 @@ from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold, code
-from tgbot.parsing.errors import quote
+from tgbot.parsing.errors import Ambiguous, quote
 from tgbot.parsing.tables import read_table, table_name
 from tgbot.parsing.text import DASHES
 from tgbot.parsing.vocabulary import Vocabulary
@@ -44,12 +44,17 @@ _HOW_TO_WRITE = "Каждый исход с новой строки, с номе
     "записанной в личном чате, группа видит только выпавшее.",
     examples=("/table слухи\n1-3 шмон ночью\n4 этап через [[1d6]] дн.", "/table"),
     secret=True,
+    takes_text=True,
 )
 def table(call: AnyCall) -> Result:
     heading, *rows = [row for row in call.args.split("\n") if row.strip()] or [""]
     if rows:
         if not call.is_gm:
             raise GmOnly
+        known = name_key(table_name(heading)) in call.stage.world.tables
+        if known and len(rows) == 1 and not call.pressed:  # It may be prose under a roll.
+            options = [("Бросить", heading), ("Заменить", call.args)]
+            raise Ambiguous("Бросить по этой таблице или заменить её одной строкой?", options)
         command = WriteTable(read_table(heading, rows))
         return Secretly(command) if call.private else command
     if deletion := _DELETION.match(heading):

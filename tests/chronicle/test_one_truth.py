@@ -18,13 +18,13 @@ VERDICT = re.compile("💀|❌|✅|🌟")
 WON = ("✅", "🌟")
 MOVES = {
     "prison": (
-        *("anya: /roll сила", "borya: /roll башка 60", "gm: /attack Кабан Лом", "vera: /roll 2d6"),
+        *("anya: /roll сила", "borya: /roll башка 60", "gm: /attack Кабан Лом", "vera: /roll 4d6kh3"),
         *("gm: /attack Лом Седой", "gm: /wound Седой", "gm: /heal Лом", "gm: /heal Седой"),
         *("gm: /check Лом сила ; anya: [Бросить]", "anya aside: /secret roll сила"),
     ),
     "stakes": (
         *("anya: /stake большая", "borya: /stake малая", "gm: /vitality Берта -1"),
-        *("anya: /stake олл-ин ; anya: /reroll карманник", "vera: /roll 2d6", "gm: /sanity Рик -1"),
+        *("anya: /stake олл-ин ; anya: /reroll карманник", "vera: /roll 2d6", "gm: /vitality Рик -1d2"),
         "anya: /stake олл-ин ; anya: /reroll карманник ; gm: [Вето]",
         "anya aside: /secret stake малая",
     ),

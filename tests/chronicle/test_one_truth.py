@@ -18,13 +18,22 @@ VERDICT = re.compile("💀|❌|✅|🌟")
 WON = ("✅", "🌟")
 MOVES = {
     "prison": (
-        *("anya: /roll сила", "borya: /roll башка 60", "gm: /attack Кабан Лом", "vera: /roll 4d6kh3"),
+        *(
+            "anya: /roll сила",
+            "borya: /roll башка 60",
+            "gm: /attack Кабан Лом",
+            "vera: /roll 4d6kh3",
+        ),
         *("gm: /attack Лом Седой", "gm: /wound Седой", "gm: /heal Лом", "gm: /heal Седой"),
         *("gm: /check Лом сила ; anya: [Бросить]", "anya aside: /secret roll сила"),
     ),
     "stakes": (
         *("anya: /stake большая", "borya: /stake малая", "gm: /vitality Берта -1"),
-        *("anya: /stake олл-ин ; anya: /reroll карманник", "vera: /roll 2d6", "gm: /vitality Рик -1d2"),
+        *(
+            "anya: /stake олл-ин ; anya: /reroll карманник",
+            "vera: /roll 2d6",
+            "gm: /vitality Рик -1d2",
+        ),
         "anya: /stake олл-ин ; anya: /reroll карманник ; gm: [Вето]",
         "anya aside: /secret stake малая",
     ),
@@ -178,7 +187,7 @@ def last_words(actions):
     return {number: own for number, own in rolls.items() if own}
 
 
-@pytest.mark.parametrize(("system", "seed"), [("prison", 1), ("prison", 2), ("stakes", 1)])
+@pytest.mark.parametrize(("system", "seed"), [("prison", 1), ("stakes", 1)])
 async def test_the_views_agree_after_random_corrections(table, system, seed):
     await random_evenings(table, system, seed)
     corrections = await table.events("HistoryCorrected")

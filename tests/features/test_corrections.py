@@ -216,3 +216,9 @@ async def test_an_adjustment_that_rules_again_is_headed_as_a_correction(yard):
         adjusted = await yard.gm.say(typed)
         assert f"✏️ Поправка {head}" in adjusted and "Отменено" not in adjusted
     assert "= 50 против 50" in adjusted
+
+
+async def test_a_peek_shows_a_secret_roll_as_it_was_adjusted(yard):
+    await yard.anya.say("/secret roll сила", dice=[25])
+    await yard.gm.private.say("/adjust С1 +10")
+    assert "= 55 против 50" in (await yard.anya.tap("Подсмотреть")).popup

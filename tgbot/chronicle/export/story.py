@@ -12,7 +12,7 @@ from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, evolve
 from domain.game.lifecycle import GameStarted
 from domain.game.posts import ConsequenceNoted, PostEvent
-from domain.game.rolls import RollEvent, RollMade
+from domain.game.rolls import RollEvent
 from domain.game.sessions import SessionEnded, SessionStarted
 from domain.game.standing import Standing, standing_of
 from domain.game.state import Game, Session
@@ -20,6 +20,7 @@ from domain.game.visibility import view_action
 from eventstore.history import corrections_of
 from eventstore.people import Post
 from tgbot.chronicle.export.source import Source
+from tgbot.chronicle.history.retelling import casts_free_dice
 from tgbot.chronicle.remarks import UNDONE, remark_on
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import AnyStage, stage_for
@@ -130,7 +131,7 @@ def _told(action: Action, stage: AnyStage, posts: Mapping[str, Post]) -> tuple[K
     else:
         kind = Kind.TABLE if all(isinstance(e, LedgerEvent) for e in events) else Kind.CHANGE
     text = sentences(replace(action, events=events), stage)
-    if action.first(RollMade) and not action.characters:
+    if casts_free_dice(action):
         own = stage.world.played_by(action.by)
         text = dotted(bold(own.name if own else _role(action.by, stage)), text)
     return kind, text, ""

@@ -50,10 +50,13 @@ def _marked(text: str, standing: Standing) -> str:
 def story(action: Action, stage: AnyStage) -> str:
     events = tuple(e for e in action.events if not isinstance(e, DiceCommitted | DiceRevealed))
     text = sentences(replace(action, events=events) if events else action, stage)
-    # Free dice have no character, and in the chat they stood under their caster's message.
-    if action.first(RollMade) and not action.characters:
-        return dotted(stage.member_name(action.by), text)
-    return text
+    return dotted(stage.member_name(action.by), text) if casts_free_dice(action) else text
+
+
+def casts_free_dice(action: Action) -> bool:
+    """They have no character to say whose they are."""
+    made = action.first(RollMade)
+    return made is not None and made.roll.character is None
 
 
 def paragraph(found: Found, previous: Found | None, stage: AnyStage, *, whole: bool = False) -> str:

@@ -72,7 +72,7 @@ async def _last_here(call: AnyCall, *labels: tuple[str, ...]) -> tuple[str, str]
     scene = None if call.private else call.scene
     search = Search(stage.viewer, scene=scene, labels=labels, undoable=True)
     for found in await history.find(call.lookup.log, search, 1):
-        if seen := view_action(stage.game, found.action, stage.viewer):
+        if seen := view_action(stage.game, found.standing.action, stage.viewer):
             told = brief(sentences(seen, stage), _LONGEST_SHOWN)
             return action_number(seen.number), told
     return None

@@ -87,7 +87,7 @@ async def peek(call: AnyCall) -> Result:
 
 async def _retold(call: AnyCall, found: Found, viewer: Viewer) -> str:
     posts = await history.posts_of(call.lookup.log, found.action)
-    text = sentences(found.action, replace(call.stage, posts=posts, viewer=viewer))
+    text = sentences(found.standing.action, replace(call.stage, posts=posts, viewer=viewer))
     return f"{action_number(found.action.number)}{' (отменено)' * found.undone}: {text}"
 
 

@@ -47,3 +47,10 @@ def test_a_pop_up_is_cut_between_lines_and_a_long_heading_leaves_room_for_the_di
 @given(st.text(st.sampled_from("я🎲 \n"), max_size=90))
 def test_a_pop_up_never_outgrows_its_limit(text):
     assert markup.length(markup.brief(text, 30)) <= 30
+
+
+def test_folded_lines_make_one_fold_at_the_end():
+    text = "\n".join(("а", markup.folded("<1>"), "б", markup.folded("2\n3")))
+    assert markup.telegram_html(markup.with_folded_last(text)) == (
+        "а\nб\n<blockquote expandable>2\n3\n&lt;1&gt;</blockquote>"
+    )

@@ -2,6 +2,7 @@
 
 from tgbot.game import newcomers, request_cards, sheets
 from tgbot.game.commands import (
+    adjustments,
     bio,
     characters,
     clocks,
@@ -36,6 +37,7 @@ _PLAY = (
     things,
     waiting,
     corrections,
+    adjustments,
     notes,
     secrets,
     clocks,

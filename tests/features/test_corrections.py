@@ -184,6 +184,10 @@ async def test_an_undo_in_reply_to_a_post_takes_it_out_of_the_record(yard):
     assert "врёт" not in history and "сердится" in history
     await yard.gm.say("/undo", reply_to=second)
     assert "сердится" not in await yard.anya.say("/history")
+    looks = yard.anya.post("Лом высок и сутул")
+    await yard.anya.say("/bio", reply_to=looks)
+    assert "Пост убран" in await yard.anya.say("/undo", reply_to=looks)
+    assert "сутул" in await yard.anya.say("/bio")
     assert await yard.events("HistoryCorrected") == []
 
 

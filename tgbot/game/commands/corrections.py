@@ -121,7 +121,9 @@ def _ranges(words: Words) -> tuple[tuple[int, int], ...]:
 
 async def _withdraw_post(call: AnyCall) -> Result:
     author, game = call.reply.member or 0, call.lookup.record.id
-    ids = await people.posts_in(call.lookup.db, game, call.reply.message, author)
+    kept = await people.posts_in(call.lookup.db, game, call.reply.message, author)
+    # The same message may also be a character's description, which stays on its sheet.
+    ids = set(kept) - {each.description for each in call.stage.world.characters.values()}
     if call.private or not ids:
         hint = " Чтобы отменить действие, ответьте на его карточку или назовите номер."
         return Notice("Это сообщение не записано в историю." + hint * call.is_gm)

@@ -5,7 +5,7 @@ import re
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 
-from tests.corpus.tables import MEMBERS, Answer, Kind, game_of
+from tests.corpus.tables import MEMBERS, Answer, Kind, game_of, joined
 
 _FREE_TEXT = {"reason", "title", "name", "note", "text"}
 _DIFFERS_BY_ACTION = {"post", "number", "id"}
@@ -35,9 +35,7 @@ def judge(row):
             return Verdict.RIGHT, got, wanted
         return Verdict.__members__.get(got.kind.name, Verdict.MISREAD), got, wanted
     game = game_of(row["system"])
-    parts = [game.say(line, by) for line in means]
-    parts = [part for part in parts if not part.text.startswith("Ничего не изм")] or parts
-    wanted = next((part for part in parts if not part.events), None) or _joined(parts)
+    wanted = joined([game.say(line, by) for line in means])
     if _meaning(got) == _meaning(wanted):
         return Verdict.RIGHT, got, wanted
     if got.kind is wanted.kind is Kind.STORED and got.text.split()[0] == wanted.text.split()[0]:
@@ -49,11 +47,6 @@ def judge(row):
         got,
         wanted,
     )
-
-
-def _joined(parts):
-    events = tuple(event for part in parts for event in part.events)
-    return Answer(Kind.DONE, " ".join(part.text for part in parts), events, parts[0].secret)
 
 
 def _meaning(answer):

@@ -12,13 +12,16 @@ from tests.support.story import GM, Story
 from tgbot.engine.interpreter import interpret, worded
 from tgbot.game.call import Call, Sender
 from tgbot.game.cards import Ask, Card, Notice, Performance, Prompt
+from tgbot.game.posts import PostReader
 from tgbot.game.stage import stage_for
-from tgbot.parsing.invocation import find_command
+from tgbot.parsing.posts import spots_in
+from tgbot.parsing.text import clean
 from tgbot.systems import PRESENTERS, catalogue_of
 
 PLAYER = 2
 MEMBERS = {"gm": GM, "player": PLAYER}
 BOT = "SotkaBot"
+_NO_CHANGE = "Ничего не изменилось"
 _SET_UP = {
     "prison": (
         (PLAYER, "/char Лом, работяга, сил 20, прон -10"),
@@ -81,9 +84,9 @@ class Game:
         self.presenter, self.story = presenter, story
 
     def say(self, text, by):
-        command = find_command(text, BOT)
-        line = command and _Lookup.catalogue.typed_names(self.presenter).line_for(command)
-        return self.run(line, by) if line else Answer(Kind.SILENT)
+        text = clean(text)
+        post = PostReader(_Lookup.catalogue, self.presenter).read(text, spots_in(text, BOT))
+        return joined([self.run(command.line, by) for command in post.commands])
 
     def run(self, line, by, *, pressed=False):
         story = self.story
@@ -104,6 +107,19 @@ class Game:
                 return Answer(Kind.DONE, text.strip(), action.events, action.secret)
             plan = worded(action, call)
         return _shown(plan)
+
+
+def joined(answers):
+    """Those to several commands as one: the first that did nothing, or else all their events."""
+    answers = [each for each in answers if not each.text.startswith(_NO_CHANGE)] or answers
+    idle = next((each for each in answers if not each.events), None)
+    if idle or not answers:
+        return idle or Answer(Kind.SILENT)
+    text, events = (
+        " ".join(each.text for each in answers),
+        sum((each.events for each in answers), ()),
+    )
+    return Answer(Kind.DONE, text, events, answers[0].secret)
 
 
 def _shown(result):

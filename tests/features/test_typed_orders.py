@@ -58,6 +58,7 @@ async def test_a_thing_keeps_its_note(table):
     await table.anya.say("/item +Заточка — из ложки, спрятана в матрасе")
     gained = await table.events("ThingGained")
     assert [(e.name, e.note) for e in gained] == [("Заточка", "из ложки, спрятана в матрасе")]
+    assert "Заточка (из ложки, спрятана в матрасе)" in await table.anya.say("/sheet")
     await table.anya.say("/item -заточку")
     assert "Заточка" not in await table.anya.say("/sheet")
 

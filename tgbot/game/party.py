@@ -28,7 +28,10 @@ def _role(stage: AnyStage, character: Character) -> str:
 def sheet_body(stage: AnyStage, id: int) -> list[str]:
     """The lines of a sheet that do not go stale as the clock runs."""
     character = stage.world.characters[id]
-    things = [thing.name + " 🤫" * thing.secret for thing in character.things]
+    things = [
+        thing.name + f" ({thing.note})" * bool(thing.note) + " 🤫" * thing.secret
+        for thing in character.things
+    ]
     body = (
         *stage.presenter.sheet(stage, id),
         "" if character.alive else "☠️ Смерть",

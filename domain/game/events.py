@@ -164,4 +164,8 @@ class Action(Value):
         return (event for event in self.events if isinstance(event, kind))
 
     def first(self, kind: type[E]) -> E | None:
-        return next(self.all(kind), None)
+        # Asked twenty times of every action, where a generator would cost three times as much.
+        for event in self.events:
+            if isinstance(event, kind):
+                return event
+        return None

@@ -6,8 +6,6 @@ in private goes to the group only once its author has agreed.
 
 import re
 from collections.abc import Iterator
-from dataclasses import is_dataclass
-from typing import Any
 
 from domain.game.dice import KeyedDice
 from domain.game.events import PUBLIC, Action
@@ -16,6 +14,7 @@ from domain.game.posts import PostEvent
 from domain.game.rolls import rolls_of
 from domain.game.visibility import view_action
 from eventstore import history
+from eventstore.projections import typed_words
 from tgbot.engine.deciding import steps_of
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin
@@ -64,13 +63,5 @@ def _unexpected(plan: Performance, action: Action | None, call: AnyCall) -> Iter
     if not action.characters and not rolls_of(action):
         fields, line = call.stage.presenter.system.searched_fields, " ".join(call.args.split())
         events = (event for event in action.events if not isinstance(event, TimeZoneChosen))
-        texts = (" ".join(text.split()) for event in events for text in _texts(event, fields))
+        texts = (" ".join(text.split()) for event in events for text in typed_words(event, fields))
         yield from (text for text in texts if text and text in line)
-
-
-def _texts(value: Any, fields: frozenset[str]) -> Iterator[str]:
-    for name, item in vars(value).items():
-        if isinstance(item, str) and name in fields:
-            yield item
-        elif is_dataclass(item):
-            yield from _texts(item, fields)

@@ -44,6 +44,9 @@ def spots_in(text: str, bot_username: str, quoted: Sequence[Stretch] = ()) -> li
     """In clean text, and outside its quotes and code. `quoted` are those that Telegram marks."""
     if "/" not in text and "[[" not in text:
         return []
+    if text[0] == "/" and not (quoted or "/" in text[1:] or "\n" in text or "[[" in text):
+        command = find_command(text, bot_username)  # Nearly every message is one such line.
+        return [Spot(0, len(text), Where.OPENING, command)] if command else []
     return list(islice(_spots(text, bot_username, quoted), _MOST_SPOTS))
 
 

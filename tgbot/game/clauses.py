@@ -9,7 +9,7 @@ from tgbot.game.whom import references
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
 from tgbot.parsing.leftovers import AS_REASON, Leftover
 from tgbot.parsing.names import Cast
-from tgbot.parsing.speech import counts_something
+from tgbot.parsing.speech import counts_something, word_after
 from tgbot.parsing.targets import is_a_bystander, is_nominative, sure_name
 from tgbot.parsing.words import Words
 
@@ -22,6 +22,7 @@ _JOINT = re.compile(r"(?:[\s,;.]|(?<![^\s,])(?:и|а|[+&]|плюс|еще|так
 _TRACK = re.compile(r"[^\W\d_]++")
 _OTHERS = re.compile(r"(?:всем |все )?(?:остальн|проч|друг)(?:ым|ые|им|ие)\b")
 _ALSO = re.compile(r"тоже|также")
+_ALONE = ("один", "одна")
 _DATIVE = ("у", "ю", "е")
 _LONGEST_OPENING = 100
 _FARTHEST = 1000
@@ -112,12 +113,13 @@ def _opening(call: AnyCall, cast: Cast, words: Words, take_amount: TakeAmount) -
     others = words.take_pattern(_OTHERS) is not None
     if not (amount or verb or others or sure_name(cast, words.text, 0)):
         return None
-    if amount and not words.text[words.position :].startswith(" "):
+    if amount and not (verb or others or sure_name(cast, words.text, words.position + 1)):
         return None
     names = () if others else tuple(words.take_names(cast))
     words.take_pattern(_ALSO)
     verb = verb or take_track(call, words)
-    if amount and words.peek(cast) is None and _amount(words.ahead(words.position), take_amount):
+    ahead = words.ahead(words.position)
+    if amount and _amount(ahead, take_amount) and not (ahead.peek(cast) or take_track(call, ahead)):
         return None  # In «2 Кабан 1» the first number is not Кабан's.
     amount = amount or _amount(words, take_amount)
     if not amount or not (verb or names or others):
@@ -126,15 +128,16 @@ def _opening(call: AnyCall, cast: Cast, words: Words, take_amount: TakeAmount) -
 
 
 def _amount(words: Words, take_amount: TakeAmount) -> str:
-    """As typed. The «3» of «3 удара» is none."""
+    """As typed. Those of «3 удара», «2 на 1» and «один справился» are none."""
     start, trial = words.position, words.ahead(words.position)
     if not take_amount(trial):
         return ""
     typed = words.text[start : trial.position].strip(" ,:")
     unsigned = typed[0] not in "-+="
-    if unsigned and (
-        typed.endswith(("раз", "раза")) or counts_something(words.text, trial.position)
-    ):
+    following = word_after(words.text, trial.position)
+    counts = typed.endswith(("раз", "раза")) or counts_something(words.text, trial.position)
+    in_a_phrase = following == "на" or (typed in _ALONE and following not in ("", "и", "а"))
+    if unsigned and (counts or in_a_phrase):
         return ""
     take_amount(words)
     return typed

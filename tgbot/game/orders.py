@@ -21,14 +21,24 @@ from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.expressions.reading import take_amount
 from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
-from tgbot.parsing.numbers import Number, bounded
+from tgbot.parsing.numbers import SPELLED, Number, bounded
 from tgbot.parsing.slots import Slot, fill
-from tgbot.parsing.speech import counts_something
+from tgbot.parsing.speech import counts_something, measures_something, word_after
 from tgbot.parsing.targets import doubt_the_doer, name_with_terms
 from tgbot.parsing.vocabulary import Keywords
 from tgbot.parsing.words import Words
 
-FULLY = ("полностью", "целиком", "до конца", "до полного", "до максимума", "до фулла", "фулл")
+FULLY = (
+    "полностью",
+    "целиком",
+    "до конца",
+    "до полного",
+    "до полного здоровья",
+    "до здорового",
+    "до максимума",
+    "до фулла",
+    "фулл",
+)
 
 _AMOUNT = "Величина"
 _LATE_AMOUNTS = (
@@ -37,9 +47,7 @@ _LATE_AMOUNTS = (
     strays.late(strays.DICE, _AMOUNT),
     Stray(re.compile(rf"(?<=[\s(])(?<!№ )(?:на |[xх])?[1-3]{CLAUSE_END}"), _AMOUNT, one_line=True),
 )
-_SECOND_AMOUNT = Stray(
-    re.compile(rf"^[ ,]*+(?:и +|или +|либо +|-)?[0-9]++{CLAUSE_END}"), hint="Величина уже указана."
-)
+_PLAIN_NUMBER = re.compile(rf"(?:на +)?(?:(?P<spelled>{SPELLED})|[0-9]++)")
 _EXACTLY = re.compile(
     r"(?:(?P<up_to>до|ровно) *|= *(?=-))(?P<minus>-|минус)? *"
     r"(?:(?P<amount>[0-9]++)(?![\w:/]|[.,][0-9]|-[а-я])|нуля|ноля)"
@@ -47,6 +55,7 @@ _EXACTLY = re.compile(
 _UNIT = re.compile(
     r"(?:кажд(?:ому|ой)|урона|ран[ыу]?|здоровья|ступен\w+|очк(?:о|а|ов)|единиц[ыу]?|авторитета)(?!\w)"
 )
+_BLOWS = re.compile(r" (?:раза|хп|удара|выстрела|пули)\b")
 _LAST_WORD = re.compile(rf"(?<![^\s,])(?:до )?[а-я]{{4,}}{CLAUSE_END}")
 _EACH = re.compile(r"(?:каждому +)?по(?= +[-+]?[0-9]+(?![\w-])| +(?:две|два|три)\b)")
 _BEFORE_DICE = re.compile(r"(?:(?P<exactly>до|ровно)|на|по) +(?=[0-9(dдк])")
@@ -96,6 +105,9 @@ class Scale(Value):
             words.take_pattern(_EXACTLY)
             value = bounded(found["amount"] or "0", 0, self.high)
             return Taken(Number(-value if found["minus"] else value, "="))
+        plain = words.ahead(words.position).take_pattern(_PLAIN_NUMBER)
+        if plain and _opens_the_reason(plain):
+            return Taken()
         return Taken(words.take_number(self.low, self.high))
 
     def _take_dice(self, words: Words) -> Taken | None:
@@ -107,6 +119,14 @@ class Scale(Value):
         assert rolled
         sign = "=" if lead and lead["exactly"] else rolled.sign
         return Taken(Number(self.high, sign), dice=rolled.expression)
+
+
+def _opens_the_reason(number: re.Match[str]) -> bool:
+    """«2 ночи на плацу», «две ходки», «один на один»."""
+    text, end = number.string, number.end()
+    if not number["spelled"] or _UNIT.match(text, end + 1) or _BLOWS.match(text, end):
+        return measures_something(text, end)
+    return counts_something(text, end) or word_after(text, end) in ("на", "против")
 
 
 def _is_prose(exactly: re.Match[str]) -> bool:
@@ -244,7 +264,7 @@ def _expect_more(
 
     if scale:
         split_orders(call, words, characters, lambda ahead: scale.take(ahead)[0], whole=whole)
-        words.expect(*((_SECOND_AMOUNT,) if whole else _LATE_AMOUNTS))
+        words.expect(*((strays.ANOTHER_NUMBER,) if whole else _LATE_AMOUNTS))
     if keywords:
         words.expect(name_with_terms(call.cast(guesses=False), has_terms))
         words.expect(Stray(_LAST_WORD, "Часть команды", holds=is_a_keyword, sure=strays.is_set_off))

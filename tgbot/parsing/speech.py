@@ -6,6 +6,11 @@ from tgbot.parsing.declension import likeliest_grammemes
 
 _WORD = re.compile(r"[а-я]+")
 _NEXT_WORD = re.compile(r" +([а-я]+)")
+# Only as they stand after a number: in «2 неделя в лазарете» the 2 counts no weeks.
+_MEASURE = re.compile(
+    r"(?:час|год|шаг|метр|километр|килограмм|литр|градус)(?:а|ов)|(?:секунд|минут)ы?|недел[иь]"
+    r"|месяц(?:а|ев)|(?:дн|рубл)(?:я|ей)|ноч(?:и|ей)|этажа|попытки|суток|лет|сек|мин|кг|кило|км"
+)
 _VERBS = frozenset({"VERB", "INFN", "GRND", "PRTF", "PRTS"})
 
 
@@ -31,4 +36,9 @@ def word_after(folded: str, end: int) -> str:
 def counts_something(folded: str, end: int) -> bool:
     """Whether the number that ends here is that of «3 мешка» or «30 градусов»."""
     word = word_after(folded, end)
-    return word == "раз" or is_a(word, "NOUN", "gent")
+    return word == "раз" or measures_something(folded, end) or is_a(word, "NOUN", "gent")
+
+
+def measures_something(folded: str, end: int) -> bool:
+    """Whether the number that ends here is that of «2 ночи» or «50 кг»."""
+    return _MEASURE.fullmatch(word_after(folded, end)) is not None

@@ -120,7 +120,7 @@ def take_targets(words: Words, cast: Cast) -> list[int]:
     """Like `Words.take_names`, but in «Лом Кабан ударил» it asks about Кабан."""
     ids: list[int] = []
     spans: list[Span] = []
-    while not ids or _goes_on(words, cast):
+    while not ids or _goes_on(words, cast, ids[-1]):
         # After a number, «2 вертухаям» may be a count.
         if (ids or not words.position) and (several := take_namesakes(words, cast)):
             ids += several
@@ -146,10 +146,10 @@ def doubt_last_name(words: Words, cast: Cast, ids: list[int], spans: list[Span])
         )
 
 
-def _goes_on(words: Words, cast: Cast) -> bool:
+def _goes_on(words: Words, cast: Cast, last: int) -> bool:
     found = None if _NOT_A_LIST.match(words.exposed, words.position) else words.peek(cast)
-    if found is None:
-        return False
+    if found is None or (found.values == (last,) and word_after(words.exposed, found.end)):
+        return False  # «Лом лом соскочил»
     *gap, typed = words.text[words.position : found.end].split()
     if found.tier is Tier.PREFIX and typed.islower() and is_in_dictionary(fold(typed)):
         return False  # «гром» is not Громов.

@@ -13,7 +13,7 @@ from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.slots import Slot, fill
-from tgbot.parsing.speech import counts_something
+from tgbot.parsing.speech import counts_something, measures_something
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
@@ -23,6 +23,7 @@ MOST_MODIFIERS = 10
 
 Option = tuple[str, str]
 
+_BARE_NUMBER = re.compile(r"(?:(?:на|со?|по) +)?[0-9]++")
 _OR = re.compile(r"(?:и/)?или|либо|/")
 _TERM = "Условие броска"
 LATE_MODIFIER = strays.late(strays.SIGNED, _TERM)
@@ -65,6 +66,14 @@ def take_no_stat(words: Words) -> bool:
     return words.take_keyword(NO_STAT, "без стата", "чистый", "чисто")
 
 
+def _take_threshold(words: Words) -> int | None:
+    """Not the 50 of «50 кг»."""
+    number = words.ahead(words.position).take_pattern(_BARE_NUMBER)
+    if number and measures_something(number.string, number.end()):
+        return None
+    return words.take_threshold()
+
+
 class AttemptForm:
     """The slots of a roll's terms, which may come in any order among a command's other words."""
 
@@ -74,7 +83,7 @@ class AttemptForm:
         self.no_stat = Slot(take_no_stat)
         self.die = Slot(Words.take_d100)
         self._level = Slot(DIFFICULTIES)
-        self._number = Slot(Words.take_threshold, most=2)
+        self._number = Slot(_take_threshold, most=2)
         self._modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
 
     @property

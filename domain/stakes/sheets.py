@@ -166,7 +166,9 @@ def _write(turn: Turn[Campaign], character: int, draft: Draft) -> None:
         named = {trait.key for trait in draft.traits}
         gone = (trait.key for trait in classed.traits if trait.key not in named)
         removed = tuple(key for key in gone if f"trait:{character}:{key}" not in reserved)
-        draft = replace(draft, removed=removed)
+        is_fresh = not (turn.character(character).has_rolled or f"level:{character}" in reserved)
+        starts_over = is_fresh and draft.class_name and draft.level is None
+        draft = replace(draft, removed=removed, level=1 if starts_over else draft.level)
     if draft.level is not None:
         _set_level(turn, character, draft.level)
     for key in draft.removed:

@@ -39,8 +39,8 @@ async def test_a_whole_form_replaces_the_sheet_and_a_short_line_does_not(table, 
     assert "Хитрожопость: +10 → 0" in again or "− навык яды 2" in again
     assert "прежнее описание заменено: «Возраст: 35»" in again
     await table.anya.tap("Вернуть прежнее")
-    await table.anya.say("/char рост 180")
-    assert "Возраст: 34\nрост 180" in await table.anya.say("/bio")
+    await table.anya.say("/char рост 180 см")
+    assert "Возраст: 34\nрост 180 см" in await table.anya.say("/bio")
 
 
 async def test_a_second_character_is_asked_about_and_a_name_alone_renames(table, system):

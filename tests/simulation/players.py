@@ -11,13 +11,15 @@ _SHARED = {
     "player": (
         "/roll", "/pad", "/sheet", "/sheet {anyone}", "/party", "/history", "/history {anyone}",
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
+        "/bio шрам", "/bio {anyone}", "/bio убрать", "/char рост 180",
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
         "/table слухи", "/choose все",
     ),
     "gm": (
         "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
         "/timers 1м обход", "/time +3м", "/sheet {anyone}", "/party", "/check", "/pause", "/resume",
-        "/revive", "/fair", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
+        "/revive", "/fair",
+        "/bio {anyone} хромает", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
     ),
 }  # fmt: skip
 _SYSTEMS = {

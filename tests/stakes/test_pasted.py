@@ -76,7 +76,9 @@ def test_a_line_under_no_known_label_is_description(line):
     assert read_sheet(f"Рик\n{line}") == Pasted("Рик", Draft(), description=[line])
 
 
-@pytest.mark.parametrize("line", ["навыки: взлом 1.5", "жс: много", "Уровень: 2-3"])
+@pytest.mark.parametrize(
+    "line", ["навыки: взлом 1.5", "класс: плут 2 вроде", "жс: много", "Уровень: 2-3"]
+)
 def test_a_line_that_is_not_understood_is_named_and_changes_nothing(line):
     assert read_sheet(f"Рик\n{line}") == Pasted("Рик", Draft(), [line])
 

@@ -63,7 +63,8 @@ def _(event: DescriptionWritten, stage: AnyStage) -> str:
 
 @offer.register
 def _(event: DescriptionWritten, stage: AnyStage) -> Iterable[Button]:
-    yield description_button(event.character)
+    if not stage.game.character(event.character).npc:  # Those may be made by the dozen.
+        yield description_button(event.character)
     if event.replaced:
         yield _restore_button(event.character, event.replaced)
 

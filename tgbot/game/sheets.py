@@ -64,10 +64,10 @@ class SheetForm(Value, Generic[D]):
     def noting_unread(self, command: Command, pasted: Pasted[D]) -> Result:
         """For the answer to a prompt, which has no description."""
         pasted = replace(pasted, unread=pasted.unread + pasted.description, description=[])
-        warning = self._warning(pasted, [])
+        warning = self.warning(pasted, [])
         return Performance(command, (Card(warning),)) if warning else command
 
-    def _warning(self, pasted: Pasted[D], left_out: list[str]) -> str:
+    def warning(self, pasted: Pasted[D], left_out: list[str]) -> str:
         text = lines(
             *(
                 ("⚠️ Не понимаю, на лист не попало:", *_quoted(pasted.unread), self.hint)
@@ -145,7 +145,7 @@ class _Submission(Value, Generic[D]):
         if posts or things or self.instead_of:
             ids = tuple(post.id for post in posts)
             command = SubmitForm(self.names, command, ids, extends, things, self.instead_of)
-        warning = self.form._warning(pasted, left_out)
+        warning = self.form.warning(pasted, left_out)
         if not posts and not warning:
             return command
         quotes = {post.id: ", ".join(_quoted(news, bullet="")) for post in posts[:1]}

@@ -9,7 +9,7 @@ from tgbot.parsing.numbers import integer
 from tgbot.parsing.sheets import Entry, read_entry
 from tgbot.parsing.text import DASHES
 
-_LEVEL_WORD = r"(?:уров(?:ень|ня|не)|ур|лвл|lvl|level|ранга?)\b\.?(?: класса)?"
+_LEVEL_WORD = r"(?:уров(?:ень|ня|не)|ур|лвл|lvl?|level|ранга?)\b\.?(?: класса)?"
 _LEVEL = re.compile(
     rf" ?\(?(?:\b{_LEVEL_WORD}[{DASHES} :=]*([0-9]+)"
     rf"|\b([0-9]+)(?:-?(?:й|ый|го|ого))? ?{_LEVEL_WORD})\)?",
@@ -25,6 +25,7 @@ _LEVEL_THEN_REMARK = re.compile(rf"(.*?[ :(][0-9]{{1,2}}\)?)(?: [{DASHES}]|[:,.]
 _HYPHENATED = re.compile(r"(?<=[^\W\d_])[-–](?=[0-9]{1,2}$)")
 _DESCRIPTION = re.compile(rf" [{DASHES}] |[:,] ")
 _MODIFIER = re.compile(rf"(?<![\w.,])(?:(?P<plus>\+) ?|[{DASHES}])(?P<amount>[0-9]++)%?(?![.,]?\w)")
+_INNER_NUMBER = re.compile(r" [0-9]{1,2} ")
 _FRACTION = re.compile(r"[0-9][.,][0-9]+$")
 _STOCK = re.compile(r" \(в главе осталось [0-9]+\)$")  # As the bot's own sheet adds it.
 _WORDS_IN_A_SHORT_NAME = 3
@@ -46,6 +47,8 @@ def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
     is_prose = (
         kind.gives_rerolls and not trait.value and len(entry.name.split()) > _WORDS_IN_A_SKILL
     )
+    if kind.gives_rerolls and not trait.value and _INNER_NUMBER.search(trait.name):
+        return None  # «взлом 2 с отмычкой»: its level, or a part of its name?
     if not any(map(str.isalpha, trait.name)) or entry.maximum or _FRACTION.search(trait.name):
         return None
     return None if is_prose and not _DESCRIPTION.search(entry.name) else trait

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tgbot.parsing.forms.fields import Fields, Holds
+from tgbot.parsing.forms.fields import NAME, Fields, Holds
 from tgbot.parsing.text import DASHES, clean, fold
 
 DASH = re.escape(DASHES)  # For a character class.
@@ -40,6 +40,7 @@ _LEADING = re.compile(rf"(?>(?:(?!− [0-9]){_DECOR})*)")
 _BULLET = re.compile(rf"(?>(?:[ {_PICTURES}]|[*#>=+_~|]++(?= )|[{DASH}]++(?![0-9]))*)")
 _TRAILING = re.compile(rf"(?![:?!.)»\"%]$|\?!)(?>(?:[\W_]|[{_PICTURES}])+)")
 _SIGN_AFTER_LABEL = re.compile(rf"(?P<label>[\w ]{{2,40}}?) (?![{DASH}+(«\"]|: )[^\w ]++ ")
+_QUOTED_LABEL = re.compile(r"[«\"(<](?P<label>[\w ]{2,40}+)[»\")>](?: (?![:=—–-] )|$)")
 _ORDINAL = re.compile(
     r"[0-9]{1,2}\.[0-9]{1,2}[.)]?(?= [^\W\d_])|(?:[№#(\[] ?)?"
     rf"(?P<number>[0-9]{{1,2}})(?:[.)\]]++(?![0-9])|\ufe0f?\u20e3|(?P<bare> [{DASH}|] | ))"
@@ -60,7 +61,8 @@ _TICK = re.compile(r"(?:[☑☒✅✔]\ufe0f?|[\[(][xхv+][\])]) ?", re.IGNORECA
 _NUMBER = re.compile(rf"[+{DASH}]?[0-9]++")
 _COLUMNS = re.compile(
     r"(?:(?:[#n№]|параметр|поле|пункт|графа|вопрос|ответ|значение|данные|характеристика|стат"
-    r"|название|модификатор|бонус|очки|уровень|описание|комментарий|примечание)(?: ++|$)){2,}"
+    r"|название|модификатор|бонус|очки"
+    r"|уровень|ур\.?|lvl|ранг|описание|комментарий|примечание)(?: ++|$)){2,}"
 )
 
 
@@ -76,11 +78,11 @@ class Line:
 
 def lines_of(text: str, fields: Fields) -> list[Line]:
     """Those that hold words or numbers."""
-    text = clean(text).strip()
+    text = clean(text).strip().replace("➕", "+").replace("➖", "−")
     if "\n" not in text and not re.search(r"[:|]|\*\*|\[tr\]", text):
         return list(filter(None, [_typed_by_hand(text, fields)]))
     rows = [row.strip() for row in _without_tags(text).translate(_WIDE).split("\n")]
-    rows = _with_bars(rows, fields)
+    rows = _labels_first(_with_bars(rows, fields), fields)
     counted = all(any(re.match(rf"0?{n} ", row) for row in rows) for n in (1, 2))
     lines, gap = [], False
     for row in _upright(rows, fields):
@@ -113,6 +115,19 @@ def _with_bars(rows: list[str], fields: Fields) -> list[str]:
         f"{each['label']} | {each['value'].strip(chr(34) + ';, ')}" if each else row
         for each, row in zip(found, rows, strict=True)
     ]
+
+
+def _labels_first(rows: list[str], fields: Fields) -> list[str]:
+    """A table with its labels on the right: «Сова Имя»."""
+    cells = [row.strip("| ").rpartition(" ") for row in rows]
+    ends = (last for value, _, last in cells if value and value[0].isupper() and ":" not in value)
+    names_last = any(last == NAME.labels[0].capitalize() for last in ends)
+    if (
+        not names_last
+        or sum(bool(value and fields.exact.match(last)) for value, _, last in cells) < 2
+    ):
+        return rows
+    return [f"{last} | {value}" if value else last for value, _, last in cells]
 
 
 def _upright(rows: list[str], fields: Fields) -> Iterator[str]:
@@ -218,13 +233,15 @@ def _trimmed(text: str) -> str:
     end = len(text)
     while end and re.match(f"[{_PICTURES}]", text[end - 1]):
         end -= 1
-    # In «Умения —» and «| Умения | |» what was dropped said that this is a label.
+    # In «Умения —» the dash says that this is a label.
     is_label = dropped in (*DASHES, "=") and ":" not in text and text[-1:].isalpha()
-    return text[:end] + ":" * is_label
+    return text[:end] + " —" * is_label
 
 
 def _paired(text: str, fields: Fields) -> str:
     """The cells «Имя | Сова | Силище | 15» as «Имя: Сова | Силище: 15»."""
+    if (found := _QUOTED_LABEL.match(text)) and fields.is_label(found["label"]):
+        text = f"{found['label']} | {text[found.end() :]}"
     if (
         (found := _SIGN_AFTER_LABEL.match(text))
         and fields.is_label(found["label"])

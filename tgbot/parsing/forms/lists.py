@@ -102,7 +102,8 @@ class OpenList:
         if piece.fields or amount_of(piece.value.lstrip("xх×")):
             alike = subordinate or self._is_like_the_last(piece) or not (self.last or piece.fields)
             return counts and (alike or bool(_MODIFIER.match(piece.value)))
-        unlike_labels = piece.separator != (self.head.separator or ":")
+        stands_out = self.last and self.last[1].text[0].islower() and piece.label[:1].isupper()
+        unlike_labels = piece.separator != (self.head.separator or ":") and not stands_out
         return counts or subordinate or unlike_labels or self._is_like_the_last(piece)
 
     def _looks_like_a_heading(self, line: Line, piece: Piece) -> bool:

@@ -101,6 +101,8 @@ class NameFinder:
             return False  # A table with its labels on the right.
         if self.naming is Naming.OPTIONAL and label.islower():
             return False  # «удача 10» renames nobody.
+        is_measure = re.match(r"([^\W\d]++) [0-9]", text)  # «рост 170 см»
+        label = is_measure[1] if is_measure else label
         return not BRIEF.match(label) and (row is self.outline.rows[0] or not is_usual(label))
 
     def _require_one_name(self, row: Row, below: Row) -> None:

@@ -6,13 +6,14 @@ from enum import Enum, auto
 
 from tgbot.parsing.forms.fields import NAME, Fields, Holds, is_usual
 from tgbot.parsing.forms.layout import DASH
-from tgbot.parsing.forms.pieces import Piece, peeled, piece_of
+from tgbot.parsing.forms.pieces import Piece, peeled, piece_of, pieces_of
 from tgbot.parsing.forms.values import chosen_field, numbered_label
 
 _INTRODUCTION = re.compile(r"(?:(?:меня|его|её|ее) )?(?:зовут|звать|кличут) ", re.IGNORECASE)
 _REMARK = re.compile(rf" [{DASH}] |(?<=\w{{3}})[.!] (?=\w++ [а-яё])")
 _QUOTED = re.compile(r"[«\"“]([^«»\"“”]++)[»\"”]")
 _FOLLOWER = re.compile(r" \(?((?!номер)[а-яё]{3,}+ [0-9])\)?$| \(([а-яё]{3,}+ [0-9]{1,2})\)$")
+_WITH_AN_ASIDE = re.compile(r"([^()]+) \(([^()]++)\)")
 _PROPER = re.compile(r"(?:[«\"]?[A-ZА-ЯЁ][\w.'’-]*+[»\"]? ?){1,4}")
 _HIGHEST_UNLABELLED_LEVEL = 10
 
@@ -62,6 +63,10 @@ def split_off_name(piece: Piece, fields: Fields, *, alone: bool) -> tuple[str, l
         # «Силач 2» and «Ловкач 3» are names, however near to a stat's.
         is_name = amount and not (fields.exact.match(piece.label) or _is_prefix(piece))
         return (piece.text, []) if is_name else ("", [piece])
+    if found := _WITH_AN_ASIDE.fullmatch(piece.text):  # «Тощий (работяга, 25 лет)»
+        inner = pieces_of(found[2], fields)
+        if any((each.fields and each.value) or chosen_field(fields, each.text) for each in inner):
+            return found[1], inner
     name, facts = peeled(piece.text, fields)
     if not name and len(facts) == 1 and not facts[0].fields:
         return piece.text, []  # «Стукач»

@@ -15,7 +15,9 @@ _HEADLINE = re.compile(
     r"^(?:👤 )?(.{1,64}?) · (?:играет .*|НПС|без игрока|новый (?:персонаж|НПС)\b.*)$", re.MULTILINE
 )
 _PRINTED = re.compile("⏳|☠|📝|⚠|Числа скрыты|Класс и черты можно|После №")
-_TITLE_BEFORE_NAME = re.compile(r"^(?:лист|анкета|карточка) персонажа +(?=[«\w])", re.IGNORECASE)
+_TITLE_BEFORE_NAME = re.compile(
+    r"^(?:(?:лист|анкета|карточка) персонажа +(?=[«\w])|персонаж (?=«))", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +122,13 @@ def _joined(rows: list[Row], fields: Fields, text: str) -> Iterator[Row]:
             continue
         yield from [asked] if asked else []
         awaits = row.first.is_heading and len(row.pieces) == 1 and not row.foreign
+        # Of labels stacked above their values, the last is not that of the first value.
+        is_stacked = (
+            asked
+            and asked.first.holds is row.first.holds is Holds.NUMBER
+            and not asked.first.separator
+        )
+        awaits = awaits and not is_stacked
         asked = row if awaits and row.first.holds not in (None, Holds.LIST) else None
         yield from [] if asked else [row]
     yield from [asked] if asked else []

@@ -11,7 +11,7 @@ from tgbot.parsing.forms.values import amount_of, chosen_field, numbered_label
 from tgbot.parsing.text import DASHES, fold_in_place
 
 _ENCLOSED = re.compile(r"\((?>(?:[^()]|\([^()]*+\))*)\)|«[^«»]*+»|\"[^\"]*+\"")
-_SEPARATOR = re.compile(rf"(?::(?!//)|=|\?++| [{DASH}](?= ))(?: ?[:—](?= ))? *+")
+_SEPARATOR = re.compile(rf"(?::(?!//)|=|\?++| [{DASH}](?= |$))(?: ?[:—](?= ))? *+")
 _COMMA = re.compile(r"(?:[;|]|(?<![0-9]),|,(?![0-9])|(?<=[0-9]) (?:/|и)(?= [^\W\d]))[ ,;|]*+")
 _WORD = re.compile(r"\S++")
 _FULL_STOP = re.compile(r"(?<=[^\W\d_])\. ")
@@ -93,7 +93,9 @@ def piece_of(text: str, fields: Fields) -> Piece:
 def _unseparated(text: str, fields: Fields) -> Piece | None:
     """«сил 20», «класс плут 2», or «Навыки» alone."""
     if pair := numbered_label(text):
-        known = tuple(each for each in fields.named(pair[0]) if each.holds is Holds.NUMBER)
+        # After a number comes its unit more often than an abbreviation: «170 см».
+        named = fields.exact.match if text[0].isdigit() else fields.named
+        known = tuple(each for each in named(pair[0]) if each.holds is Holds.NUMBER)
         if known:
             return Piece(text, "", pair[0], "", pair[1], known)
     if not _SEPARATOR.search(text) and not fields.is_title(text) and (known := fields.named(text)):
@@ -146,7 +148,12 @@ def _cuts(text: str, masked: str, start: int, end: int, fields: Fields) -> Itera
         if last[0][-1].isdigit() or (last[0][-1] in ".!" and word[0][0].isupper()):
             if _begins_a_fact(ahead, fields, after_modifier=last[0][0] in "+" + DASHES):
                 yield word.start()
-        elif tabular and word[0].istitle() and last.start() > start and " " in ahead:
+        elif (
+            tabular
+            and (word[0].istitle() or text.startswith("имя "))
+            and last.start() > start
+            and " " in ahead
+        ):
             yield from [word.start()] * fields.is_label(word[0])
 
 

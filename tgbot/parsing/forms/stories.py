@@ -3,7 +3,7 @@
 from tgbot.parsing.forms.fields import BRIEF, Holds, essence, is_usual
 from tgbot.parsing.forms.outline import Outline, Row
 from tgbot.parsing.forms.pieces import Piece
-from tgbot.parsing.forms.values import amount_of, numbered_label
+from tgbot.parsing.forms.values import amount_of, choice_of, numbered_label
 
 
 class Stories:
@@ -65,5 +65,11 @@ class Stories:
             in_a_column = below is not None and below.first.holds is Holds.NUMBER
             return bool(amount_of(first.value)) and (in_a_column or not is_its_value)
         if first.separator:
-            return first.separator in {*self._separators, label.separator}
+            chooses = first.holds is Holds.CHOICE and choice_of(first.fields[0], first.value)
+            is_styled = row.line.mark in self._marks
+            return (
+                bool(chooses)
+                or is_styled
+                or first.separator in {*self._separators, label.separator}
+            )
         return "" in self._separators and not row.line.text.endswith(".")

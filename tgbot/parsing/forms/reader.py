@@ -59,6 +59,8 @@ class _Reader:
         self.fact_row: Row | None = None
 
     def read(self, row: Row, below: Row | None) -> None:
+        if row.first is self.names.labelled:
+            self.stories.label = None
         if row.foreign:
             self.form.description.append(row.line.prose)
         elif not row.first.text:  # A title.

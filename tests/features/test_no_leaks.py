@@ -38,8 +38,8 @@ async def test_no_command_brings_the_group_what_its_sender_could_not_expect(tabl
         await person.private.say("/start")
     assert HIDDEN.search((await gm.private.say(SPY[key])).text)
     verbs = [v for v in CATALOGUE.verbs(presenter) if v.summary and v.name not in REVEALING]
-    # Whatever dies, fights or ends would leave the later commands nothing to do.
-    verbs.sort(key=lambda verb: verb.name in ("fight", "kill"))
+    # A new name, a fight or a death would leave the later commands nothing to do.
+    verbs.sort(key=lambda verb: verb.name in ("char", "fight", "kill"))
     announced = set()
     for verb in verbs:
         for line in lines_of(verb, "Лом" if key == "prison" else "Рик"):

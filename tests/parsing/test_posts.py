@@ -37,6 +37,8 @@ def read(text, **how):
         ("/note план. /r сила\n[[2к6]]\n/wound Лом", ["note план. /r сила\n[[2к6]]\n/wound Лом"]),
         ("/secret note план\n/r сила", ["secret note план\n/r сила"]),
         ("/secret r сила\n/secret r прон", ["secret r сила", "secret r прон"]),
+        ("/secret r хитр крадусь [[к6]]", ["secret r хитр крадусь", "secret roll к6"]),
+        ("/secret table слухи\n[[к6]] крыс", ["secret table слухи\n[[к6]] крыс"]),
         ("/pause\n/char Лом\n/r сила", ["pause ", "char Лом\n/r сила"]),
         ("напиши /roll сила", []),
         ("Бросай, т.е. /roll сила", []),

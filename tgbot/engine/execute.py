@@ -20,7 +20,7 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     """What changes is gathered in `work`, for the engine to commit."""
     # Load.
     await work.load(origin.game)
-    lookup = Desk(origin, work)
+    lookup = Desk(origin, work)  # A `Lookup` that also serves systems written for release 1.0.
     call = lookup.call()
 
     # Parse.

@@ -13,6 +13,8 @@ from tgbot.parsing.posts import Spot, Where
 
 MOST_COMMANDS = 10
 _BRACKETS = re.compile(r"\[\[(.*?)\]\]")
+_IN_PROSE = (Where.SENTENCE, Where.BRACKETS)
+_SECRET = "secret "
 _WORDS_OF_ARGUMENTS = 2  # More than these under a roll are its reason.
 
 
@@ -56,7 +58,7 @@ class PostReader(NamedTuple):
     def read(self, text: str, spots: Sequence[Spot], *, keeps_prose: bool = False) -> Post:
         """With `keeps_prose`, what stands under an opening roll is a post and not its reason."""
         ours = list(self._ours(text, spots))
-        commands = []
+        commands: list[Typed] = []
         for place, (spot, verb) in enumerate(ours):
             following = ours[place + 1][0].start if place + 1 < len(ours) else len(text)
             rolls, end = _rolls(verb), min(spot.end, following)
@@ -71,9 +73,10 @@ class PostReader(NamedTuple):
             args = self._arguments(text, spot, end, verb)
             if rolls and spot.where is Where.OPENING and len(ours) == 1:
                 args, end = _with_lines_below(args, text, end, keeps_prose)
-            commands.append(
-                Typed(self._line(replace(spot.command, args=args)), spot.start, end, rolls)
-            )
+            line = self._line(replace(spot.command, args=args))
+            if spot.where in _IN_PROSE and commands and commands[-1].line.startswith(_SECRET):
+                line = _SECRET + line.removeprefix(_SECRET)  # It stands in a secret's own text.
+            commands.append(Typed(line, spot.start, end, rolls))
         return Post(text, commands)
 
     def _ours(self, text: str, spots: Sequence[Spot]) -> Iterator[tuple[Spot, Verb | None]]:

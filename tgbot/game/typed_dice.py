@@ -32,12 +32,14 @@ def typed_dice(call: AnyCall, text: str) -> RollExpression | None:
     return with_roller(call, wanted, words.take_name(cast)) if wanted else None
 
 
-def after_the_name(call: AnyCall) -> Words:
-    """The arguments, past a character that is named before dice."""
+def after_d100(call: AnyCall) -> Words | None:
+    """The arguments past a «d100» that opens them, or follows a character's name."""
+    if "100" not in call.args and "%" not in call.args:
+        return None
     words = call.words()
-    if may_hold_dice(call.args):
-        words.take_name(call.cast(guesses=False))
-    return words
+    if words.take_d100() or (words.take_name(call.cast(guesses=False)) and words.take_d100()):
+        return words
+    return None
 
 
 def with_roller(call: AnyCall, wanted: RollExpression, named: int | None) -> RollExpression:

@@ -15,11 +15,10 @@ from tgbot.game.request_cards import answering, awaited_requests
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
-from tgbot.game.typed_dice import after_the_name
+from tgbot.game.typed_dice import after_d100
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import everyone_written, own_actor, references, replied_or_asked
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.expressions.reading import may_hold_dice
 from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.slots import Slot, fill, fill_one, keyword
 from tgbot.parsing.speech import counts_something, is_a
@@ -93,7 +92,7 @@ def roll(call: Call[Prison]) -> Result:
 
 def _is_a_check(call: Call[Prison]) -> bool:
     """«d100+20 прон» names a stat, so it is more than a die."""
-    if not may_hold_dice(call.args) or not (words := after_the_name(call)).take_d100():
+    if (words := after_d100(call)) is None:
         return False
     fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS), Slot(Words.take_threshold))
     stat = words.peek(EXACT_STATS)

@@ -11,7 +11,7 @@ from tgbot.game.commands.dice import free_dice
 from tgbot.game.own_rolls import offering_own_rolls
 from tgbot.game.request_cards import answering
 from tgbot.game.telling import explain_with
-from tgbot.game.typed_dice import after_the_name
+from tgbot.game.typed_dice import after_d100
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import addressees, own_actor
 from tgbot.parsing.slots import Slot, fill, fill_one
@@ -59,8 +59,7 @@ def _stake(call: Call[Campaign]) -> Result:
 )
 @offering_own_rolls
 def roll(call: Call[Campaign]) -> Result:
-    words = after_the_name(call)
-    if words.take_d100():  # «d100+10 большая» is more than a die.
+    if (words := after_d100(call)) is not None:  # «d100+10 большая» is more than a die.
         fill(words, Slot(Words.take_modifier, most=MOST_TERMS))
         if (named := words.peek(STAKES)) and named.tier <= Tier.PART:
             return _stake(call)

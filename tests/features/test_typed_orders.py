@@ -75,3 +75,21 @@ async def test_a_game_takes_its_pace_from_any_word_for_it_and_can_be_renamed(tab
     assert "«Критические исходы» есть: по кубику, по сумме" in await table.gm.say(
         "/settings крит 5"
     )
+
+
+async def test_a_second_command_in_the_line_is_a_tap_away_and_as_secret_as_the_first(table):
+    await prison_scene(table)
+    await table.anya.say("/r сила 2к6 урон")
+    both = await table.anya.tap("Выполнить обе", dice=[47, 3, 4])
+    assert "🎲 47" in both
+    assert "урон" in both
+    await table.anya.say("/r тайно сила, 2к6 урон")
+    assert "🎲" not in await table.anya.tap("Выполнить обе", dice=[47, 3, 4])
+    assert [action.secret for action in (await table.actions())[-4:]] == [False, False, True, True]
+    await table.gm.say("/проверка Лом сила 60 и Седой прон")
+    await table.gm.tap("Выполнить обе")
+    asked = [
+        (e.request.characters, e.request.roll.threshold)
+        for e in await table.events("RollRequested")
+    ]
+    assert asked == [((1,), 60), ((2,), 50)]

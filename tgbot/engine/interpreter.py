@@ -15,6 +15,7 @@ from tgbot.game.telling import explain
 from tgbot.game.verbs import Verb
 from tgbot.markup import code
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
+from tgbot.parsing.leftovers import AND_THEN
 from tgbot.parsing.strays import ONE_AT_A_TIME, without_secrecy
 
 _SECRET = "secret "
@@ -154,4 +155,4 @@ def _with_lines(ask: Ask, change: Callable[[str], str]) -> Ask:
 
 
 def _secret_line(line: str) -> str:
-    return _SECRET + line.removeprefix(_SECRET)
+    return AND_THEN.join(_SECRET + each.removeprefix(_SECRET) for each in line.split(AND_THEN))

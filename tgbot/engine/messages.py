@@ -12,12 +12,13 @@ from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Place, answer, refusal
 from tgbot.engine.sending import send
 from tgbot.engine.throttle import COMMANDS_A_MINUTE, OVERLOADED, Allowance
-from tgbot.engine.together import AND_THEN, execute_all, naming
+from tgbot.engine.together import execute_all, naming
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.cards import Ask, Button
 from tgbot.game.posts import MOST_COMMANDS, Post, PostReader, Typed
 from tgbot.game.russian import listed
 from tgbot.parsing.errors import quote
+from tgbot.parsing.leftovers import AND_THEN
 from tgbot.parsing.posts import Spot, Where, spots_in
 from tgbot.parsing.text import clean
 from tgbot.transport.letters import Removal

@@ -13,9 +13,10 @@ from tgbot.engine.circumstances import sender_of
 from tgbot.engine.origin import Origin, Outcome, Place, refusal
 from tgbot.engine.sending import Options, replace_menu, send
 from tgbot.engine.throttle import OVERLOADED
-from tgbot.engine.together import AND_THEN, execute_all
+from tgbot.engine.together import execute_all
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply
+from tgbot.parsing.leftovers import AND_THEN
 from tgbot.parsing.text import clean
 from tgbot.transport.inquiries import chat_status
 

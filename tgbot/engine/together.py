@@ -9,9 +9,6 @@ from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.cards import Card, Notice
 from tgbot.parsing.errors import quote
 
-# Between the lines of one button. Typed text never holds it: `parsing.text.clean` sees to that.
-AND_THEN = "\v"
-
 
 async def execute_all(origin: Origin, lines: Sequence[str], work: UnitOfWork) -> Outcome:
     if len(lines) == 1:

@@ -266,7 +266,7 @@ def _expect_more(
         split_orders(call, words, characters, lambda ahead: scale.take(ahead)[0], whole=whole)
         words.expect(*((strays.ANOTHER_NUMBER,) if whole else _LATE_AMOUNTS))
     if keywords:
-        words.expect(name_with_terms(call.cast(guesses=False), has_terms))
+        words.expect(name_with_terms(call.cast(guesses=False), has_terms, call.verb))
         words.expect(Stray(_LAST_WORD, "Часть команды", holds=is_a_keyword, sure=strays.is_set_off))
 
 

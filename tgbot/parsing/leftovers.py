@@ -17,11 +17,14 @@ Test = Callable[[re.Match[str]], bool]
 # For a stray's pattern: nothing more is said in this clause.
 CLAUSE_END = r"(?= *(?:[,;.!?)\n]|$))"
 AS_REASON = "Пояснение"
+# Between the lines of one button. Typed text never holds it: `text.clean` sees to that.
+AND_THEN = "\v"
 
 _QUOTED = re.compile(r'«[^«»]*+»|"[^"]*+"|“[^“”]*+”|„[^„“]*+“')
 _DASH = re.compile(r"(?<!\S)-++(?:\s++|$)(?:(?P<die>[dдк][0-9])|(?P<number>[-+]?[0-9]++))?")
 _OPENS_WITH_A_WORD = re.compile(r"(?![dдк][0-9])[^\W\d_]", re.IGNORECASE)
 _EMPTY_BRACKETS = re.compile(r"\( *\)")
+_LAST_JOINT = re.compile(r"(?: [иа])?[\s,;(—–-]{0,4}$")
 _SPACES = re.compile(r" {2,}")
 _TRIMMED = " \n,;:-‐‑‒–—―−"
 _MOST_DASHES = 20
@@ -38,6 +41,7 @@ class Stray:
     sure: Test = lambda _: False  # Then it is an argument with no question asked.
     leads: bool = False  # Its place is before the other arguments, not after them.
     one_line: bool = False  # Not looked for in the prose on the lines below.
+    starts: str = ""  # The verb whose arguments it may be the first of, as a command of its own.
     written: str = ""  # What to put among the arguments, if not the typed words.
     argument: int | str = 0  # The group that is moved. The rest of the match is dropped.
 
@@ -67,6 +71,11 @@ class Leftover:
         reason = (AS_REASON, self.as_reason)
         # One that stands in its place already has been passed over by the command.
         in_place = not _tidy(before).strip("(") and not (stray.leads and self.head)
+        if stray.starts and not stray.meaning:
+            first = f"{self.head} {_LAST_JOINT.sub('', before)}".strip()
+            both = f"{first}{AND_THEN}{stray.starts} {self.text[found.start() :]}"
+            question = f"{quote(typed)} — ещё одна команда или часть пояснения?"
+            return Ambiguous(question, [("Выполнить обе", both), reason])
         if in_place or not stray.meaning:
             question = f"Не понимаю, что делать с {quote(typed)}. {stray.hint}".strip()
             return Ambiguous(f"{question}\nИли это пояснение?", [reason])

@@ -116,6 +116,7 @@ ANOTHER_NUMBER = Stray(
 DICE = Stray(
     re.compile(rf"{_OPENING}(?:[-+] ?)?[0-9]{{0,3}}[dдкk](?:[0-9]|%|f\b)[^\s,;)]*+"),
     hint="Кубики бросают отдельной командой: /roll 2к6.",
+    starts="roll",
 )
 UP_TO = Stray(
     re.compile(rf"{_OPENING}до (?:-? ?[0-9]{{1,3}}(?![\w:-]|[.,][0-9])|нуля|ноля)"),

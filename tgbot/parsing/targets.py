@@ -252,8 +252,8 @@ def lone_name(cast: Cast, meaning: str = "") -> Stray:
     return Stray(pattern, meaning, ONE_AT_A_TIME, holds, leads=True, argument="name")
 
 
-def name_with_terms(cast: Cast, has_terms: Callable[[Words], object]) -> Stray:
-    """The «Щегол прон 70» of a command that takes one set of terms."""
+def name_with_terms(cast: Cast, has_terms: Callable[[Words], object], verb: str = "") -> Stray:
+    """The «Щегол прон 70» of a command that takes one set of terms: one more `verb`."""
 
     def holds(found: re.Match[str]) -> bool:
         name = sure_name(cast, found.string, found.start())
@@ -265,4 +265,4 @@ def name_with_terms(cast: Cast, has_terms: Callable[[Words], object]) -> Stray:
             return False
 
     pattern = re.compile(r"(?<![^\s,;])(?=(?P<said>[^,;\n]{1,30}))[\w#@-]++")
-    return Stray(pattern, hint=ONE_AT_A_TIME, holds=holds, argument="said")
+    return Stray(pattern, hint=ONE_AT_A_TIME, holds=holds, argument="said", starts=verb)

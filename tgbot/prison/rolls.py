@@ -113,7 +113,7 @@ def _another_roll(call: Call[Prison]) -> Stray:
         is_a_tool = stat and is_a(ahead.text[: stat.end], "NOUN", "ablt")  # «Кабана силой»
         return bool(stat and not is_a_tool)
 
-    return name_with_terms(call.cast(guesses=False), has_terms)
+    return name_with_terms(call.cast(guesses=False), has_terms, call.verb)
 
 
 def _names_an_opponent(call: Call[Prison], words: Words) -> bool:

@@ -170,7 +170,9 @@ def _menu(call: Call[Prison], who: int) -> Ambiguous:
 
 
 def _read_weapon(typed: Words, owner: str) -> Weapon:
-    typed.leftover().check((strays.COMMAND, strays.SECRET, replace(strays.DICE, hint=_NO_DICE)))
+    typed.leftover().check(
+        (strays.COMMAND, strays.SECRET, replace(strays.DICE, hint=_NO_DICE, starts=""))
+    )
     description, note = [*_NOTE.split(typed.verbatim(), maxsplit=1), ""][:2]
     tail = f" — {note}" if note else ""
     words = Words(description)

@@ -61,7 +61,8 @@ class Terms:
             self._take_late_traits(traits, modifiers)
             words.expect(_LATE_MODIFIER, _ANOTHER_STAKE if stakes else _LATE_STAKE)
             if self._call.is_gm:
-                words.expect(name_with_terms(self._call.cast(guesses=False), _opens_with_a_stake))
+                cast = self._call.cast(guesses=False)
+                words.expect(name_with_terms(cast, _opens_with_a_stake, self._call.verb))
         return Slip(
             characters,
             stakes.pop() if len(stakes) == 1 else None,  # Two that disagree are asked about.

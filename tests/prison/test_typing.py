@@ -28,6 +28,7 @@ from tgbot.game.call import Call, Sender
 from tgbot.game.cards import Ask
 from tgbot.game.stage import stage_for
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
+from tgbot.parsing.leftovers import AND_THEN
 from tgbot.prison.presenter import PRISON_PRESENTER
 
 STRENGTH, AGILITY, TOUGHNESS, CUNNING, CRED, WITS = Stat
@@ -300,7 +301,8 @@ def settles(line, by, questions_left=8):
             result.close()  # A bare /roll looks through the history, and there is none here.
     except Ambiguous as doubt:
         answer = f"{line.split()[0]} {doubt.options[0][1]}"
-        return questions_left > 0 and settles(answer, by, questions_left - 1)
+        lines = answer.split(AND_THEN)
+        return questions_left > 0 and all(settles(each, by, questions_left - 1) for each in lines)
     except (Invalid, Refusal):
         pass
     return True

@@ -60,7 +60,8 @@ async def every_input_took_effect_once(game):
         if handled[id] != 1:
             yield f"update {id} was handled {handled[id]} times"
     for commit in commits:
-        if not commit.claimed and any(row["actor"] for row in game.events_of(commit)):
+        claims = commit.claimed or commit.claims_a_part
+        if not claims and any(row["actor"] for row in game.events_of(commit)):
             yield f"{commit.events[0]['type']} was stored without claiming its input"
     refused = {id for c in commits for id in c.claimed if OVERLOADED in (p.text for p in c.posts)}
     rolls = Counter(e.roll.reason for action in game.actions for e in action.all(RollMade))

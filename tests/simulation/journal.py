@@ -16,6 +16,7 @@ class Commit(NamedTuple):
     claimed: list[int]  # The ids of the updates that it handled.
     events: list[dict]
     posts: list[Post]
+    claims_a_part: bool  # One of a message's several commands, but not its last.
 
 
 class Sight(NamedTuple):
@@ -37,9 +38,10 @@ class Journal:
         letters = [load_letter(row["letter"]) for row in rows if "letter" in row]
         self.commits.append(
             Commit(
-                [int(key.partition(":")[0]) for key in write.claimed],
+                [int(key.partition(":")[0]) for key in write.claimed if "#" not in key],
                 [row for row in rows if "actor" in row],
                 [letter for letter in letters if isinstance(letter, Post)],
+                any("#" in key for key in write.claimed),
             )
         )
 

@@ -13,13 +13,14 @@ _SHARED = {
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
         "/bio шрам", "/bio {anyone}", "/bio убрать", "/char рост 180",
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
-        "/table слухи", "/choose все",
+        "/table слухи", "/choose все", "Идёт [[к6]] шагов. /roll к20",
     ),
     "gm": (
         "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
         "/timers 1м обход", "/time +3м", "/sheet {anyone}", "/party", "/check", "/pause", "/resume",
         "/revive", "/fair",
         "/bio {anyone} хромает", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
+        "/timers 2м шмон\n/undo {number}\n/party",
     ),
 }  # fmt: skip
 _SYSTEMS = {
@@ -135,7 +136,7 @@ class Company:
             Player(self.rig, user, card.chat).post("нож", reply_to=card)
             return
         button = self.random.choice(self.random.choice(card.buttons[:rows]))
-        if not any(word in button.label for word in ("Раскрыть", "Открыть")):
+        if not any(word in button.label for word in ("Раскрыть", "Открыть", "Показать всем")):
             for _ in range(self.random.choice((1, 1, 1, 2))):
                 self.presses.append((user, self.rig.telegram.press(card, user, button)))
 

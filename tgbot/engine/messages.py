@@ -46,7 +46,7 @@ async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
             await send(refusal(origin, _TOO_FAST), origin, work)
         if allowance is not Allowance.GRANTED:
             return
-    if post.rolls:
+    if post.rolls and not place.private:
         work.rolled_in = _address(message)
     if len(post.commands) > MOST_COMMANDS:
         await send(refusal(origin, _TOO_MANY), origin, work)
@@ -67,8 +67,10 @@ async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
 
 async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
     """A recorded post follows its edits. Nothing is ever run by one."""
+    if place.private:
+        return
     post, _ = await _read(message, place, work)
-    if work.game and not place.private:
+    if work.game:
         people.edit_post(work.write, work.game.record.id, message.message_id, post.text)
     rolls, address = post.rolls[:MOST_COMMANDS], _address(message)
     if not rolls or not post.has_prose or message.sender_chat or not message.from_user:

@@ -14,6 +14,7 @@ from domain.game.state import Game
 from eventstore.database import AnyRow
 from eventstore.log import END, GameLog
 from eventstore.people import posts_by_id
+from eventstore.projections import confidant_label
 from eventstore.schema import corrections, events, history, posts, wordings
 
 _PAGE = 100
@@ -151,8 +152,9 @@ def _conditions(game_id: str, search: Search) -> list[ColumnElement[bool]]:
     conditions = [column == value for column, value in exact if value is not None]
     # `+ 0` keeps the planner off the index by number, which would read the whole game.
     if not search.viewer.gm:
-        own = row.confidant == (search.viewer.member or 0)
-        conditions.append(or_(row.number + 0 >= 0, own))
+        member = search.viewer.member or 0
+        shared = row.terms.contains(f"[{confidant_label(member)}]")
+        conditions.append(or_(row.number + 0 >= 0, row.confidant == member, shared))
     if search.secret:
         conditions.append(row.number < 0)
     if search.numbered:

@@ -119,10 +119,16 @@ def _terms(system: System[S], action: Action, after: Game[S]) -> str:
     labels += (f"char:{who}" for event in events for who in event.involves())
     labels += (roll.verdict for roll in rolls_of(action) if roll.verdict)
     labels += system.tags(after.world)
+    labels += map(confidant_label, sorted(action.confidants - {action.confidant}))
     typed = (word for event in events for word in typed_words(event, system.searched_fields))
     words = " ".join(dict.fromkeys(typed))
     tags = "".join(f"[{label}]" for label in dict.fromkeys(labels))
     return f"{tags} {name_key(words).replace('[', ' ')}"
+
+
+def confidant_label(member: int) -> str:
+    """For a secret's confidants but the first, who has a column."""
+    return f"confidant:{member}"
 
 
 def label_of(event: Event) -> str:

@@ -56,6 +56,10 @@ class Event(Value):
         """The characters that it is about."""
         return ()
 
+    def confided_to(self) -> Iterable[int]:
+        """The members who know of its secret action, beside that action's own confidant."""
+        return ()
+
     def changes(self) -> Iterable[str]:
         """Keys of what it writes, such as `health:7`. Undo finds dependants by them."""
         return ()
@@ -124,6 +128,11 @@ def character_key(character: int) -> str:
     return f"char:{character}"
 
 
+def confidants_of(first: int | None, events: Iterable[Event]) -> frozenset[int]:
+    others = (member for event in events for member in event.confided_to())
+    return frozenset(member for member in (first, *others) if member is not None)
+
+
 def action_key(number: int) -> str:
     return f"action:{number}"
 
@@ -134,12 +143,20 @@ class Action(Value):
     by: int | None  # A member id. None: the clock, or the bot's operator.
     scene: int  # The forum topic, or 0.
     events: tuple[Event, ...]
-    confidant: int | None = None  # Who sees a secret action, beside the GMs.
+    confidant: int | None = None  # The first of a secret action's `confidants`.
     message: int = 0  # The group's message that it came from, where that has a link.
 
     @property
     def secret(self) -> bool:
         return self.number < 0
+
+    @property
+    def confidants(self) -> frozenset[int]:
+        """Who sees a secret action, beside the GMs."""
+        return confidants_of(self.confidant, self.events) if self.secret else frozenset()
+
+    def is_known_to(self, viewer: Viewer) -> bool:
+        return not self.secret or viewer.gm or viewer.member in self.confidants
 
     @property
     def characters(self) -> set[int]:

@@ -5,6 +5,8 @@ from datetime import timedelta
 CHARACTERS = 300
 TIMERS = 100
 THINGS = 50
+COUNT = 1_000_000  # Of one thing, or on a counter.
+COUNTERS = 20  # For each character, and as many for the game.
 MACROS = 50  # For each person, and as many for everyone.
 TABLES = 100
 ENTRIES = 200

@@ -19,6 +19,24 @@ class Thing(Value):
     name: str
     secret: bool = False
     note: str = ""
+    # Below zero, a secret one tells how many of the open ones have been handed over in secret.
+    count: int = 1
+
+
+class Counter(Value):
+    name: str
+    value: int = 0
+    greatest: int | None = None
+    character: int | None = None  # None: it is the game's.
+    secret: bool = False  # For the GMs alone, even on a player's sheet.
+
+    @property
+    def key(self) -> str:
+        return f"{self.character or 0}:{int(self.secret)}:{name_key(self.name)}"
+
+    @property
+    def full(self) -> bool:
+        return self.value == self.greatest
 
 
 class Character(Value):
@@ -118,6 +136,8 @@ class World(Value, Generic[S]):
     halted: dict[str, Halted] = field(default_factory=dict)
     macros: dict[str, Macro] = field(default_factory=dict)  # By their keys.
     tables: dict[str, Table] = field(default_factory=dict)  # By `name_key`.
+    stash: tuple[Thing, ...] = ()  # The party's common things.
+    counters: dict[str, Counter] = field(default_factory=dict)  # By their keys.
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))

@@ -80,7 +80,7 @@ class UndoSeveral(GmCommand):
         numbers = [number for ends in self.ranges for number in _numbers_in(turn.past, *ends)]
         if not numbers:
             raise NothingChanges
-        if len({each.confidant for each in turn.past.actions if each.number in numbers}) > 1:
+        if len({each.confidants for each in turn.past.actions if each.number in numbers}) > 1:
             raise MixedAudiences
         _take_back(turn, numbers, self.along, self.reason)
 

@@ -96,7 +96,7 @@ class Importer:
                 if post.id not in kept:
                     kept.add(post.id)
                     people.keep_post(write, self._log.game_id, post)
-            self._meet(entry.action.by, entry.action.confidant, *(post.author for post in posts))
+            self._meet(entry.action.by, *entry.action.confidants, *(post.author for post in posts))
             if len(write.steps) >= _ROWS_A_COMMIT:
                 await commit(self._db, [write])
                 write = Write()

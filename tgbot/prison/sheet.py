@@ -59,8 +59,15 @@ def _states(stage: Stage[Prison], who: int) -> Iterator[str]:
         yield "стабильно тяжёлое"
     if alive and sheet.cold == SEVERE and not running(stage.world, Peril.FREEZING, who):
         yield "в укрытии"
+    if alive and _is_frozen_for_good(stage, who):
+        yield "КАРАЧУН без срока (пустить отсчёт: «Мастеру» на листе)"
     if stage.state.fight_of(who):
         yield "в бою"
+
+
+def _is_frozen_for_good(stage: Stage[Prison], who: int) -> bool:
+    """A GM has cancelled the deadline, or release 1.0 lost it in a rescue."""
+    return stage.state.sheet(who).cold == WORST and not running(stage.world, Peril.FROZEN, who)
 
 
 def _holds(stage: Stage[Prison], who: int) -> Iterator[str]:
@@ -117,7 +124,9 @@ def gm_controls(stage: Stage[Prison], character: int) -> Keyboard:
     ]
     buttons = (Button(label, f"{verb} #{character}") for label, verb in controls)
     holds = (let_go_button(stage, *pair) for pair in state.holds.items() if character in pair)
-    return (*keyboard(buttons), *keyboard(holds))
+    restart = [Button("Пустить отсчёт КАРАЧУНа", f"cold #{character} =3")]
+    mending = keyboard(restart * _is_frozen_for_good(stage, character))
+    return (*mending, *keyboard(buttons), *keyboard(holds))
 
 
 def sheet_buttons(stage: Stage[Prison], character: int) -> Keyboard:

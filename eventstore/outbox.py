@@ -37,6 +37,13 @@ def address_card(write: Write, chat_id: int, key: str, message: int) -> None:
     write.add(_ADDRESS, chat_id=chat_id, key=key, message=message)
 
 
+async def card_owner(db: Database, chat_id: int, message: int) -> str | None:
+    """The game, or else the word `chat`, that this message's key begins with."""
+    query = select(cards.c.key).where(cards.c.chat_id == chat_id, cards.c.message == message)
+    row = await db.row(query)
+    return str(row.key).partition(":")[0] if row else None
+
+
 async def card_message(db: Database, chat_id: int, key: str) -> int:
     """0 if the card has not been posted."""
     row = await db.row(_FIND_CARD, {"chat": chat_id, "card": key})

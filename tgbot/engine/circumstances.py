@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from aiogram.types import Message, User
 
+from eventstore.games import GameRecord
 from eventstore.schema import to_stamp
 from tgbot.engine.callbacks import Tap
 from tgbot.engine.unit_of_work import UnitOfWork
@@ -57,6 +58,17 @@ def game_key_on(card: Message | None) -> str | None:
     return None
 
 
+def numbers_on(card: Message, work: UnitOfWork) -> list[int]:
+    """Those of the actions that it tells of, if it is our card."""
+    found = _ACTION_NUMBER.findall(text_of(card)) if is_ours(card, work) else []
+    return [int(number) if series == "№" else -int(number) for series, number in found]
+
+
+def _is_of_other_game(card: Message, game: GameRecord) -> bool:
+    is_older = to_stamp(card.date) + _DATE_SLACK < game.created_at
+    return is_older or game_key_on(card) not in (None, game.button_key)
+
+
 def reply_of(message: Message, work: UnitOfWork) -> Reply:
     replied = replied_to(message)
     if replied is None:
@@ -65,11 +77,8 @@ def reply_of(message: Message, work: UnitOfWork) -> Reply:
     member, numbers = None, []
     if work.game and author and not author.is_bot and not replied.sender_chat:
         member = work.enrol(sender_of(author))
-    # A card from before this game began has the numbers of another.
-    began = work.game and work.game.record.created_at <= to_stamp(replied.date) + _DATE_SLACK
-    if began and is_ours(replied, work):
-        found = _ACTION_NUMBER.findall(text)
-        numbers = [int(number) if series == "№" else -int(number) for series, number in found]
+    if work.game and not _is_of_other_game(replied, work.game.record):
+        numbers = numbers_on(replied, work)
     return Reply(member, tuple(numbers), text, replied.message_id, upload_of(replied))
 
 

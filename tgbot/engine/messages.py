@@ -3,11 +3,11 @@
 from aiogram.types import Message
 
 from domain.game.events import PUBLIC
-from eventstore import inbox, people
+from eventstore import inbox, outbox, people
 from eventstore.questions import Question
 from tgbot.engine import circumstances, prompts
 from tgbot.engine.access import current_game, note_speaker, open_games
-from tgbot.engine.circumstances import game_key_on, replied_to, reply_of, sender_of
+from tgbot.engine.circumstances import game_key_on, numbers_on, replied_to, reply_of, sender_of
 from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Place, answer, refusal
 from tgbot.engine.sending import send
@@ -26,6 +26,10 @@ from tgbot.transport.letters import Removal
 _TOO_FAST = f"Больше {COMMANDS_A_MINUTE} команд в минуту я не принимаю. Подождите немного."
 _TOO_MANY = f"В одном сообщении — не больше {MOST_COMMANDS} бросков и команд. Я не сделал ничего."
 _WHO = "Вы пишете анонимно, а мне нужно знать, кто вы. Нажмите кнопку, и я выполню команду."
+_WHOSE_CARD = (
+    "Не могу понять, из какой игры эта карточка, и ничего не делаю. "
+    "Выберите игру в /games и повторите команду с номером, а не ответом."
+)
 _NOT_SERVED = (
     "Этот бот играет только в группах, которые выбрал его владелец. Если вы из такой группы, "
     "сначала напишите там любую команду в идущей игре."
@@ -57,6 +61,9 @@ async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
         await _ask_who(message, place, lines, work)
     elif not services.filter.serves(place.chat) and not await services.seats_of(author.id):
         await send(refusal(origin, _NOT_SERVED), origin, work)
+    elif place.private and not prompt and await _answers_stray_card(message, work):
+        work.is_last_part = True
+        await send(refusal(origin, _WHOSE_CARD), origin, work)
     else:
         origin = _origin_of(message, place, prompt, work)
         if work.part == 0 and (not post.commands or post.has_prose):
@@ -114,8 +121,28 @@ async def _game_meant(
         return prompt.game_id
     if key := game_key_on(replied_to(message)):
         return await current_game(place, work, key)
+    owner = await _owner_of_card(message, work)
+    if owner and any(each.id == owner for each in await open_games(work, place.chat)):
+        return owner
     link = next((spot.command.args for spot in opening if spot.command.name == "start"), None)
     return (link and await current_game(place, work, link)) or await current_game(place, work)
+
+
+async def _owner_of_card(message: Message, work: UnitOfWork) -> str | None:
+    card = replied_to(message)
+    if card is None:
+        return None
+    return await outbox.card_owner(work.services.db, message.chat.id, card.message_id)
+
+
+async def _answers_stray_card(message: Message, work: UnitOfWork) -> bool:
+    """Whether the numbers on the card that it answers may be those of another game."""
+    card = replied_to(message)
+    if not card or not numbers_on(card, work) or game_key_on(card):
+        return False
+    if owner := await _owner_of_card(message, work):
+        return work.game is not None and owner != work.game.record.id
+    return len(await open_games(work, message.chat.id)) > 1
 
 
 def _origin_of(message: Message, place: Place, prompt: Question | None, work: UnitOfWork) -> Origin:
@@ -144,12 +171,16 @@ async def _take_prose(message: Message, origin: Origin, post: Post, work: UnitOf
 
 
 def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork) -> str:
-    """What a message that is no command and answers no prompt still asks of us."""
+    """What the prose of a message that answers no prompt asks of us."""
     private = origin.place.private
-    if message.forward_origin or post.commands or (post.text.startswith("/") and not private):
+    if message.forward_origin or post.commands != post.rolls:
+        return ""
+    if post.text.startswith("/") and not private and not post.rolls:
         return ""
     if origin.reply.numbers and work.loaded.is_gm(origin.sender.user_id):
         return f"consequence {origin.reply.numbers[0]} {post.text}"
+    if post.rolls:
+        return ""
     if prompts.is_prompt(replied_to(message), work):
         return "staleprompt"
     return "start" if private else ""

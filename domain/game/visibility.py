@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game.characters import CharacterCreated
-from domain.game.events import Action, NumbersVeiled, Viewer
+from domain.game.events import Action, Event, NumbersVeiled, Viewer
+from domain.game.fold import HistoryCorrected, public_only
 from domain.game.rolls import roll_seen_by
 from domain.game.state import Character, Game, Macro, Request, S, World
 from domain.game.system import System
@@ -16,13 +17,20 @@ def view_action(game: Game[Any], action: Action, viewer: Viewer) -> Action | Non
         return action
     if action.secret and not viewer.knows_secrets_of(action.confidant):
         return None
-    events = tuple(seen for event in action.events if (seen := event.seen_by(viewer, game)))
+    events = tuple(filter(None, (_event(each, action, viewer, game) for each in action.events)))
     if events == action.events:
         return action
     # Which of a new sheet's numbers were filled in, and how many, is part of what it hides.
     made = {event.character for event in action.all(CharacterCreated)}
     events = tuple(e for e in events if not (isinstance(e, NumbersVeiled) and e.character in made))
     return replace(action, events=events) if events else None
+
+
+def _event(event: Event, action: Action, viewer: Viewer, game: Game[Any]) -> Event | None:
+    if action.secret and isinstance(event, HistoryCorrected):
+        # Its reader owns the secret that it corrects, and may know which that is.
+        return replace(event, doubtful=public_only(event.doubtful))
+    return event.seen_by(viewer, game)
 
 
 def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 from typing import Any
 
-from domain.game.events import GM, PUBLIC, Viewer
+from domain.game.events import GM, PUBLIC, Action, Viewer
 from domain.game.fold import corrected_by
 from domain.game.visibility import view_action
 from eventstore.people import Person
 from tgbot.engine.deciding import Step
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin, Outgoing, Place
+from tgbot.engine.viewing import Views
 from tgbot.game.cards import Button, Card
 from tgbot.game.reports import board_refresh, cards_for_owner, cards_of, popup_of, secret_stub
 from tgbot.game.russian import lines
-from tgbot.game.stage import Report, stage_for
+from tgbot.game.stage import Report
 from tgbot.game.waiting_card import waiting_refresh
 from tgbot.markup import italic, mention
 
@@ -63,16 +64,21 @@ class Announcement:
     def messages(self) -> Iterator[Outgoing]:
         yield from self._confided() if self.step.action.secret else self._announced()
         yield from self._to_owners_of_secrets()
+        yield from self._edits_of_earlier_cards()
 
     def popup(self) -> str:
-        own = self._report(self.game.viewer(self.step.action.by))
+        own = self._views.report(self.game.viewer(self.step.action.by))
         return popup_of(own) if own else "Готово"
+
+    @cached_property
+    def _views(self) -> Views:
+        return Views(self.game, self.step, self.quotes, self.origin.pressed)
 
     def _announced(self) -> Iterator[Outgoing]:
         action, record, here = self.step.action, self.game.record, self.origin.place
         shown: list[Outgoing] = []
         edits: list[Outgoing] = []
-        if record.chat_id and (public := self._report(PUBLIC)):
+        if record.chat_id and (public := self._views.report(PUBLIC)):
             own = cards_of(public)
             boards = waiting_refresh(public) + (board_refresh(public) if record.has_board else [])
             group = Place(record.chat_id, action.scene)
@@ -80,7 +86,7 @@ class Announcement:
             edits = list(self._edits_of_copies(public, own))
         if here.private:
             viewer = self.game.viewer(action.by)
-            cards = self._cards(viewer)
+            cards = self._views.cards(viewer)
             copies = [
                 Outgoing(self._copy(card), here, viewer) for card in cards if not card.refresh
             ]
@@ -88,7 +94,7 @@ class Announcement:
             edits += (Outgoing(card, here, viewer) for card in cards if card.refresh)
         yield from shown + edits
         if any(self.step.after.character(who).hidden for who in action.characters):
-            report = self._report(GM)
+            report = self._views.report(GM)
             if text := report and report.after.presenter.whisper(report):
                 for gm in self._reachable(*self.step.after.ledger.gms):
                     yield from self._in_private(gm, [Card(text)] * (gm.user_id != here.chat))
@@ -102,37 +108,55 @@ class Announcement:
         """For those who may have got a copy of a changed card by playing in their private chat."""
         if not public.action.number or not _changes(cards):
             return
-        game, actions = self.step.after, (public.action, *public.corrected)
-        owners = (game.character(who).owner for each in actions for who in each.characters)
-        hides = any(each.hidden for each in game.world.characters.values())
-        for person in self._reachable(*game.ledger.gms, *(each.by for each in actions), *owners):
+        hides = any(each.hidden for each in self.step.after.world.characters.values())
+        hides = hides or any(each.secret for each in self._views.hindsight.touched)
+        for person in self._concerned(public.action, *public.corrected):
             chat, viewer = Place(person.user_id or 0), self.game.viewer(person.member)
             if chat != self.origin.place:
-                theirs = self._cards(viewer) if hides and viewer.gm else cards
+                theirs = self._views.cards(viewer) if hides and viewer.gm else cards
                 yield from (Outgoing(card, chat, viewer) for card in _changes(theirs))
+
+    def _edits_of_earlier_cards(self) -> Iterator[Outgoing]:
+        if not (touched := self._views.hindsight.touched):
+            return
+        group = self.game.record.chat_id
+        readers = [(Place(group), PUBLIC)] if group else []
+        for person in self._concerned(*touched):
+            readers.append((Place(person.user_id or 0), self.game.viewer(person.member)))
+        for chat, viewer in readers:
+            yield from (Outgoing(card, chat, viewer) for card in self._views.earlier_cards(viewer))
 
     def _confided(self) -> Iterator[Outgoing]:
         action, gms = self.step.action, self.step.after.ledger.gms
         if not self.origin.place.private:
             yield Outgoing(secret_stub(action), self.origin.place, PUBLIC)
-        for person in self._reachable(action.by, action.confidant, *gms):
-            yield from self._in_private(person, self._cards(self.game.viewer(person.member)))
+        # Of a mere undo the owner is told apart, with no invitation.
+        for person in self._reachable(action.by, action.confidant if action.undoable else 0, *gms):
+            yield from self._in_private(person, self._views.cards(self.game.viewer(person.member)))
 
     def _to_owners_of_secrets(self) -> Iterator[Outgoing]:
         """With no invitation in the group for one who cannot be reached: that would tell of it."""
-        _, action, after, past = self.step
+        action, after, past = self.step.action, self.step.after, self.step.past.actions
         numbers = set(corrected_by([action]))
         secrets = [each for each in past if each.secret and each.number in numbers]
         for person in self._reachable(*(each.confidant for each in secrets)):
             chat, viewer = Place(person.user_id or 0), self.game.viewer(person.member)
-            if viewer.gm and (action.secret or chat == self.origin.place):
+            is_confided = action.undoable and person.member == action.confidant
+            if is_confided or (viewer.gm and (action.secret or chat == self.origin.place)):
                 continue  # They have had the whole card.
-            stage = stage_for(self.game.presenter, after, viewer, self.game.people, action.at)
+            stage = self._views.stage(viewer, after)
             theirs = (each for each in secrets if each.confidant == person.member)
             seen = [own for each in theirs if (own := view_action(after, each, viewer))]
             yield from (
                 Outgoing(card, chat, viewer) for card in cards_for_owner(action, seen, stage)
             )
+
+    def _concerned(self, *actions: Action) -> Iterator[Person]:
+        """Those whose private chats may have these actions' cards."""
+        game = self.step.after
+        owners = (game.character(who).owner for each in actions for who in each.characters)
+        named = (member for each in actions for member in (each.by, each.confidant))
+        return self._reachable(*game.ledger.gms, *named, *owners)
 
     def _reachable(self, *members: int | None) -> Iterator[Person]:
         for member in dict.fromkeys(members):
@@ -166,29 +190,3 @@ class Announcement:
                 "В группе есть кнопка, которая его откроет, и тогда сообщение дойдёт."
             )
             yield Outgoing(Card(text), Place(origin.sender.user_id), PUBLIC)
-
-    def _cards(self, viewer: Viewer) -> list[Card]:
-        own = self._report(viewer)
-        return cards_of(own) if own else []
-
-    def _report(self, viewer: Viewer) -> Report[Any] | None:
-        before, whole, after, past = self.step
-        action = view_action(after, whole, viewer)
-        if action is None:
-            return None
-        staged = partial(
-            stage_for,
-            self.game.presenter,
-            viewer=viewer,
-            people=self.game.people,
-            now=action.at,
-            posts=self.quotes,
-        )
-        stage_before = stage_after = staged(after)
-        # Most actions are rolls, which leave the table as it was.
-        if before.world is not after.world or before.ledger.clock is not after.ledger.clock:
-            stage_before = staged(before)
-        numbers = set(corrected_by([action])) if past else set()
-        seen = (view_action(after, each, viewer) for each in past if each.number in numbers)
-        corrected = tuple(filter(None, seen))
-        return Report(action, stage_before, stage_after, corrected, self.origin.pressed)

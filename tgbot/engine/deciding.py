@@ -1,5 +1,6 @@
 """A plan's command through the rules. Nothing is changed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -9,20 +10,24 @@ from domain.game.dice import Dice
 from domain.game.events import GM, Action
 from domain.game.fold import Past
 from domain.game.refusals import Refusal
+from domain.game.secrecy import SecretRevealed
 from domain.game.state import Character, Game
 from domain.game.turn import Actor
 from domain.game.writing import SheetCommand
 from eventstore import history
+from eventstore.log import END, GameLog
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin
 from tgbot.game.cards import Performance
+from tgbot.game.hindsight import touched_by
 
 
 class Step(NamedTuple):
     before: Game[Any]
     action: Action
     after: Game[Any]
-    past: tuple[Action, ...]  # What the command looked back on.
+    past: Past[Any]  # From before all the earlier actions that it touches.
+    quotes: Mapping[str, str]  # The posts that their cards show, by id.
 
 
 async def steps_of(
@@ -46,9 +51,23 @@ async def steps_of(
         action = decision.action
         if origin.place.has_links and not action.secret:
             action = replace(action, message=origin.message)
-        steps.append(Step(game, action, decision.game, past.actions if past else ()))
+        past, quotes = await _looked_back(action, past or Past(game, ()), loaded.log)
+        steps.append(Step(game, action, decision.game, past, quotes))
         game, command = decision.game, system.follow_up(decision.game.world)
     return steps
+
+
+async def _looked_back(
+    action: Action, past: Past[Any], log: GameLog[Any]
+) -> tuple[Past[Any], dict[str, str]]:
+    if not (numbers := touched_by(action, past.actions)):
+        return past, {}
+    if not all(map(past.find, numbers)):
+        past = await log.past_until(END, tuple(numbers))
+    touched = (each for each in past.actions if each.number in numbers)
+    # An open note's card does not repeat it.
+    quoting = [each for each in touched if each.secret or each.first(SecretRevealed)]
+    return past, await history.posts_of(log, *quoting) if quoting else {}
 
 
 async def _past_of(character: Character | None, game: Game[Any], loaded: LoadedGame) -> Past[Any]:

@@ -28,13 +28,14 @@ _ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted
 _MOST_CORRECTED = 10
 _GIST_LENGTH = 120
 _MOST_FACES = 4
-_MOST_MARKED = 20  # Each is an edit, and a group takes 20 a minute.
+MOST_MARKED = 20  # Each is an edit, and a group takes 20 a minute.
 _STRUCK_LENGTH = 1000
 
 
-def cards_of(report: Report[Any]) -> list[Card]:
+def cards_of(report: Report[Any], *, again: bool = False) -> list[Card]:
+    """Drawn `again`, they do not repeat the news that a request is complete."""
     action, stage = report.action, report.after
-    completed = _completed_requests(report)
+    completed = [] if again else _completed_requests(report)
     own = stage.presenter.cards(report)
     if own is None:
         own = ordinary_cards(report)
@@ -44,7 +45,7 @@ def cards_of(report: Report[Any]) -> list[Card]:
         own = [replace(card, alarm=True) for card in own]
     if action.secret and own and (reveal := _reveal_button(action, stage)):
         own[-1] = replace(own[-1], buttons=(*own[-1].buttons, (reveal,)))
-    own = [*_keyed_by_action(own, action), *_corrected_cards(report)]
+    own = [*_keyed_by_action(own, action), *_undone_cards(report)]
     return own + list(_open_card_changes(report, {card.key for card in own}))
 
 
@@ -59,7 +60,7 @@ def undone_card(action: Action, report: Report[Any], key: str) -> Card:
 def undone_in(report: Report[Any]) -> list[Action]:
     """The actions that this one takes back, as far as their cards are to be marked."""
     numbers = undone_by([report.action])
-    return [each for each in report.corrected[-_MOST_MARKED:] if each.number in numbers]
+    return [each for each in report.corrected[-MOST_MARKED:] if each.number in numbers]
 
 
 def cards_for_owner(whole: Action, secrets: Sequence[Action], stage: AnyStage) -> list[Card]:
@@ -72,35 +73,28 @@ def cards_for_owner(whole: Action, secrets: Sequence[Action], stage: AnyStage) -
         reason="".join(each.reason for each in whole.all(HistoryCorrected)) * is_known,
     )
     report = Report(replace(whole, number=0, events=(correction,)), stage, stage, tuple(secrets))
-    return [*(Card(card.text) for card in ordinary_cards(report)), *_corrected_cards(report)]
+    return [*(Card(card.text) for card in ordinary_cards(report)), *_undone_cards(report)]
 
 
-def _action_key(action: Action) -> str:
+def action_key(action: Action) -> str:
     return f"action.{action.number}"
 
 
 def _keyed_by_action(own: list[Card], action: Action) -> list[Card]:
-    """So that an undo can find the card. One too long for a message is split, with no key."""
+    """So that a correction can find the card. One too long for a message is split, with no key."""
     first = next((card for card in own if not card.key), None)
-    if first is None or not action.undoable or not fits(first.text):
+    is_final = not action.undoable and not action.first(HistoryCorrected)
+    if first is None or is_final or not fits(first.text):
         return own
-    keyed = replace(first, key=_action_key(action), anew=True)
+    keyed = replace(first, key=action_key(action), anew=True)
     return [keyed if card is first else card for card in own]
 
 
-def _corrected_cards(report: Report[Any]) -> Iterator[Card]:
-    stage, undone = report.after, undone_in(report)
-    for action in report.corrected[-_MOST_MARKED:]:
-        if action in undone:
-            yield undone_card(action, report, _action_key(action))
-            if action.first(RollRequested):
-                yield undone_card(action, report, f"request.{action.number}")
-            continue
-        card, *_ = ordinary_cards(Report(action, stage, stage)) or [action_card(action, stage)]
-        if action.secret and (reveal := _reveal_button(action, stage)):
-            card = replace(card, buttons=(*card.buttons, (reveal,)))
-        if card.text:
-            yield replace(card, key=_action_key(action), refresh=True)
+def _undone_cards(report: Report[Any]) -> Iterator[Card]:
+    for action in undone_in(report):
+        yield undone_card(action, report, action_key(action))
+        if action.first(RollRequested):
+            yield undone_card(action, report, f"request.{action.number}")
 
 
 def _reveal_button(action: Action, stage: AnyStage) -> Button | None:

@@ -106,7 +106,8 @@ def named_keyboard(buttons: Iterable[Button], stage: AnyStage) -> Keyboard:
 def action_card(action: Action, stage: AnyStage) -> Card:
     """The card of an action that needs no special one."""
     buttons = [button for event in action.events for button in offer(event, stage)]
-    if correction := action.first(HistoryCorrected):
+    correction = action.first(HistoryCorrected)
+    if correction and (stage.viewer.gm or not action.secret):
         label = "Вернуть" if correction.undone else "Отменить снова"
         label = "Отменить поправку" if action.undoable else label
         buttons.append(Button(label, f"undo {action_number(action.number)}"))

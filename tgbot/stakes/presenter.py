@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from domain.game.characters import CharacterCreated
+from domain.game.events import Event
 from domain.game.roll import Roll, Term
 from domain.game.rolls import RollRevealed
 from domain.game.state import Request
@@ -25,7 +26,6 @@ from tgbot.game.presenter import HistoryFilter, Presenter, Track
 from tgbot.game.reports import ordinary_cards, undone_card, undone_in
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import Report, Stage
-from tgbot.game.telling import action_card
 from tgbot.game.verbs import verbs_in
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.stakes import (
@@ -158,13 +158,17 @@ class StakesPresenter(Presenter[Campaign]):
     def known_terms(self, stage: Stage[Campaign], roll: Roll) -> Iterable[Term]:
         return forgotten_terms(stage, roll.character or 0, roll.terms)
 
+    def retell(self, stage: Stage[Campaign], events: Iterable[Event]) -> Iterable[str]:
+        """A revealed conflict shows the revealed roll among its other dice."""
+        told = list(events)
+        if any(isinstance(event, ConflictRevealed) for event in told):
+            told = [event for event in told if not isinstance(event, RollRevealed)]
+        return super().retell(stage, told)
+
     def cards(self, report: Report[Campaign]) -> list[Card] | None:
         action, stage = report.action, report.after
         if action.first(CharacterCreated):
             return [creation_card(action, stage)]
-        if action.first(ConflictRevealed):  # It shows the revealed roll among its other dice.
-            events = tuple(event for event in action.events if not isinstance(event, RollRevealed))
-            return [action_card(replace(action, events=events), stage)]
         edits = [replace(conflict_card(stage, each), refresh=True) for each in _closed(report)]
         opened = (each for each in undone_in(report) if each.first(ConflictOpened))
         edits += (undone_card(each, report, f"conflict.{each.number}") for each in opened)

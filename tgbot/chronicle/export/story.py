@@ -21,7 +21,7 @@ from eventstore.history import corrections_of
 from eventstore.people import Post
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.history.retelling import casts_free_dice
-from tgbot.chronicle.remarks import UNDONE, remark_on
+from tgbot.game.remarks import UNDONE, remark_on
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import sentences

@@ -12,7 +12,7 @@ from domain.game.visibility import view_action
 from eventstore.history import Found, posts_of
 from eventstore.log import GameLog
 from tgbot import markup
-from tgbot.chronicle.remarks import remark_on
+from tgbot.game.remarks import remark_on
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import sentences

@@ -1,11 +1,14 @@
 """`/secret`, the pop-up that opens one, and `/reveal`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from domain.game.decider import decide
 from domain.game.events import GM, Action, Viewer
+from domain.game.fold import HistoryCorrected
 from domain.game.refusals import Refusal
 from domain.game.secrecy import (
     CannotBeSecret,
@@ -16,14 +19,15 @@ from domain.game.secrecy import (
     ShowNote,
 )
 from domain.game.turn import Actor
+from domain.game.visibility import view_action
 from eventstore import history, unread
 from eventstore.history import Found, Search
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Performance, Result, keyboard
 from tgbot.game.effects import Store
-from tgbot.game.reports import gist
+from tgbot.game.reports import cards_of, gist
 from tgbot.game.russian import action_number, lines
-from tgbot.game.stage import AnyStage
+from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import explain_with, sentences, tell
 from tgbot.game.typed_dice import typed_dice
 from tgbot.game.verbs import button_verb, verb
@@ -87,7 +91,8 @@ async def peek(call: AnyCall) -> Result:
 
 async def _retold(call: AnyCall, found: Found, viewer: Viewer) -> str:
     posts = await history.posts_of(call.lookup.log, found.action)
-    text = sentences(found.standing.action, replace(call.stage, posts=posts, viewer=viewer))
+    seen = view_action(call.stage.game, found.standing.action, viewer)
+    text = sentences(seen, replace(call.stage, posts=posts, viewer=viewer)) if seen else ""
     return f"{action_number(found.action.number)}{' (отменено)' * found.undone}: {text}"
 
 
@@ -100,10 +105,30 @@ async def with_unread(call: AnyCall, card: Card) -> Result:
     # Someone who has stopped being a GM meanwhile is told no more than a player.
     found = [await history.by_number(log, viewer, number) for number in numbers]
     theirs = [each for each in found if each and (viewer.gm or each.action.secret)]
-    texts = [await _retold(call, each, viewer) for each in theirs]
-    cards = [Card("\n\n".join((bold("🤫 Вас ждало"), *texts)))] if texts else []
+    live = [each for each in theirs if _is_live(each)]
+    texts = [await _retold(call, each, viewer) for each in theirs if not _is_live(each)]
+    stage = replace(call.stage, posts=await history.posts_of(log, *(e.action for e in live)))
+    seen = (view_action(stage.game, each.standing.action, viewer) for each in live)
+    cards = [
+        *[Card("\n\n".join((bold("🤫 Вас ждало"), *texts)))] * bool(theirs),
+        *_last_versions(cards_of(Report(each, stage, stage)) for each in seen if each),
+    ]
     read = partial(unread.clear, game_id=log.game_id, member=call.member, numbers=numbers)
     return Performance(None, (card, *cards), (Store(read),))
+
+
+def _is_live(found: Found) -> bool:
+    """Whether it is a secret that comes as its own card, with the buttons."""
+    action = found.action
+    return action.secret and found.standing.counts and not action.first(HistoryCorrected)
+
+
+def _last_versions(cards: Iterable[list[Card]]) -> list[Card]:
+    """A conflict's card comes once, as its last step left it."""
+    latest: dict[object, Card] = {}
+    for place, card in enumerate(chain.from_iterable(cards)):
+        latest[card.key or place] = card
+    return [replace(card, anew=True, refresh=False) for card in latest.values()]
 
 
 @verb(
@@ -129,7 +154,7 @@ async def reveal(call: AnyCall) -> Result:
         return await _still_secret(call)
     secrets = [action_number(each) for each in numbers if each < 0]
     if not secrets:
-        raise Invalid(f"{action_number(numbers[0])} — не тайна: это и так видят все.")
+        return Notice(f"{action_number(numbers[0])} — не тайна: это и так видят все.")
     if len(secrets) > 1:
         raise Ambiguous(
             "На этой карточке несколько тайн. Какую?", zip(secrets, secrets, strict=True)

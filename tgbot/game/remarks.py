@@ -23,5 +23,6 @@ def remark_on(standing: Standing) -> str:
     numbers = [action_number(each.number) for each in standing.amenders[-_MOST_NAMED:]]
     if standing.void:
         return f"Не в счёт: {numbers[-1]}"
-    how = "поправкой" if standing.amenders[-1].first(RollAdjusted) else "мастером"
+    adjusted = "поправками" if len(numbers) > 1 else "поправкой"
+    how = adjusted if standing.amenders[-1].first(RollAdjusted) else "мастером"
     return f"✏️ Исправлено {how} {', '.join(numbers)}"

@@ -136,6 +136,8 @@ class World(Value, Generic[S]):
     halted: dict[str, Halted] = field(default_factory=dict)
     macros: dict[str, Macro] = field(default_factory=dict)  # By their keys.
     tables: dict[str, Table] = field(default_factory=dict)  # By `name_key`.
+    # The group's names for the system's terms, the latest first.
+    own_words: dict[str, tuple[str, ...]] = field(default_factory=dict)
     stash: tuple[Thing, ...] = ()  # The party's common things.
     counters: dict[str, Counter] = field(default_factory=dict)  # By their keys.
 

@@ -35,7 +35,7 @@ class MakeStake(Command):
         unread = (trait.key for trait in _hidden_in(turn, self.character, self.reason))
         terms = _invoked(turn, self.character, (*self.traits, *unread))
         terms += tuple(Term(chooser, value) for value in self.modifiers)
-        _open(turn, replace(_terms(self.stake, terms, self.reason), character=self.character))
+        _open(turn, replace(_terms(turn, self.stake, terms, self.reason), character=self.character))
 
 
 class RequestStake(GmCommand):
@@ -56,7 +56,7 @@ class RequestStake(GmCommand):
         for who in self.characters:
             hidden += _hidden_in(turn, who, self.reason)
         hidden_terms = tuple(map(term_of, {trait.key: trait for trait in hidden}.values()))
-        roll = _terms(self.stake, terms, self.reason)
+        roll = _terms(turn, self.stake, terms, self.reason)
         request_rolls(turn, self.characters, roll, hidden_terms, everyone=self.everyone)
 
     def _trait(self, turn: Turn[Campaign], key: str) -> Trait:
@@ -128,8 +128,9 @@ def _hidden_in(turn: Turn[Campaign], character: int, reason: str) -> list[Trait]
     ]
 
 
-def _terms(stake: Stake, terms: Iterable[Term], reason: str) -> Roll:
-    return Roll(trait=stake.value, terms=tuple(terms), threshold=stake.threshold, reason=reason)
+def _terms(turn: Turn[Campaign], stake: Stake, terms: Iterable[Term], reason: str) -> Roll:
+    threshold = turn.state.threshold(stake)
+    return Roll(trait=stake.value, terms=tuple(terms), threshold=threshold, reason=reason)
 
 
 def _invoked(turn: Turn[Campaign], character: int, keys: Iterable[str]) -> tuple[Term, ...]:
@@ -146,7 +147,7 @@ def _invoked(turn: Turn[Campaign], character: int, keys: Iterable[str]) -> tuple
 
 def _open(turn: Turn[Campaign], terms: Roll, *, request: int = 0) -> Roll:
     assert terms.character is not None
-    roll = roll_d100(turn, terms, judge(Stake(terms.trait)))
+    roll = roll_d100(turn, terms, judge(Stake(terms.trait), terms.threshold))
     learned = turn.state.sheet(terms.character).of_kind(Kind.SKILL, Kind.ABILITY)
     conflict = Conflict(
         id=turn.number,

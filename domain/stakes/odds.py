@@ -7,13 +7,15 @@ from domain.game.rolls import Judge
 from domain.stakes.state import Campaign, Conflict, Kind, Stake, Trait
 
 
-def judge(stake: Stake) -> Judge:
-    return lambda face, total: Verdict.SUCCESS if total >= stake.threshold else Verdict.FAILURE
+def judge(stake: Stake, threshold: int | None = None) -> Judge:
+    """With no threshold, here and in `chance`, the book's."""
+    least = threshold or stake.threshold
+    return lambda face, total: Verdict.SUCCESS if total >= least else Verdict.FAILURE
 
 
-def chance(stake: Stake, bonus: int = 0, dice: int = 1) -> Fraction:
+def chance(stake: Stake, bonus: int = 0, dice: int = 1, threshold: int | None = None) -> Fraction:
     """That at least one of so many dice wins."""
-    losing_faces = max(0, min(stake.threshold - bonus - 1, 100))
+    losing_faces = max(0, min((threshold or stake.threshold) - bonus - 1, 100))
     return 1 - Fraction(losing_faces, 100) ** dice
 
 

@@ -103,7 +103,7 @@ class Reroll(ConflictCommand):
             raise ConflictMovedOn
         source = _usable(turn.state, conflict, self.source)
         terms = replace(conflict.last.roll, purpose=REROLL)
-        attempt = Attempt(roll_d100(turn, terms, judge(conflict.stake)), source)
+        attempt = Attempt(roll_d100(turn, terms, judge(conflict.stake, conflict.threshold)), source)
         if runs_down(conflict, source):
             spend = Spend(
                 turn.number, character, source.key, turn.state.chapter, conflict.confidant

@@ -123,7 +123,7 @@ def _as_on_sheet(turn: Turn[Campaign], conflict: Conflict, term: Term) -> Term:
 
 def _adjusted(conflict: Conflict, attempt: Attempt, term: Term) -> Attempt:
     roll = replace(attempt.roll, terms=(*attempt.roll.terms, term))
-    return replace(attempt, roll=judged(roll, judge(conflict.stake)))
+    return replace(attempt, roll=judged(roll, judge(conflict.stake, conflict.threshold)))
 
 
 def _void_from(

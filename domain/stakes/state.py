@@ -14,6 +14,9 @@ MOST_TRAITS = 50
 DEFAULT_TRACK = 10
 LARGEST_TRACK = 1000
 
+Thresholds = tuple[int, int, int]  # In the order of `Stake`.
+BOOK_THRESHOLDS = (40, 60, 80)
+
 
 class Stake(StrEnum):
     SMALL = "small"
@@ -22,7 +25,8 @@ class Stake(StrEnum):
 
     @property
     def threshold(self) -> int:
-        return {Stake.SMALL: 40, Stake.BIG: 60, Stake.ALL_IN: 80}[self]
+        """The book's. A game's own is `Campaign.threshold`."""
+        return BOOK_THRESHOLDS[list(Stake).index(self)]
 
 
 class Kind(StrEnum):
@@ -139,6 +143,10 @@ class Conflict(Value):
         return Stake(self.last.roll.trait)
 
     @property
+    def threshold(self) -> int:
+        return self.last.roll.threshold or self.stake.threshold
+
+    @property
     def used(self) -> list[Trait]:
         """The source of each reroll that stands."""
         return [each.source for each in self.attempts if each.source and not each.void]
@@ -176,6 +184,10 @@ class Campaign(Value):
     spends: tuple[Spend, ...] = ()
     # Each character's latest of this chapter, open or not: the only one that a GM can reopen.
     conflicts: dict[int, Conflict] = field(default_factory=dict)
+    thresholds: Thresholds = BOOK_THRESHOLDS
+
+    def threshold(self, stake: Stake) -> int:
+        return self.thresholds[list(Stake).index(stake)]
 
     def sheet(self, character: int) -> Sheet:
         return self.sheets.get(character, Sheet())

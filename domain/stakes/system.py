@@ -9,7 +9,7 @@ from domain.game.roll import Roll, Term
 from domain.game.state import World
 from domain.game.system import Owed, System
 from domain.game.turn import Turn
-from domain.stakes import chapters, conflicts, rerolls, rulings, sheets, tracks
+from domain.stakes import chapters, conflicts, rerolls, rulings, sheets, thresholds, tracks
 from domain.stakes.betting import term_of
 from domain.stakes.house_rules import HOUSE_RULES
 from domain.stakes.state import Campaign, Gauge, Kind
@@ -17,7 +17,7 @@ from domain.stakes.state import Campaign, Gauge, Kind
 
 class Stakes(System[Campaign]):
     key = "stakes"
-    events = events_in(chapters, conflicts, rerolls, rulings, sheets, tracks)
+    events = events_in(chapters, conflicts, rerolls, rulings, sheets, thresholds, tracks)
     house_rules = HOUSE_RULES
     state_type = Campaign
 

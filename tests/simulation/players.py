@@ -36,7 +36,8 @@ _SYSTEMS = {
             "/warm {anyone}", "/check все сила", "/fight Лом Седой Тень", "/roll Тень сила",
             "/offence {anyone} режим", "/weapon {anyone} заточка", "/attack Тень {anyone}",
             "/fight Лом Тень против Седой", "/fight стороны", "/wound {anyone} 1d4-1",
-            "/roll Тень d6+сила",
+            "/roll Тень d6+сила", "/settings слово сила Дурь", "/settings слово здоровье Шкура",
+            "/settings слово",
         ),
     },
     "ставки": {
@@ -46,7 +47,8 @@ _SYSTEMS = {
         "gm": (
             "/check все большая", "/vitality {anyone} -2", "/sanity все -1", "/chapter", "/veto",
             "/level {anyone} +1", "/stake Тень малая +Меткий", "/vitality {anyone} -2d6",
-            "/level {anyone} +1d20", "/roll Тень d6+Меткий",
+            "/level {anyone} +1d20", "/roll Тень d6+Меткий", "/settings ставки 50 70 90",
+            "/settings слово жс Кровь", "/settings ставки",
         ),
     },
 }  # fmt: skip

@@ -14,6 +14,7 @@ from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin, Outgoing, Place
 from tgbot.engine.viewing import Views
 from tgbot.game.cards import Button, Card
+from tgbot.game.pad import pad_refresh
 from tgbot.game.reports import board_refresh, cards_for_owner, cards_of, popup_of, secret_stub
 from tgbot.game.russian import lines
 from tgbot.game.stage import Report
@@ -81,6 +82,7 @@ class Announcement:
         if record.chat_id and (public := self._views.report(PUBLIC)):
             own = cards_of(public)
             boards = waiting_refresh(public) + (board_refresh(public) if record.has_board else [])
+            boards += pad_refresh(public)
             group = Place(record.chat_id, action.scene)
             shown = [Outgoing(card, group, PUBLIC) for card in own + boards]
             edits = list(self._edits_of_copies(public, own))

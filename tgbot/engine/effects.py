@@ -64,7 +64,7 @@ def apply(plan: Performance, game: LoadedGame | None, origin: Origin, work: Unit
     elif plan.game and game:
         _settle(game, work, is_new=isinstance(plan.game, effects.OpenGame))
         work.make_current(game, chat)
-        set_menu(work, chat, game.presenter)
+        set_menu(work, chat, game.presenter.for_game(game.head.game.world))
     for effect in plan.effects:
         match effect:
             case effects.KeepPost(id, author, text, message):
@@ -96,3 +96,11 @@ def _settle(game: LoadedGame, work: UnitOfWork, *, is_new: bool) -> None:
 def set_menu(work: UnitOfWork, chat: int, presenter: AnyPresenter | None) -> None:
     verbs = work.services.catalogue.menu(presenter)
     work.letters.append(Menu(chat, tuple((verb.name, verb.summary) for verb in verbs)))
+
+
+def follow_menu(work: UnitOfWork, before: AnyPresenter | None) -> None:
+    """The group's menu names tracks, which an action may have renamed."""
+    game, menu = work.loaded, work.services.catalogue.menu
+    after = game.presenter.for_game(game.head.game.world)
+    if before and after is not before and game.record.chat_id and menu(after) != menu(before):
+        set_menu(work, game.record.chat_id, after)

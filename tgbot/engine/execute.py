@@ -7,7 +7,7 @@ from domain.game.refusals import Refusal
 from tgbot.engine.announcement import Announcement, told_in_private
 from tgbot.engine.deciding import steps_of
 from tgbot.engine.desk import Desk
-from tgbot.engine.effects import apply, game_for, run_job
+from tgbot.engine.effects import apply, follow_menu, game_for, run_job
 from tgbot.engine.interpreter import interpret, worded
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place, answer
 from tgbot.engine.privacy import WouldShow, scene_for
@@ -49,6 +49,8 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     apply(plan, game, origin, work)
     for step in steps:
         work.append(step.action, step.after, dice.seeds)
+    if steps and not plan.game:
+        follow_menu(work, call.presenter)
     if plan.next_line and work.game:
         return await execute(replace(origin, game=work.game.record.id), plan.next_line, work)
 

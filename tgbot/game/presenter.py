@@ -6,20 +6,26 @@ button verb `answer` (see `request_cards.py`).
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import Any, Generic
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 from domain.game.events import Event
 from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, Request, S, World
 from domain.game.system import Owed, System
 from domain.game.value import Value
-from tgbot.game.cards import Button, Card, Keyboard
+from tgbot.game.cards import Button, Card, Keyboard, Result
+from tgbot.game.glossary import BOOK, BookTerm, Glossary
 from tgbot.game.roll_text import verdict_text
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import Verb
+from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.words import Words
 
 
 class RulePage(Value):
@@ -46,12 +52,23 @@ class HistoryFilter(Value):
     tag: str = ""
 
 
+class Setting(Value):
+    """A line of `/settings` that reads its own arguments."""
+
+    names: tuple[str, ...]  # The title, then other words that find it.
+    shown: Callable[[Stage[Any]], str]
+    change: Callable[[Any, Words], Result]  # From a `Call`, and the words after its name.
+
+
 class Track(Value):
     """A number that the chronicle plots over time."""
 
     title: str
     value: int
     bounds: tuple[int, int] | None = None
+
+
+_Named = TypeVar("_Named", RulePage, HouseRuleText, HistoryFilter)
 
 
 class Presenter(ABC, Generic[S]):
@@ -72,6 +89,17 @@ class Presenter(ABC, Generic[S]):
     secret_verbs: Mapping[str, str] = {}
     # Other words for its commands: `{"roll Силище": "сила, силище"}`. See `CommandNames`.
     synonyms: Mapping[str, str] = {}
+    settings: tuple[Setting, ...] = ()
+    # What a group may rename, by keys that are stored, and the words that no new name may take.
+    terms: Mapping[str, BookTerm] = {}
+    keywords: tuple[Vocabulary[Any], ...] = ()
+    glossary: Glossary = BOOK
+    _book: "Presenter[S] | None" = None
+
+    @property
+    def book(self) -> "Presenter[S]":
+        """The presenter of a game that has changed no words."""
+        return self._book or self
 
     @property
     def title(self) -> str:
@@ -80,9 +108,33 @@ class Presenter(ABC, Generic[S]):
     def for_game(self, world: World[S]) -> "Presenter[S]":
         """The presenter whose verbs, house rules and labels are this game's.
 
-        For a system whose games carry their own rules. Give the same one for the same rules.
+        Extend it for a system whose games carry their own rules: give the same one for the same.
         """
-        return self
+        if not world.own_words:
+            return self.book
+        return _in_own_words(self.book, tuple(world.own_words.items()))
+
+    def reworded(self, change: Callable[[str], str]) -> "Presenter[S]":
+        """A copy, with its help, rule pages and other fixed texts changed."""
+
+        def titled(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys((change(names[0]), *names)))
+
+        other = copy(self)
+        other._book = self.book
+        other.verbs = tuple(
+            replace(each, summary=change(each.summary), help=change(each.help))
+            for each in self.verbs
+        )
+        other.rule_pages = tuple(
+            RulePage(titled(page.names), change(page.rule), change(page.reading), page.house_rules)
+            for page in self.rule_pages
+        )
+        other.house_rules = {
+            key: replace(text, names=titled(text.names)) for key, text in self.house_rules.items()
+        }
+        other.veiled_events = {name: change(text) for name, text in self.veiled_events.items()}
+        return other
 
     @abstractmethod
     def sheet(self, stage: Stage[S], character: int) -> list[str]:
@@ -200,3 +252,33 @@ class Presenter(ABC, Generic[S]):
     def popup(self, report: Report[S]) -> str | None:
         """For whoever tapped, in their own view. None: the action's sentences."""
         return None
+
+
+@lru_cache(maxsize=256)
+def _in_own_words(
+    book: Presenter[Any], own: tuple[tuple[str, tuple[str, ...]], ...]
+) -> Presenter[Any]:
+    glossary = Glossary(book.terms, dict(own))
+
+    def found_by_them(named: _Named) -> _Named:
+        return replace(named, names=(*named.names, *glossary.named_in(named.names)))
+
+    other = book.reworded(glossary.reword)
+    other.glossary = glossary
+    other.rule_pages = tuple(map(found_by_them, other.rule_pages))
+    other.history_filters = tuple(map(found_by_them, other.history_filters))
+    other.house_rules = {key: found_by_them(text) for key, text in other.house_rules.items()}
+    synonyms, aliases = dict(book.synonyms), dict[str, list[str]]()
+    for key, names in glossary.own.items():
+        term, typed = book.terms[key], list(map(fold, names))
+        if term.command:
+            marked = (name + "?" * term.only_offered for name in typed)
+            synonyms[term.command] = ", ".join(filter(None, (synonyms.get(term.command), *marked)))
+        if not term.only_offered:
+            aliases[term.command] = [name for name in typed if " " not in name]
+    other.synonyms = synonyms
+    other.verbs = tuple(
+        replace(each, names=tuple(dict.fromkeys((*each.names, *aliases.get(each.name, ())))))
+        for each in other.verbs
+    )
+    return other

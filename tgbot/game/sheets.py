@@ -23,6 +23,7 @@ from tgbot.game.cards import (
     keyboard,
 )
 from tgbot.game.descriptions import description_of, description_post, require_unveiled
+from tgbot.game.glossary import Glossary
 from tgbot.game.newcomers import checked_name, first_step, npc_names, npc_role, order_in_a_name
 from tgbot.game.party import sheet_body
 from tgbot.game.russian import lines
@@ -55,7 +56,7 @@ class Pasted(Generic[D]):
 
 
 class SheetForm(Value, Generic[D]):
-    read: Callable[[str, Naming, bool], Pasted[D]]  # The flag: a GM wrote it.
+    read: Callable[[str, Naming, bool, Glossary], Pasted[D]]  # The flag: a GM wrote it.
     blank: D
     write: Callable[[tuple[str, ...], D, Role], Command]
     edit: Callable[[int, D], Command]
@@ -192,7 +193,9 @@ def char_verb(
             return doubt
         own = call.own
         known = (call.is_gm and call.replied_character) or own
-        pasted = form.read(text, Naming.OPTIONAL if known else Naming.NEEDED, call.is_gm)
+        pasted = form.read(
+            text, Naming.OPTIONAL if known else Naming.NEEDED, call.is_gm, call.stage.glossary
+        )
         namesake = call.stage.world.named(pasted.name)
         if own and namesake is own:
             known, pasted = own, replace(pasted, name="")
@@ -243,7 +246,7 @@ def npc_verb(form: SheetForm[D], one: str, several: str) -> Verb:
         answer, text = _answer_and_text(call)
         if not answer and (doubt := order_in_a_name(call)):
             return doubt
-        pasted = form.read(text, Naming.NEEDED, True)
+        pasted = form.read(text, Naming.NEEDED, True, call.stage.glossary)
         names = npc_names(call, pasted.name)
         known = call.stage.world.named(names[0])
         return _Submission(call, form, pasted, names, known, npc_role(call)).result()

@@ -12,6 +12,7 @@ from domain.game.value import Value
 from domain.game.visibility import view_game
 from eventstore.people import Person
 from tgbot import markup
+from tgbot.game.glossary import Glossary
 
 if TYPE_CHECKING:
     from tgbot.game.presenter import Presenter
@@ -38,6 +39,10 @@ class Stage(Value, Generic[S]):
     @property
     def state(self) -> S:
         return self.game.world.system
+
+    @property
+    def glossary(self) -> Glossary:
+        return self.presenter.glossary
 
     def house_rule(self, key: str) -> int:
         return self.presenter.system.house_rule(self.world, key)

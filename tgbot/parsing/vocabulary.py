@@ -1,7 +1,7 @@
 """A fixed set of things that people name in words: stats, stakes, castes, keywords."""
 
 from collections.abc import Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from tgbot.parsing.declension import any_endings
 from tgbot.parsing.phrases import Match, PhraseBook
@@ -28,6 +28,8 @@ class Vocabulary(Generic[T]):
         self, spellings: Mapping[T, Sequence[str]], *, prefixes: bool = True, typos: bool = True
     ) -> None:
         self._spellings = spellings
+        self._titles: Mapping[T, str] = {}
+        self._guesses = {"prefixes": prefixes, "typos": typos}
         self._book = PhraseBook(
             ((value, fold(one).strip()) for value, all_ in spellings.items() for one in all_),
             forms=any_endings,
@@ -42,7 +44,14 @@ class Vocabulary(Generic[T]):
         return found.values if found and not folded[found.end :].strip(" .,:;!?") else ()
 
     def title(self, value: T) -> str:
-        return self._spellings[value][0]
+        return self._titles.get(value) or self._spellings[value][0]
+
+    def renamed(self, names: Mapping[Any, Sequence[str]]) -> "Vocabulary[T]":
+        """With more spellings, of which each first is a new title. `exact` keeps to the old."""
+        spellings = {value: (*old, *names.get(value, ())) for value, old in self._spellings.items()}
+        other = Vocabulary(spellings, **self._guesses)
+        other._titles = {value: new[0] for value, new in names.items()}
+        return other
 
     def exact(self, value: T) -> str:
         unique = (one for one in self._spellings[value] if self.match(one) == (value,))

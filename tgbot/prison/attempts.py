@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from domain.prison.rolling import FACES, STANDARD, Attempt, odds
 from domain.prison.state import Prison, Stat
+from tgbot.game.glossary import Glossary
 from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
 from tgbot.parsing import strays
@@ -15,6 +17,7 @@ from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.speech import counts_something, measures_something
 from tgbot.parsing.spelling import Tier
+from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
 
@@ -50,16 +53,19 @@ LATE_TERMS = (
     ),
 )
 
-_ANOTHER_STAT = Stray(
-    re.compile(
-        rf"(?:[,;]| и) *+(?:(?:потом|затем|еще) )?(?P<stat>[а-я]++)(?: [0-9]++)?{CLAUSE_END}"
-    ),
-    hint=strays.ONE_AT_A_TIME,
-    holds=lambda found: (
-        (stat := EXACT_STATS.find(found["stat"], 0)) is not None and stat.tier is Tier.EXACT
-    ),
-    argument="stat",
-)
+
+@lru_cache(maxsize=256)
+def _another_stat(stats: Vocabulary[Stat]) -> Stray:
+    return Stray(
+        re.compile(
+            rf"(?:[,;]| и) *+(?:(?:потом|затем|еще) )?(?P<stat>[а-я]++)(?: [0-9]++)?{CLAUSE_END}"
+        ),
+        hint=strays.ONE_AT_A_TIME,
+        holds=lambda found: (
+            (stat := stats.find(found["stat"], 0)) is not None and stat.tier is Tier.EXACT
+        ),
+        argument="stat",
+    )
 
 
 def take_no_stat(words: Words) -> bool:
@@ -77,9 +83,10 @@ def _take_threshold(words: Words) -> int | None:
 class AttemptForm:
     """The slots of a roll's terms, which may come in any order among a command's other words."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, glossary: Glossary) -> None:
         self.words = words
-        self.stat = Slot(STATS)
+        self._exact_stats = glossary.of(EXACT_STATS)
+        self.stat = Slot(glossary.of(STATS))
         self.no_stat = Slot(take_no_stat)
         self.die = Slot(Words.take_d100)
         self._level = Slot(DIFFICULTIES)
@@ -106,10 +113,12 @@ class AttemptForm:
         if not difficulties:
             self._doubt_bonus()
         self._doubt_second_stat()
-        self.words.expect(*LATE_TERMS, *((_ANOTHER_STAT,) if self.stat.value else ()))
+        self.words.expect(
+            *LATE_TERMS, *((_another_stat(self._exact_stats),) if self.stat.value else ())
+        )
         stat = self.stat.value
         if stat is None and not self.no_stat.value:
-            stat = self.words.take(EXACT_STATS, anywhere=True)
+            stat = self.words.take(self._exact_stats, anywhere=True)
         modifiers = tuple(filter(None, self._modifiers.values))
         return Attempt(stat, min(difficulties, default=None), modifiers, self.words.rest())
 
@@ -144,7 +153,7 @@ class AttemptForm:
         words, first = self.words, self.stat.value
         ahead = words.ahead(words.position)
         ahead.take_pattern(_OR)
-        found = ahead.peek(EXACT_STATS) if first and words else None
+        found = ahead.peek(self._exact_stats) if first and words else None
         if not found or counts_something(words.exposed, found.end):  # «сила воли»
             return
         is_the_last = not words.ahead(found.end)
@@ -152,9 +161,12 @@ class AttemptForm:
             start, end, _ = self.stat.span
             before = words.text[:start]
             after, second = words.text[end : words.position] + words.text[found.end :], found.values
-            titles = map(STATS.title, (first, *second))
+            options = [
+                (self._exact_stats.title(stat), f"{before}{STATS.title(stat)}{after}")
+                for stat in (first, *second)
+            ]
             question = "В броске одна характеристика. Какая?"
-            raise Ambiguous(question, [(title, f"{before}{title}{after}") for title in titles])
+            raise Ambiguous(question, options)
 
     def _doubt_bonus(self) -> None:
         # The book itself writes a difficulty as «+70».
@@ -186,9 +198,10 @@ def chance(stage: Stage[Prison], character: int | None, attempt: Attempt) -> str
 
 
 def stat_label(stage: Stage[Prison], character: int | None, stat: Stat) -> str:
+    title = stage.glossary.of(STATS).title(stat)
     if character is None or stage.veiled(character):
-        return STATS.title(stat)
-    return f"{STATS.title(stat)} {signed(stage.state.sheet(character).stat(stat))}"
+        return title
+    return f"{title} {signed(stage.state.sheet(character).stat(stat))}"
 
 
 def stat_options(
@@ -211,3 +224,8 @@ def difficulty_options(attempt: Attempt, *first: str) -> Iterable[Option]:
 def terms_text(attempt: Attempt) -> str:
     modifiers = map(signed, attempt.modifiers)
     return dotted(f"сложность {attempt.difficulty or STANDARD}", *modifiers, attempt.reason)
+
+
+def stat_titles(stage: Stage[Prison]) -> list[Option]:
+    """Each as this game calls it, for a label, and as the book does, for a line."""
+    return [(stage.glossary.of(STATS).title(stat), STATS.title(stat)) for stat in Stat]

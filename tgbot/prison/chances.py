@@ -2,7 +2,7 @@
 
 from domain.prison.rolling import odds as chance_of
 from domain.prison.rolling import with_sheet
-from domain.prison.state import Prison, Stat
+from domain.prison.state import Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.commands import odds as shared
@@ -12,8 +12,7 @@ from tgbot.game.verbs import verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.slots import Slot
-from tgbot.prison.attempts import AttemptForm, stat_options
-from tgbot.prison.vocabulary import STATS
+from tgbot.prison.attempts import AttemptForm, stat_options, stat_titles
 
 
 @verb(
@@ -24,11 +23,11 @@ from tgbot.prison.vocabulary import STATS
 )
 def odds(call: Call[Prison]) -> Result:
     if not call.args:
-        stats = (Button(title, f"odds {title}") for title in map(STATS.title, Stat))
+        stats = (Button(label, f"odds {title}") for label, title in stat_titles(call.stage))
         return shared.odds_menu(keyboard(stats, 2))
     if result := shared.dice_odds(call):
         return result
-    form, named = AttemptForm(call.words()), Slot(call.cast(guesses=False))
+    form, named = AttemptForm(call.words(), call.stage.glossary), Slot(call.cast(guesses=False))
     form.read(named)
     if not form.words.last.end:
         raise Invalid(f"Не вижу в {quote(call.args)} ни кубиков, ни характеристики.")

@@ -4,6 +4,7 @@ from domain.game.characters import SheetLocked
 from domain.game.events import Event
 from domain.prison.authority import AuthorityChanged
 from domain.prison.castes import CasteChanged
+from domain.prison.influence import AUTHORITY
 from domain.prison.sheets import (
     STAT_LIMIT,
     USUAL_STAT_LIMIT,
@@ -22,6 +23,7 @@ from tgbot.game.telling import tell
 from tgbot.game.verbs import button_verb
 from tgbot.game.whom import own_actor
 from tgbot.parsing.errors import Ambiguous
+from tgbot.prison.attempts import stat_titles
 from tgbot.prison.pasted import read_sheet
 from tgbot.prison.vocabulary import CASTES, EXACT_STATS, STATS
 
@@ -45,21 +47,21 @@ def edit(call: Call[Prison]) -> Result:
     if not words:
         return _editor(call, who)
     _require_editable(call, who)
-    name = call.stage.name(who)
-    if stat := words.take(EXACT_STATS):
+    name, stats = call.stage.name(who), call.stage.glossary.of(EXACT_STATS)
+    if stat := words.take(stats):
         if amount := words.take_number(0, STAT_LIMIT):
             words.finish()
             return EditSheet(who, Entries({stat: amount.signed}))
         line = f"edit #{who} {STATS.title(stat)}"
         if words.take_keyword("другое"):
-            return Prompt(f"{name}, {STATS.title(stat)}: напишите число.", line)
+            return Prompt(f"{name}, {stats.title(stat)}: напишите число.", line)
         words.finish()
         values = (Button(signed(value), f"{line} {value:+}") for value in _USUAL_VALUES)
         return Ask(
-            f"{name}, {STATS.title(stat)}: сколько прибавлять к кубику?",
+            f"{name}, {stats.title(stat)}: сколько прибавлять к кубику?",
             (*keyboard(values, 4), (Button("Другое число", f"{line} другое"),)),
         )
-    if caste := words.take(CASTES):
+    if caste := words.take(call.stage.glossary.of(CASTES)):
         return EditSheet(who, Entries(caste=caste))
     raise Ambiguous(f"{name}: какая каста?", caste_options(call.stage, who))
 
@@ -67,7 +69,7 @@ def edit(call: Call[Prison]) -> Result:
 def caste_options(stage: Stage[Prison], who: int) -> list[tuple[str, str]]:
     npc = stage.game.character(who).npc
     return [
-        (CASTES.title(caste).capitalize(), f"#{who} {CASTES.title(caste)}")
+        (stage.glossary.of(CASTES).title(caste).capitalize(), f"#{who} {CASTES.title(caste)}")
         for caste in Caste
         if caste is not stage.state.sheet(who).caste and (npc or caste is not Caste.ADMINISTRATION)
     ]
@@ -80,12 +82,12 @@ def _require_editable(call: Call[Prison], who: int) -> None:
 
 def _editor(call: Call[Prison], who: int) -> Ask:
     _require_editable(call, who)
-    return Ask(f"{call.stage.title(who)}: что меняем?", editor_buttons(who))
+    return Ask(f"{call.stage.title(who)}: что меняем?", editor_buttons(call.stage, who))
 
 
-def editor_buttons(who: int) -> Keyboard:
-    titles = (*map(STATS.title, Stat), "Каста")
-    return keyboard((Button(title, f"edit #{who} {title}") for title in titles), 2)
+def editor_buttons(stage: Stage[Prison], who: int) -> Keyboard:
+    titles = (*stat_titles(stage), ("Каста", "Каста"))
+    return keyboard((Button(label, f"edit #{who} {title}") for label, title in titles), 2)
 
 
 def unusual_stats_warning(stats: dict[Stat, int]) -> str:
@@ -97,22 +99,24 @@ def unusual_stats_warning(stats: dict[Stat, int]) -> str:
     )
 
 
-def first_entry(event: Event) -> str:
+def first_entry(stage: Stage[Prison], event: Event) -> str:
     """On a new sheet there was no value before."""
     match event:
         case StatsChanged(after=stats):
-            return ", ".join(f"{STATS.title(s)}: {signed(stats[s])}" for s in Stat if s in stats)
+            title = stage.glossary.of(STATS).title
+            return ", ".join(f"{title(s)}: {signed(stats[s])}" for s in Stat if s in stats)
         case CasteChanged():
-            return f"Каста: {CASTES.title(event.after)}"
+            return f"Каста: {stage.glossary.of(CASTES).title(event.after)}"
         case AuthorityChanged():
-            return f"Авторитет: {number(event.after)}"
+            return f"{stage.glossary.label(AUTHORITY, 'Авторитет')}: {number(event.after)}"
     return ""
 
 
 @tell.register
 def _(event: StatsChanged, stage: Stage[Prison]) -> str:
+    title = stage.glossary.of(STATS).title
     changes = (
-        f"{STATS.title(stat)}: {signed(event.before[stat])} → {signed(event.after[stat])}"
+        f"{title(stat)}: {signed(event.before[stat])} → {signed(event.after[stat])}"
         for stat in Stat
         if stat in event.after
     )

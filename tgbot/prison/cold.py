@@ -16,6 +16,7 @@ from tgbot.parsing.slots import Slot, keyword
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.prison.levels import up_to
 from tgbot.prison.relief import until_it_recurs
+from tgbot.prison.vocabulary import COLD_TRACK
 
 COLD = {
     -1: "лёгкая гипотермия, −10 к броскам",
@@ -58,7 +59,9 @@ def cold(call: Call[Prison]) -> Result:
             "Ровно −2, ЗаДуБоВиЧ": order.line("=2"),
             "Ещё на две ступени": order.line("ещё 2"),
         }
-        return order.ask("Морозко станет −2 или опустится ещё на две ступени?", options)
+        return order.ask(
+            stage.glossary.reword("Морозко станет −2 или опустится ещё на две ступени?"), options
+        )
     return order.command(lambda by: rules.Chill(order.characters, by.value, order.reason))
 
 
@@ -116,7 +119,7 @@ def frost(call: Call[Prison]) -> Result:
         "Укрыть": order.line("", "shelter"),
         "Отогреть совсем": order.line("полностью", "warm"),
     }
-    return order.ask("что с Морозко?", options)
+    return order.ask(call.stage.glossary.reword("что с Морозко?"), options)
 
 
 def frost_button(label: str, character: int) -> Button:
@@ -126,7 +129,8 @@ def frost_button(label: str, character: int) -> Button:
 @tell.register
 def _(event: rules.Chilled | rules.Warmed, stage: Stage[Prison]) -> str:
     mark = "🥶" if isinstance(event, rules.Chilled) else "🔥"
-    change = change_text(stage, event.character, "Морозко", event.before, event.after, event.reason)
+    title = stage.glossary.label(COLD_TRACK, "Морозко")
+    change = change_text(stage, event.character, title, event.before, event.after, event.reason)
     state = COLD.get(event.after, "")
     again = "снова на морозе" if event.before == event.after else ""
     return lines(f"{mark} {change}", dotted(state[:1].upper() + state[1:], again))

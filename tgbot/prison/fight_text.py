@@ -147,7 +147,7 @@ def _contest_text(stage: Stage[Prison], working: list[RollEvent | RollsCompared]
         dotted(f"⚖️ {bold('Кто кого')}", titles, first.reason),
         *(_working_line(stage, each) for each in working[:-1]),
         tell(working[-1], stage),
-        why_no_authority(first),
+        why_no_authority(stage, first),
     )
 
 

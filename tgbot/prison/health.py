@@ -16,6 +16,7 @@ from tgbot.game.verbs import verb
 from tgbot.parsing.slots import keyword
 from tgbot.prison.levels import down_to, up_to
 from tgbot.prison.relief import until_it_recurs
+from tgbot.prison.vocabulary import HEALTH_TRACK
 
 HEALTH = {
     -1: "травма, −10 к броскам",
@@ -33,7 +34,9 @@ def _wound_or_heal(order: Order) -> Result:
         f"Ранить: −{steps}": order.line(steps, "wound"),
         f"Лечить: +{steps}": order.line(steps, "heal"),
     }
-    return order.ask("здоровья станет меньше или больше?", options)
+    return order.ask(
+        order.call.stage.glossary.reword("здоровья станет меньше или больше?"), options
+    )
 
 
 @verb(
@@ -50,7 +53,8 @@ def wound(call: Call[Prison]) -> Result:
     if order.amount and order.amount.sign == "=":
         return down_to(order, rules.Wound, _health)
     if order.amount is None and not call.pressed and _SEVERELY.fullmatch(order.reason):
-        return order.ask_which("сколько здоровья отнять?", "1", "2", "до −2", "до −3")
+        question = call.stage.glossary.reword("сколько здоровья отнять?")
+        return order.ask_which(question, "1", "2", "до −2", "до −3")
     if order.amount and order.amount.sign == "+":
         return _wound_or_heal(order)
     return order.command(lambda steps: rules.Wound(order.characters, steps.value, order.reason))
@@ -92,9 +96,8 @@ def doctor(call: Call[Prison]) -> Result:
 @tell.register
 def _(event: rules.HealthLost | rules.HealthRestored, stage: Stage[Prison]) -> str:
     mark = "🩸" if isinstance(event, rules.HealthLost) else "🩹"
-    change = change_text(
-        stage, event.character, "Здоровье", event.before, event.after, event.reason
-    )
+    title = stage.glossary.label(HEALTH_TRACK, "Здоровье")
+    change = change_text(stage, event.character, title, event.before, event.after, event.reason)
     return lines(f"{mark} {change}", HEALTH.get(event.after, "").capitalize())
 
 

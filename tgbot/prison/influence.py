@@ -38,12 +38,12 @@ _BARE_AGAINST = re.compile(f"{AGAINST}$")
     rolls=True,
 )
 def influence(call: Call[Prison]) -> Result:
-    form = AttemptForm(call.words())
+    form = AttemptForm(call.words(), call.stage.glossary)
     apart = form.words.take_keyword(APART)
     most = most_names(call, form.words)
     if most > 1:
         put_names_first(form.words, call.cast(guesses=False))
-    names, caste = Slot(call.cast(), most=most), Slot(CASTES)
+    names, caste = Slot(call.cast(), most=most), Slot(call.stage.glossary.of(CASTES))
     resisted = keyword(OPPOSED)
     while not caste.value and len(names.values) < most:
         # Until somebody is named, «Башка» is a listener rather than a stat.
@@ -53,7 +53,8 @@ def influence(call: Call[Prison]) -> Result:
     form.read(resisted)
     if form.stat.value and AGAINST not in fold(form.words.text[: form.stat.span.start]):
         title = STATS.title(form.stat.value)
-        options = [("Обычное влияние", ""), (f"Против: {title}", f"{AGAINST} {title}")]
+        label = call.stage.glossary.label(form.stat.value, title)
+        options = [("Обычное влияние", ""), (f"Против: {label}", f"{AGAINST} {title}")]
         question = "Свою характеристику называть не нужно. Или ею сопротивляется собеседник?"
         raise form.words.ask(question, options, at=form.stat.span)
     if form.words and not (form.words.last.end or call.replied_character):
@@ -117,7 +118,7 @@ def _resisted_influence(
         (
             (
                 dotted(
-                    STATS.title(stat),
+                    stage.glossary.of(STATS).title(stat),
                     versus_chance(stage, Versus(who, attempt, listener, Attempt(stat))),
                 ),
                 written(replace(attempt, stat=stat), references((who, listener)), AGAINST),

@@ -31,19 +31,23 @@ STRIKES = {1: "доверяют меньше", 2: "на замечании, за
     gm=True,
 )
 def offence(call: Call[Prison]) -> Result:
-    kind = Slot(OFFENCES)
+    offences = call.stage.glossary.of(OFFENCES)
+    kind = Slot(offences)
     order = read_order(call, "Чей косяк?", None, kind)
     if kind.value:
         return rules.Accuse(order.characters, kind.value, order.reason, order.everyone)
-    return order.ask_which("какой косяк?", *map(OFFENCES.title, Offence))
+    return order.ask(
+        "какой косяк?", {offences.title(each): order.line(OFFENCES.title(each)) for each in Offence}
+    )
 
 
 def _strikes(call: Call[Prison], kind: Offence) -> Result:
     order = read_order(call, "Кому?", Scale(0, LAST_STRIKE, signed=True, dice=True))
-    amount, title, stage = order.amount, OFFENCES.title(kind), call.stage
+    amount, stage = order.amount, call.stage
+    title = stage.glossary.of(OFFENCES).title(kind)
     if amount is None:
         options = {step: order.line(step) for step in ("+1", "+2", "+3", "−1")}
-        options["Дать выкрутиться"] = order.line(title, "offence")
+        options["Дать выкрутиться"] = order.line(OFFENCES.title(kind), "offence")
         return order.ask(f"{title.lower()} — на сколько?", options)
     value, size = amount.signed, order.size
     now = [stage.state.sheet(who).strikes(kind) for who in order.characters]
@@ -91,7 +95,7 @@ def regime(call: Call[Prison]) -> Result:
 @verb(
     "release выпустить",
     summary="Выпустить из карцера",
-    help="Нарушение режима остаётся 3: следующий доказанный косяк вернёт в карцер.",
+    help="Счёт остаётся 3: следующий доказанный косяк вернёт в карцер.",
     examples=("/release Лом",),
     gm=True,
 )
@@ -125,7 +129,7 @@ def cell(call: Call[Prison]) -> Result:
 
 @tell.register
 def _(event: rules.StrikeEvent, stage: Stage[Prison]) -> str:
-    title = OFFENCES.title(event.offence)
+    title = stage.glossary.of(OFFENCES).title(event.offence)
     change = change_text(stage, event.character, title, event.before, event.after, event.reason)
     if isinstance(event, rules.OffenceCounted):
         return lines(f"⚠️ {change}", STRIKES.get(event.after, "").capitalize())
@@ -134,7 +138,7 @@ def _(event: rules.StrikeEvent, stage: Stage[Prison]) -> str:
 
 @tell.register
 def _(event: rules.ZashkvarApplied, stage: Stage[Prison]) -> str:
-    return dotted("☠️ Зашквар!", stage.title(event.character), caste_change(event))
+    return dotted("☠️ Зашквар!", stage.title(event.character), caste_change(stage, event))
 
 
 @tell.register

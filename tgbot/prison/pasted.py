@@ -1,9 +1,11 @@
 """The fields of a prison sheet, and what a form says of them."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from domain.prison.sheets import STAT_LIMIT, Entries
 from domain.prison.state import Caste, Stat
+from tgbot.game.glossary import BOOK, Glossary
 from tgbot.game.russian import signed
 from tgbot.game.sheets import Pasted
 from tgbot.parsing.errors import Invalid
@@ -13,26 +15,35 @@ from tgbot.parsing.forms.reader import read_form
 from tgbot.prison.vocabulary import CASTES, COLLABORATION, STAT_NAMES, STATS
 
 _CASTE, _AUTHORITY, _COLLABORATOR = "caste", "authority", "collaborator"
-_FIELDS = Fields(
-    *(Field(stat, names, Holds.NUMBER) for stat, names in STAT_NAMES.items()),
-    Field(_CASTE, ("Каста", "масть"), Holds.CHOICE, CASTES),
-    Field(_AUTHORITY, ("Авторитет", "авт"), Holds.NUMBER),
-    Field(_COLLABORATOR, (), Holds.CHOICE, COLLABORATION),
-    titles=("Тюрячка", "Тюрячки", "Тюрячку"),
-    printed=(
-        *("Здоровье", "Морозко", "Западло", "Нарушение режима", "режим"),
-        *("Состояние", "Оружие", "В запасе", "Спрятано"),
-    ),
-)
+_TRACKS = ("Здоровье", "Морозко", "Западло", "Нарушение режима", "режим")
 
 
-def read_sheet(text: str, naming: Naming = Naming.NEEDED, by_gm: bool = False) -> Pasted[Entries]:
-    form, entries = read_form(text, _FIELDS, naming), Entries()
+@lru_cache(maxsize=256)
+def _fields(glossary: Glossary) -> Fields:
+    spellings = glossary.spellings
+    return Fields(
+        *(Field(stat, spellings(stat, names), Holds.NUMBER) for stat, names in STAT_NAMES.items()),
+        Field(_CASTE, ("Каста", "масть"), Holds.CHOICE, glossary.of(CASTES)),
+        Field(_AUTHORITY, spellings(_AUTHORITY, ("Авторитет", "авт")), Holds.NUMBER),
+        Field(_COLLABORATOR, (), Holds.CHOICE, COLLABORATION),
+        titles=("Тюрячка", "Тюрячки", "Тюрячку"),
+        printed=(
+            *_TRACKS,
+            *glossary.named_in(_TRACKS),
+            *("Состояние", "Оружие", "В запасе", "Спрятано"),
+        ),
+    )
+
+
+def read_sheet(
+    text: str, naming: Naming = Naming.NEEDED, by_gm: bool = False, glossary: Glossary = BOOK
+) -> Pasted[Entries]:
+    form, entries = read_form(text, _fields(glossary), naming), Entries()
     for fact in form.facts:
         if isinstance(fact.key, Stat):
-            entries = _with_stat(entries, fact.key, fact.value)
+            entries = _with_stat(entries, fact.key, fact.value, glossary)
         elif fact.key == _CASTE:
-            entries = _with_caste(entries, fact.value)
+            entries = _with_caste(entries, fact.value, glossary)
         elif by_gm:
             entries = replace(entries, **{fact.key: fact.value})
         elif fact.key == _COLLABORATOR:
@@ -42,8 +53,8 @@ def read_sheet(text: str, naming: Naming = Naming.NEEDED, by_gm: bool = False) -
     return Pasted.of(form, entries)
 
 
-def _with_stat(entries: Entries, stat: Stat, number: int) -> Entries:
-    title = STATS.title(stat)
+def _with_stat(entries: Entries, stat: Stat, number: int, glossary: Glossary) -> Entries:
+    title = glossary.of(STATS).title(stat)
     if abs(number) > STAT_LIMIT:
         raise Invalid(f"{title}: можно от −{STAT_LIMIT} до +{STAT_LIMIT}.")
     if (earlier := entries.stats.get(stat, number)) != number:
@@ -51,7 +62,8 @@ def _with_stat(entries: Entries, stat: Stat, number: int) -> Entries:
     return replace(entries, stats={**entries.stats, stat: number})
 
 
-def _with_caste(entries: Entries, caste: Caste) -> Entries:
+def _with_caste(entries: Entries, caste: Caste, glossary: Glossary) -> Entries:
     if (earlier := entries.caste or caste) is not caste:
-        raise Invalid(f"Каста указана дважды: {CASTES.title(earlier)} и {CASTES.title(caste)}.")
+        title = glossary.of(CASTES).title
+        raise Invalid(f"Каста указана дважды: {title(earlier)} и {title(caste)}.")
     return replace(entries, caste=caste)

@@ -6,7 +6,7 @@ from typing import Any
 
 from domain.game.characters import CharacterCreated
 from domain.game.events import Event
-from domain.game.roll import BY_GM, BY_PLAYER, Roll
+from domain.game.roll import BY_GM, BY_PLAYER, Roll, Term
 from domain.game.state import Deadline, Request
 from domain.game.system import Owed
 from domain.prison.attacks import AttackMade
@@ -28,7 +28,7 @@ from domain.prison.rounds import RoundPlayed
 from domain.prison.state import Prison, Stat
 from domain.prison.system import PICK, PRISON
 from domain.prison.weapons import WeaponEvent
-from tgbot.game.cards import Button, Card, Keyboard
+from tgbot.game.cards import Button, Card
 from tgbot.game.presenter import HistoryFilter, Presenter
 from tgbot.game.russian import action_number
 from tgbot.game.stage import Stage
@@ -59,7 +59,7 @@ from tgbot.prison.fight_cards import round_card
 from tgbot.prison.rule_pages import HOUSE_RULES, PAGES
 from tgbot.prison.sheet import gm_controls, party_line, sheet_buttons, sheet_lines, tracks
 from tgbot.prison.synonyms import SYNONYMS, strike, wriggle
-from tgbot.prison.vocabulary import DIFFICULTIES, NO_STAT, NUMBERS, STATS
+from tgbot.prison.vocabulary import DIFFICULTIES, KEYWORDS, NO_STAT, NUMBERS, STATS, TERMS
 
 _DEADLINES: dict[str, str] = {
     Peril.BLEEDING: "смерть от ран",
@@ -77,6 +77,8 @@ class PrisonPresenter(Presenter[Prison]):
         *verbs_in(chances, standing, offences, picks, sides, relief, strike, wriggle),
     )
     synonyms = SYNONYMS
+    terms = TERMS
+    keywords = KEYWORDS
     rule_pages = PAGES
     house_rules = HOUSE_RULES
     limit_names = MappingProxyType({"fighters": "бойцов в одном бою"})
@@ -114,22 +116,23 @@ class PrisonPresenter(Presenter[Prison]):
     tracks = staticmethod(tracks)
     roll_title = staticmethod(roll_text.roll_title)
     roll_headline = staticmethod(roll_text.roll_headline)
-    term_label = staticmethod(roll_text.term_label)
+    roll_remark = staticmethod(roll_text.roll_remark)
+    pad = staticmethod(rolls.pad)
     request_buttons = staticmethod(rolls.request_buttons)
     cards = staticmethod(reports.cards)
     popup = staticmethod(reports.popup)
 
-    def pad(self, stage: Stage[Prison]) -> Keyboard:
-        return rolls.pad()
+    def term_label(self, roll: Roll, term: Term) -> str:
+        return roll_text.term_label(self.glossary, roll, term)
 
     def number_names(self, stage: Stage[Prison], character: int | None) -> Vocabulary[str]:
-        return NUMBERS
+        return self.glossary.of(NUMBERS)
 
     def number_title(self, key: str) -> str:
-        return NUMBERS.title(key)
+        return self.glossary.of(NUMBERS).title(key)
 
     def roll_words(self, stage: Stage[Prison]) -> Iterable[Vocabulary[Any]]:
-        return STATS, DIFFICULTIES
+        return self.glossary.of(STATS), DIFFICULTIES
 
     def roll_again(self, stage: Stage[Prison], roll: Roll) -> str:
         if roll.purpose != Purpose.CHECK:
@@ -138,13 +141,10 @@ class PrisonPresenter(Presenter[Prison]):
         attempt = Attempt(Stat(roll.trait) if roll.trait else None, roll.threshold, modifiers)
         return f"roll {written(attempt, f'#{roll.character}', '' if roll.trait else NO_STAT)}"
 
-    def roll_remark(self, stage: Stage[Prison], roll: Roll) -> str:
-        return roll_text.roll_remark(roll)
-
     def retell(self, stage: Stage[Prison], events: Iterable[Event]) -> Iterable[str]:
         events = tuple(events)
         if any(isinstance(event, CharacterCreated) for event in events):
-            return (characters.first_entry(event) or tell(event, stage) for event in events)
+            return (characters.first_entry(stage, event) or tell(event, stage) for event in events)
         return fight_text.retell(stage, events)
 
     def request_label(self, request: Request) -> str:

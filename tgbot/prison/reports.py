@@ -10,6 +10,7 @@ from domain.game.requests import RequestAnswered
 from domain.prison.castes import CasteChanged
 from domain.prison.challenges import ChallengeAccepted, ChallengeMade
 from domain.prison.fights import FightEnded, FightJoined, FightStarted
+from domain.prison.influence import AUTHORITY
 from domain.prison.picks import MovePicked, UntilWoundOrdered
 from domain.prison.rolling import Purpose, passed
 from domain.prison.rounds import RoundPlayed
@@ -33,6 +34,7 @@ from tgbot.prison.fight_cards import (
 from tgbot.prison.fight_text import without_dice
 from tgbot.prison.sheet import stat_lines
 from tgbot.prison.versus import challenge_card, closed_challenge_card
+from tgbot.prison.vocabulary import COLD_TRACK
 
 
 def cards(report: Report[Prison]) -> list[Card]:
@@ -82,7 +84,7 @@ def _own_cards(report: Report[Prison]) -> list[Card] | None:
 def _sheet_cards(action: Action, stage: Stage[Prison]) -> list[Card] | None:
     answer = action.first(RequestAnswered)
     if answer and answer.roll and answer.roll.purpose == Purpose.COLD and not passed(answer.roll):
-        buttons = ((frost_button("Морозко", answer.character),),)
+        buttons = ((frost_button(stage.glossary.label(COLD_TRACK, "Морозко"), answer.character),),)
         return [replace(action_card(action, stage), buttons=buttons)]
     if action.first(CharacterCreated):
         return [_with_editor(_creation_card(action, stage), action, stage)]
@@ -112,11 +114,11 @@ def _mentions(action: Action, stage: Stage[Prison]) -> str:
 def _creation_card(action: Action, stage: Stage[Prison]) -> Card:
     made = list(action.all(CharacterCreated))
     who = made[0].character
-    sheet = stage.state.sheet(who)
+    sheet, authority = stage.state.sheet(who), stage.glossary.label(AUTHORITY, "Авторитет")
     text = lines(
         *(tell(event, stage) for event in action.events if not isinstance(event, SHEET_ENTRIES)),
         *stat_lines(stage, who),
-        f"Авторитет: {number(sheet.authority)}" if sheet.authority else "",
+        f"{authority}: {number(sheet.authority)}" if sheet.authority else "",
         unusual_stats_warning(sheet.stats),
     )
     return replace(action_card(action, stage), text=numbered(text, action.number))
@@ -127,7 +129,7 @@ def _with_editor(card: Card, action: Action, stage: Stage[Prison]) -> Card:
     who, *others = action.characters
     if others or stage.game.character(who).has_rolled or stage.veiled(who):
         return card
-    return replace(card, buttons=(*card.buttons, *editor_buttons(who)))
+    return replace(card, buttons=(*card.buttons, *editor_buttons(stage, who)))
 
 
 def popup(report: Report[Prison]) -> str | None:

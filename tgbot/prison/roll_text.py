@@ -5,6 +5,7 @@ from domain.prison.authority import Dispute
 from domain.prison.influence import AUTHORITY, COLLABORATOR, OUT_OF_REACH
 from domain.prison.rolling import COLD, STAT, WOUND, Purpose
 from domain.prison.state import Caste, Offence, Prison, Stat
+from tgbot.game.glossary import Glossary
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.parsing.vocabulary import Vocabulary
@@ -31,7 +32,7 @@ _PURPOSES: dict[str, str] = {
     Purpose.DISARM: "обезоруживание",
     Purpose.KEEP: "защита оружия",
 }
-_TERMS = {WOUND: "рана", COLD: "холод", AUTHORITY: "авторитет"}
+_TERMS = {WOUND: "рана", COLD: "холод"}
 _ON_WHOM: dict[str, str] = {
     Caste.BOSSES: "авторитетов",
     Caste.WORKERS: "работяг",
@@ -48,20 +49,26 @@ _LEFT_TO_GM = {
 
 
 def listener_name(stage: Stage[Prison], target: str) -> str:
-    return stage.name(int(target)) if target.isdigit() else CASTES.title(Caste(target))
+    return (
+        stage.name(int(target))
+        if target.isdigit()
+        else stage.glossary.of(CASTES).title(Caste(target))
+    )
 
 
 def roll_title(stage: Stage[Prison], roll: Roll) -> str:
-    stat = STATS.title(Stat(roll.trait)) if roll.trait else ""
+    stat = stage.glossary.of(STATS).title(Stat(roll.trait)) if roll.trait else ""
     match roll.purpose:
         case Purpose.INFLUENCE:
             return f"Влияние → {listener_name(stage, roll.target)}"
         case Purpose.COLD:
             return f"Холод ({stat})"
         case Purpose.WRIGGLE:
-            return f"{stat} (косяк: {OFFENCES.title(Offence(roll.target)).lower()})"
+            offence = OFFENCES.title(Offence(roll.target)).lower()
+            return f"{stat} (косяк: {stage.glossary.label(roll.target, offence)})"
         case Purpose.DISPUTE:
-            return f"Спор об авторитете: {DISPUTES.title(Dispute(roll.target)).lower()}"
+            subject = stage.glossary.reword("Спор об авторитете")
+            return f"{subject}: {DISPUTES.title(Dispute(roll.target)).lower()}"
         case purpose if purpose in _PURPOSES:
             return _PURPOSES[purpose].capitalize()
     return stat or "к100"
@@ -74,23 +81,28 @@ def roll_headline(stage: Stage[Prison], roll: Roll) -> str:
     return dotted(roll_title(stage, roll), roll.reason)
 
 
-def term_label(roll: Roll, term: Term) -> str:
+def term_label(glossary: Glossary, roll: Roll, term: Term) -> str:
     """Authority that adds nothing has no label, and so is not shown."""
     if term.kind == STAT:
-        return STATS.title(Stat(roll.trait))
+        return glossary.of(STATS).title(Stat(roll.trait))
+    if term.kind == AUTHORITY and term.value:
+        return glossary.label(AUTHORITY, "авторитет")
     return _TERMS.get(term.kind, term.name) if term.value else ""
 
 
-def why_no_authority(roll: Roll) -> str:
+def why_no_authority(stage: Stage[Prison], roll: Roll) -> str:
     for term in roll.terms:
         if term.kind == OUT_OF_REACH:
             speaker, _, listener = term.name.partition(":")
             caste = CASTES.title(Caste(speaker))
-            return (
-                f"Авторитет не в счёт: у касты «{caste}» он не действует на {_ON_WHOM[listener]}."
+            return stage.glossary.reword(
+                f"Авторитет не в счёт: у касты «{caste}» этот бонус не действует "
+                f"на {_ON_WHOM[listener]}."
             )
     return ""
 
 
-def roll_remark(roll: Roll) -> str:
-    return lines(why_no_authority(roll), _LEFT_TO_GM.get(roll.verdict or Verdict.FAILURE, ""))
+def roll_remark(stage: Stage[Prison], roll: Roll) -> str:
+    return lines(
+        why_no_authority(stage, roll), _LEFT_TO_GM.get(roll.verdict or Verdict.FAILURE, "")
+    )

@@ -31,6 +31,7 @@ from tgbot.prison.attempts import (
     chance,
     difficulty_options,
     stat_options,
+    stat_titles,
     terms_text,
     written,
 )
@@ -40,7 +41,7 @@ from tgbot.prison.requested import (
     request_line,
     unless_requested,
 )
-from tgbot.prison.vocabulary import CASTES, EXACT_STATS, NO_STAT, STATS
+from tgbot.prison.vocabulary import CASTES, COLD_TRACK, EXACT_STATS, NO_STAT
 from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
@@ -61,11 +62,11 @@ _D100 = re.compile(r"1?[dдкk](?:100|%)", re.IGNORECASE)
 def roll(call: Call[Prison]) -> Result:
     if not _is_a_check(call) and (dice := free_dice(call, call.args)):
         return dice
-    form = AttemptForm(call.words())
+    form = AttemptForm(call.words(), call.stage.glossary)
     apart = form.words.take_keyword(APART)
     named = Slot(call.cast(guesses=call.is_gm))
     if call.is_gm or form.words.next_word.istitle():
-        read_name_before_stat(form.words, named)
+        read_name_before_stat(call, form.words, named)
     fill_one(form.words, *form.slots, named)
     # Further on, a name is part of the reason for anyone who has a character to roll for.
     form.read(*(() if call.own else (named,)))
@@ -95,10 +96,11 @@ def _is_a_check(call: Call[Prison]) -> bool:
     if (words := after_d100(call)) is None:
         return False
     fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS), Slot(Words.take_threshold))
-    stat = words.peek(EXACT_STATS)
+    stats = call.stage.glossary.of(EXACT_STATS)
+    stat = words.peek(stats)
     if stat and counts_something(words.exposed, stat.end):  # «сила воли»
         options = [
-            (STATS.title(stat.values[0]), _D100.sub("", words.text, 1)),
+            (stats.title(stat.values[0]), _D100.sub("", words.text, 1)),
             ("Просто кубик", words.leftover().as_reason),
         ]
         raise Ambiguous("Бросить по характеристике, с листом, или просто кубик?", options)
@@ -109,7 +111,7 @@ def _another_roll(call: Call[Prison]) -> Stray:
     """The «Щегол прон» of «Лом сила, Щегол прон»."""
 
     def has_terms(ahead: Words) -> bool:
-        stat = EXACT_STATS.find(ahead.text, 0)
+        stat = call.stage.glossary.of(EXACT_STATS).find(ahead.text, 0)
         is_a_tool = stat and is_a(ahead.text[: stat.end], "NOUN", "ablt")  # «Кабана силой»
         return bool(stat and not is_a_tool)
 
@@ -137,9 +139,9 @@ def _which_roll(call: Call[Prison], who: int, attempt: Attempt) -> Ask:
     return Ask(text, answers + keyboard(Button(label, f"roll {args}") for label, args in options))
 
 
-def pad() -> Keyboard:
-    titles = (*map(STATS.title, Stat), NO_STAT)
-    rolls = (Button(title, f"roll {title}", debounced=True) for title in titles)
+def pad(stage: Stage[Prison]) -> Keyboard:
+    titles = (*stat_titles(stage), (NO_STAT, NO_STAT))
+    rolls = (Button(label, f"roll {title}", debounced=True) for label, title in titles)
     menus = (Button("Кто кого…", "versus"), Button(f"{INFLUENCE}…", "influence"))
     return (*keyboard(rolls, 2), menus)
 
@@ -159,12 +161,12 @@ def pad() -> Keyboard:
     everyday=True,
 )
 def check(call: Call[Prison]) -> Result:
-    form = AttemptForm(call.words())
+    form = AttemptForm(call.words(), call.stage.glossary)
     named = Slot(call.cast(), most=len(call.stage.world.characters))
     all_ = Slot(lambda words: call.everyone(words) or None)
-    cold = keyword(COLD, "мороз", "морозко")
+    cold = keyword(COLD, "мороз", "морозко", *call.stage.glossary.spellings(COLD_TRACK))
     sway = keyword(INFLUENCE)
-    read_name_before_stat(form.words, named)
+    read_name_before_stat(call, form.words, named)
     while not sway.value:
         if several := take_namesakes(form.words, call.cast(guesses=False), counted=True):
             named.values += several
@@ -177,7 +179,7 @@ def check(call: Call[Prison]) -> Result:
     if named.spans[-1:] == [form.words.last] and not form.stat.value:
         _refuse_stranger(form.words)
         doubt_last_name(form.words, call.cast(), named.values, named.spans)
-    listener, caste = Slot(call.cast()), Slot(CASTES)
+    listener, caste = Slot(call.cast()), Slot(call.stage.glossary.of(CASTES))
     if sway.value:
         form.read(listener, caste)
     target = listener.value or caste.value

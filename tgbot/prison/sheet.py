@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from domain.game.deadlines import running
 from domain.prison.body import Peril
+from domain.prison.influence import AUTHORITY
 from domain.prison.state import LAST_STRIKE, SEVERE, WORST, Offence, Prison, Stat
 from tgbot.game.cards import Button, Keyboard, keyboard
 from tgbot.game.presenter import Track
@@ -14,7 +15,7 @@ from tgbot.prison.fight_text import let_go_button
 from tgbot.prison.health import HEALTH
 from tgbot.prison.offences import STRIKES
 from tgbot.prison.relief import until_it_recurs
-from tgbot.prison.vocabulary import CASTES, OFFENCES, STATS
+from tgbot.prison.vocabulary import CASTES, COLD_TRACK, HEALTH_TRACK, OFFENCES, STATS
 from tgbot.prison.weapons import weapon_text
 
 
@@ -25,21 +26,23 @@ def _explained(label: str, value: int, meanings: dict[int, str]) -> str:
 def stat_lines(stage: Stage[Prison], who: int) -> list[str]:
     """The part of a sheet that its player writes."""
     sheet = stage.state.sheet(who)
-    caste = f"Каста: {CASTES.title(sheet.caste)}"
+    caste = f"Каста: {stage.glossary.of(CASTES).title(sheet.caste)}"
     if stage.veiled(who):
         return [caste]
-    return [*(f"{STATS.title(stat)}: {signed(sheet.stat(stat))}" for stat in Stat), caste]
+    stats = stage.glossary.of(STATS)
+    return [*(f"{stats.title(stat)}: {signed(sheet.stat(stat))}" for stat in Stat), caste]
 
 
 def sheet_lines(stage: Stage[Prison], character: int) -> list[str]:
     state, sheet = stage.state, stage.state.sheet(character)
     text = stat_lines(stage, character)
     if not stage.veiled(character):
+        label, offences = stage.glossary.label, stage.glossary.of(OFFENCES)
         text += [
-            f"Авторитет: {number(sheet.authority)}",
-            _explained("Здоровье", sheet.health, HEALTH),
-            _explained("Морозко", sheet.cold, COLD),
-            *(_explained(OFFENCES.title(each), sheet.strikes(each), STRIKES) for each in Offence),
+            f"{label(AUTHORITY, 'Авторитет')}: {number(sheet.authority)}",
+            _explained(label(HEALTH_TRACK, "Здоровье"), sheet.health, HEALTH),
+            _explained(label(COLD_TRACK, "Морозко"), sheet.cold, COLD),
+            *(_explained(offences.title(each), sheet.strikes(each), STRIKES) for each in Offence),
         ]
     if states := [*_states(stage, character), *_holds(stage, character)]:
         text.append(f"Состояние: {', '.join(states)}")
@@ -52,7 +55,7 @@ def sheet_lines(stage: Stage[Prison], character: int) -> list[str]:
 def _states(stage: Stage[Prison], who: int) -> Iterator[str]:
     sheet, alive = stage.state.sheet(who), stage.game.character(who).alive
     if sheet.collaborator:
-        yield "сотрудничает с администрацией"
+        yield stage.glossary.reword("сотрудничает с администрацией")
     if sheet.in_cell:
         yield "в карцере"
     if alive and sheet.health == WORST and not running(stage.world, Peril.BLEEDING, who):
@@ -82,9 +85,9 @@ def condition(stage: Stage[Prison], who: int) -> Iterator[str]:
     """What matters in a fight."""
     sheet = stage.state.sheet(who)
     if sheet.health:
-        yield f"здоровье {number(sheet.health)}"
+        yield f"{stage.glossary.label(HEALTH_TRACK, 'здоровье')} {number(sheet.health)}"
     if sheet.cold:
-        yield f"морозко {number(sheet.cold)}"
+        yield f"{stage.glossary.label(COLD_TRACK, 'морозко')} {number(sheet.cold)}"
     if weapon := stage.state.in_hand(who):
         yield weapon.name
     yield from _holds(stage, who)
@@ -94,8 +97,8 @@ def party_line(stage: Stage[Prison], character: int) -> str:
     sheet = stage.state.sheet(character)
     numbers = (("авторитет", sheet.authority), ("западло", sheet.zapadlo), ("режим", sheet.regime))
     return dotted(
-        CASTES.title(sheet.caste),
-        *(f"{label} {number(value)}" for label, value in numbers if value),
+        stage.glossary.of(CASTES).title(sheet.caste),
+        *(f"{stage.glossary.reword(label)} {number(value)}" for label, value in numbers if value),
         *condition(stage, character),
         *_states(stage, character),
     )
@@ -122,7 +125,9 @@ def gm_controls(stage: Stage[Prison], character: int) -> Keyboard:
         ("Оружие", "weapon"),
         ("Характеристики", "edit"),
     ]
-    buttons = (Button(label, f"{verb} #{character}") for label, verb in controls)
+    buttons = (
+        Button(stage.glossary.reword(label), f"{verb} #{character}") for label, verb in controls
+    )
     holds = (let_go_button(stage, *pair) for pair in state.holds.items() if character in pair)
     restart = [Button("Пустить отсчёт КАРАЧУНа", f"cold #{character} =3")]
     mending = keyboard(restart * _is_frozen_for_good(stage, character))
@@ -141,8 +146,11 @@ def sheet_buttons(stage: Stage[Prison], character: int) -> Keyboard:
 
 def tracks(stage: Stage[Prison], character: int) -> Iterable[Track]:
     sheet = stage.state.sheet(character)
-    yield Track("Здоровье", sheet.health, (WORST, 0))
-    yield Track("Морозко", sheet.cold, (WORST, 0))
-    yield Track("Авторитет", sheet.authority)
+    label = stage.glossary.label
+    yield Track(label(HEALTH_TRACK, "Здоровье"), sheet.health, (WORST, 0))
+    yield Track(label(COLD_TRACK, "Морозко"), sheet.cold, (WORST, 0))
+    yield Track(label(AUTHORITY, "Авторитет"), sheet.authority)
     for offence in Offence:
-        yield Track(OFFENCES.title(offence), sheet.strikes(offence), (0, LAST_STRIKE))
+        yield Track(
+            label(offence, OFFENCES.title(offence)), sheet.strikes(offence), (0, LAST_STRIKE)
+        )

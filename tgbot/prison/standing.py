@@ -10,6 +10,7 @@ from domain.prison.castes import (
     CollaborationMarked,
     NotAnInmate,
 )
+from domain.prison.influence import AUTHORITY
 from domain.prison.rolling import FACES, STANDARD
 from domain.prison.state import Caste, Prison
 from tgbot.game.call import Call
@@ -42,9 +43,10 @@ _DISPUTE_ODDS = f"{sum(face >= STANDARD for face in FACES)}%"
 def authority(call: Call[Prison]) -> Result:
     disputed = keyword(_DISPUTE, "спорно", "бросок")
     question = Slot(lambda words: words.take(DISPUTES) if disputed.value else None)
+    title = call.stage.glossary.label(AUTHORITY, "Авторитет")
     order = read_order(
         call,
-        "Чей авторитет?",
+        f"{title}: у кого?" if AUTHORITY in call.stage.glossary.own else "Чей авторитет?",
         Scale(0, limits.MODIFIER, signed=True, dice=True),
         disputed,
         question,
@@ -59,10 +61,11 @@ def authority(call: Call[Prison]) -> Result:
         options = {dotted(one, _DISPUTE_ODDS): order.line(f"{_DISPUTE} {one}") for one in titles}
         return order.ask("о чём спор? 50 и больше — в пользу персонажа.", options)
     if amount is None:
-        return order.ask_which("что с авторитетом?", "+1", "−1", "Спор")
+        return order.ask_which(call.stage.glossary.reword("что с авторитетом?"), "+1", "−1", "Спор")
     if not amount.sign and amount.value:
         value = order.size
-        return order.ask_sign(f"прибавить {value} к авторитету или поставить ровно {value}?", value)
+        to_what = call.stage.glossary.reword("к авторитету")
+        return order.ask_sign(f"прибавить {value} {to_what} или поставить ровно {value}?", value)
     relative = amount.sign in ("+", "-")
     return order.command(
         lambda each: ChangeAuthority(order.characters, each.signed, relative, order.reason),
@@ -80,13 +83,17 @@ def authority(call: Call[Prison]) -> Result:
     gm=True,
 )
 def caste(call: Call[Prison]) -> Result:
-    chosen, collaborator = Slot(CASTES), Slot(COLLABORATION)
+    castes = call.stage.glossary.of(CASTES)
+    chosen, collaborator = Slot(castes), Slot(COLLABORATION)
     order = read_order(call, "Чья каста?", None, chosen, collaborator)
     if chosen.values or collaborator.values:
         change = (chosen.value, collaborator.value, order.reason)
         return together(ChangeCaste(who, *change) for who in order.characters)
     if len(order.characters) > 1:
-        return order.ask_which("какая будет каста?", *map(CASTES.title, Caste))
+        return order.ask(
+            "какая будет каста?",
+            {castes.title(each): order.line(CASTES.title(each)) for each in Caste},
+        )
     who, reason = order.characters[0], order.reason
     sheet = call.stage.state.sheet(who)
     options = caste_options(call.stage, who)
@@ -94,30 +101,33 @@ def caste(call: Call[Prison]) -> Result:
         mark = COLLABORATION.title(not sheet.collaborator)
         options.append((mark.capitalize(), f"#{who} {mark}"))
     raise Ambiguous(
-        f"{call.stage.name(who)}: сейчас каста «{CASTES.title(sheet.caste)}». Какая будет?",
+        f"{call.stage.name(who)}: сейчас каста «{castes.title(sheet.caste)}». Какая будет?",
         [(label, with_reason(args, reason)) for label, args in options],
     )
 
 
-def caste_change(event: CasteEvent) -> str:
-    return f"Каста: {CASTES.title(event.before)} → {CASTES.title(event.after)}"
+def caste_change(stage: Stage[Prison], event: CasteEvent) -> str:
+    title = stage.glossary.of(CASTES).title
+    return f"Каста: {title(event.before)} → {title(event.after)}"
 
 
 @tell.register
 def _(event: AuthorityChanged, stage: Stage[Prison]) -> str:
     who, before, after = event.character, event.before, event.after
-    return f"👑 {change_text(stage, who, 'Авторитет', before, after, event.reason)}"
+    title = stage.glossary.label(AUTHORITY, "Авторитет")
+    return f"👑 {change_text(stage, who, title, before, after, event.reason)}"
 
 
 @tell.register
 def _(event: CasteChanged, stage: Stage[Prison]) -> str:
-    return dotted(stage.title(event.character), caste_change(event), event.reason)
+    return dotted(stage.title(event.character), caste_change(stage, event), event.reason)
 
 
 @tell.register
 def _(event: CollaborationMarked, stage: Stage[Prison]) -> str:
     how = "теперь открыто" if event.collaborator else "больше не"
-    return f"{stage.title(event.character)} {how} сотрудничает с администрацией"
+    what = stage.glossary.reword("сотрудничает с администрацией")
+    return f"{stage.title(event.character)} {how} {what}"
 
 
 explain_with(

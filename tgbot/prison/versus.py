@@ -60,9 +60,10 @@ def versus_chance(stage: Stage[Prison], versus: rules.Versus) -> str:
 def versus(call: Call[Prison]) -> Result:
     words = call.words()
     put_names_first(words, call.cast(guesses=False))
-    names, stats, no_stat = Slot(call.cast(), most=2), Slot(STATS, most=2), Slot(take_no_stat)
+    names, no_stat = Slot(call.cast(), most=2), Slot(take_no_stat)
+    stats = Slot(call.stage.glossary.of(STATS), most=2)
     modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
-    read_name_before_stat(words, names, or_alone=True)
+    read_name_before_stat(call, words, names, or_alone=True)
     fill(words, stats, names, no_stat, Slot(Words.take_d100, most=2), modifiers)
     if words.take_threshold() is not None:
         raise Invalid("Здесь нет сложности: побеждает больший результат. Бонус пишется так: +10.")

@@ -2,6 +2,7 @@
 
 from domain.prison.influence import AUTHORITY
 from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
+from tgbot.game.glossary import BookTerm
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
 STAT_NAMES = {
@@ -74,4 +75,24 @@ WEAPON_KINDS = Vocabulary(
         WeaponKind.THROWN: ("метательное", "метательный"),
     },
     prefixes=False,
+)
+
+HEALTH_TRACK, COLD_TRACK = "health", "cold"
+
+TERMS: dict[str, BookTerm] = {
+    **{stat.value: BookTerm(names, f"roll {names[0]}") for stat, names in STAT_NAMES.items()},
+    **{caste.value: BookTerm(names) for caste, names in _CASTES.items()},
+    AUTHORITY: BookTerm(("Авторитет", "авт"), "authority"),
+    HEALTH_TRACK: BookTerm(("Здоровье", "хп"), "wound", only_offered=True),
+    COLD_TRACK: BookTerm(("Морозко", "холод", "мороз"), "cold"),
+    Offence.ZAPADLO.value: BookTerm(("Западло",), "zapadlo"),
+    Offence.REGIME.value: BookTerm(
+        ("Нарушение режима", "режим", "нарушение"), "regime", short="режим"
+    ),
+}
+_OTHER_KEYWORDS = ("Каста", "масть", "Влияние", "встречный", "спор", "чисто", "Оружие", "Состояние")
+KEYWORDS = (
+    DIFFICULTIES,
+    COLLABORATION,
+    Keywords({word: (word,) for word in (NO_STAT, *_OTHER_KEYWORDS)}),
 )

@@ -15,13 +15,15 @@ from tgbot.prison.vocabulary import CASTES, STATS
 NAME_WIDTH = 23
 
 
-def read_name_before_stat(words: Words, names: Slot[int], *, or_alone: bool = False) -> None:
+def read_name_before_stat(
+    call: Call[Prison], words: Words, names: Slot[int], *, or_alone: bool = False
+) -> None:
     """In «Башка сила» the first word is a name, though elsewhere it would be a stat."""
     assert not callable(names.reader)
     found = words.peek(names.reader)
     if found and found.tier <= Tier.PART:
         ahead = Words(words.text[found.end :])
-        if ahead.peek(STATS) or (or_alone and not ahead):
+        if ahead.peek(call.stage.glossary.of(STATS)) or (or_alone and not ahead):
             names.read(words)
 
 
@@ -42,7 +44,7 @@ def listener_options(
     for each in others(call, speakers)[:MOST_NAMES]:
         yield shortened(each.name, NAME_WIDTH), f"#{each.id}", each.id
     for caste in Caste:
-        yield CASTES.title(caste).capitalize(), CASTES.title(caste), caste
+        yield call.stage.glossary.of(CASTES).title(caste).capitalize(), CASTES.title(caste), caste
 
 
 def target_or_asked(call: Call[Prison], words: Words, question: str) -> int:

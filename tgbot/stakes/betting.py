@@ -21,12 +21,15 @@ from tgbot.stakes.slips import TOGGLES_FIRST, Slip, next_step, pad_line
 from tgbot.stakes.terms import MOST_TERMS, Terms
 from tgbot.stakes.vocabulary import STAKES
 
+_PAD_LINES = {pad_line(stake): stake for stake in Stake}
+
 
 @verb(
     "stake ставка",
     summary="Сделать ставку",
     help="Малая выигрывает на 40+, большая — на 60+, олл-ин — на 80+. После ставки можно назвать "
-    "перк и написать, что делает персонаж. При провале под карточкой появятся перебросы.",
+    "перк и написать, что делает персонаж. При провале под карточкой появятся перебросы. "
+    "Пороги мастер меняет в /settings.",
     examples=("/stake большая срезаю кошель", "/stake малая +Меткий стреляю", "/ставка олл-ин"),
     everyday=True,
     secret=True,
@@ -37,6 +40,9 @@ def stake(call: Call[Campaign]) -> Result:
 
 
 def _stake(call: Call[Campaign]) -> Result:
+    on_pad = _PAD_LINES.get(call.line) if call.pressed else None
+    if on_pad:
+        call = replace(call, args=STAKES.title(on_pad))
     words = call.words()
     terms, who = Terms(call, words), Slot(call.cast(guesses=call.is_gm and not call.own))
     fill(words, terms.keyword)
@@ -45,7 +51,7 @@ def _stake(call: Call[Campaign]) -> Result:
         fill(words, terms.word, terms.keyword, who)
     character = own_actor(call, who.value)
     slip = terms.slip((character,))
-    if call.pressed and call.line in map(pad_line, Stake):
+    if on_pad:
         slip = replace(slip, perks_chosen=True)  # The pad has its own button for perks.
     return next_step(call, slip)
 

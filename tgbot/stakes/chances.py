@@ -43,10 +43,14 @@ def odds(call: Call[Campaign]) -> Result:
     traits = [term_of(trait) for key in slip.traits if (trait := sheet.find(key))]
     bonus = sum(term.value for term in traits) + sum(slip.modifiers)
     added = [*(f"{signed(t.value)} {t.name}" for t in traits), *map(signed, slip.modifiers)]
+    threshold = call.stage.state.threshold(slip.stake)
     rerolled = (
         f"{plural(count, 'переброс', 'переброса', 'перебросов')}: "
-        + percent(chance(slip.stake, bonus, 1 + count))
+        + percent(chance(slip.stake, bonus, 1 + count, threshold))
         for count in _REROLLS
     )
-    heading = dotted(call.stage.title(who) if who else "", stake_label(slip.stake), *added)
-    return Card(lines(heading, f"Шанс: {bold(percent(chance(slip.stake, bonus)))}", *rerolled))
+    heading = dotted(
+        call.stage.title(who) if who else "", stake_label(call.stage, slip.stake), *added
+    )
+    at_once = percent(chance(slip.stake, bonus, threshold=threshold))
+    return Card(lines(heading, f"Шанс: {bold(at_once)}", *rerolled))

@@ -110,7 +110,8 @@ def _footer(stage: Stage[Campaign], conflict: Conflict) -> Iterator[str]:
 
 
 def _odds(conflict: Conflict, dice: int) -> str:
-    return f"{percent(chance(conflict.stake, conflict.last.roll.bonus, dice))}%"
+    bonus = conflict.last.roll.bonus
+    return f"{percent(chance(conflict.stake, bonus, dice, conflict.threshold))}%"
 
 
 def offers(stage: Stage[Campaign], conflict: Conflict) -> list[Button]:

@@ -98,5 +98,9 @@ def set_trait(call: Call[Campaign]) -> Result:
 def write(call: Call[Campaign]) -> Result:
     character = call.words().need_name(call.cast())
     # An answer of several lines is one list, under the label that the prompt gave it.
-    pasted = read_sheet(call.args.partition(" ")[2].replace(": ", ":\n", 1), named=False)
+    pasted = read_sheet(
+        call.args.partition(" ")[2].replace(": ", ":\n", 1),
+        named=False,
+        glossary=call.stage.glossary,
+    )
     return FORM.noting_unread(EditSheet(character, pasted.draft), pasted)

@@ -100,7 +100,7 @@ def _change_traits(call: Call[Campaign], character: int, text: str) -> Result:
             return AmendSheet(character, Draft(traits=(_renumbered(known, number),)))
         if number and not kind:
             text = f"{kind_word(known.kind)}: {text}"
-    pasted = read_sheet(text, named=False)
+    pasted = read_sheet(text, named=False, glossary=call.stage.glossary)
     if not KINDS.find(fold(text), 0) and not pasted.draft.tracks:
         options = ((KINDS.title(k), f"#{character} {kind_word(k)}: {text}") for k in LIST_TITLES)
         raise Ambiguous(f"{quote(text)} — это…", options)

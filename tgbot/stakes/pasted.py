@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from domain.stakes.sheets import Draft, EditSheet, WriteSheets
 from domain.stakes.state import LARGEST_TRACK, Gauge, Kind, Track, Trait
+from tgbot.game.glossary import BOOK, Glossary
 from tgbot.game.sheets import Pasted, SheetForm
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.forms.fields import Field, Fields, Holds
@@ -16,18 +18,32 @@ from tgbot.stakes.vocabulary import GAUGE_NAMES, KIND_NAMES
 
 _LEVEL = "level"
 _POOL = re.compile(r"пул\W*+(?:[0-9]++ ?/ ?)?([0-9]{1,2})", re.IGNORECASE)
-_FIELDS = Fields(
-    Field(Kind.CLASS, KIND_NAMES[Kind.CLASS], Holds.TEXT, follows_name=True),
-    *(Field(kind, names, Holds.LIST) for kind, names in KIND_NAMES.items() if kind != Kind.CLASS),
-    Field(_LEVEL, ("Уровень", "уровень класса", "ур", "лвл", "lvl", "level"), Holds.NUMBER),
-    *(Field(gauge, names, Holds.NUMBER) for gauge, names in GAUGE_NAMES.items()),
-    titles=("ставки", "ставок", "система", "системе", "черты"),
-)
 
 
-def read_sheet(text: str, *, named: bool = True, naming: Naming = Naming.NEEDED) -> Pasted[Draft]:
+@lru_cache(maxsize=256)
+def _fields(glossary: Glossary) -> Fields:
+    return Fields(
+        Field(Kind.CLASS, KIND_NAMES[Kind.CLASS], Holds.TEXT, follows_name=True),
+        *(
+            Field(kind, names, Holds.LIST)
+            for kind, names in KIND_NAMES.items()
+            if kind != Kind.CLASS
+        ),
+        Field(_LEVEL, ("Уровень", "уровень класса", "ур", "лвл", "lvl", "level"), Holds.NUMBER),
+        *(
+            Field(gauge, glossary.spellings(gauge, names), Holds.NUMBER)
+            for gauge, names in GAUGE_NAMES.items()
+        ),
+        titles=("ставки", "ставок", "система", "системе", "черты"),
+    )
+
+
+def read_sheet(
+    text: str, *, named: bool = True, naming: Naming = Naming.NEEDED, glossary: Glossary = BOOK
+) -> Pasted[Draft]:
     """With `named` off, the text describes a character who has been named already."""
-    form, draft = read_form(text, _FIELDS, naming if named else Naming.ABSENT), Draft()
+    form = read_form(text, _fields(glossary), naming if named else Naming.ABSENT)
+    draft = Draft()
     for fact, before in zip(form.facts, [None, *form.facts], strict=False):
         if isinstance(fact.key, Gauge):
             draft = _with_track(draft, fact)
@@ -47,7 +63,7 @@ def read_sheet(text: str, *, named: bool = True, naming: Naming = Naming.NEEDED)
 
 
 FORM = SheetForm(
-    lambda text, naming, _: read_sheet(text, naming=naming),
+    lambda text, naming, _, glossary: read_sheet(text, naming=naming, glossary=glossary),
     Draft(),
     WriteSheets,
     EditSheet,

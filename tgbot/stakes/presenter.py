@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any
 
@@ -9,7 +10,7 @@ from domain.game.characters import CharacterCreated
 from domain.game.events import Event
 from domain.game.roll import Roll, Term
 from domain.game.rolls import RollRevealed
-from domain.game.state import Request
+from domain.game.state import Request, World
 from domain.game.system import Owed
 from domain.stakes.betting import requested_terms
 from domain.stakes.chapters import ChapterStarted, PlotStarted
@@ -18,7 +19,7 @@ from domain.stakes.odds import chance
 from domain.stakes.rerolls import REROLL, ConflictRerolled
 from domain.stakes.rulings import RerollVetoed
 from domain.stakes.sheets import ClassChosen, LevelChanged, TraitChanged
-from domain.stakes.state import Campaign, Conflict, Gauge, Stake
+from domain.stakes.state import BOOK_THRESHOLDS, Campaign, Conflict, Gauge, Stake, Thresholds
 from domain.stakes.system import STAKES
 from domain.stakes.tracks import TrackChanged
 from tgbot.game.cards import Button, Card, Keyboard, keyboard
@@ -49,7 +50,8 @@ from tgbot.stakes.conflict_cards import (
 from tgbot.stakes.rule_pages import HOUSE_RULES, RULE_PAGES
 from tgbot.stakes.sheet_text import creation_card, party_line, sheet_buttons, sheet_lines
 from tgbot.stakes.synonyms import SYNONYMS
-from tgbot.stakes.vocabulary import GAUGES, number_names
+from tgbot.stakes.thresholds import THRESHOLDS, with_thresholds
+from tgbot.stakes.vocabulary import GAUGES, KEYWORDS, TERMS, number_names
 from tgbot.stakes.vocabulary import STAKES as STAKE_WORDS
 from tgbot.stakes.wording import STAKE_TITLES, percent
 
@@ -63,6 +65,9 @@ class StakesPresenter(Presenter[Campaign]):
         *(tracks, chapters, characters, growth, conflicts, betting, chances, slips, editor),
     )
     synonyms = SYNONYMS
+    settings = (THRESHOLDS,)
+    terms = TERMS
+    keywords = KEYWORDS
     rule_pages = RULE_PAGES
     house_rules = HOUSE_RULES
     history_filters = (
@@ -81,10 +86,14 @@ class StakesPresenter(Presenter[Campaign]):
     party_line = staticmethod(party_line)
     answer_verdict = staticmethod(final_verdict)
 
+    def for_game(self, world: World[Campaign]) -> Presenter[Campaign]:
+        named, thresholds = super().for_game(world), world.system.thresholds
+        return named if thresholds == BOOK_THRESHOLDS else _with_thresholds(named, thresholds)
+
     def gm_controls(self, stage: Stage[Campaign], character: int) -> Keyboard:
         controls = {
-            "Жизненная сила": "vitality",
-            "Стойкость": "sanity",
+            self.glossary.label(Gauge.VITALITY, "Жизненная сила"): "vitality",
+            self.glossary.label(Gauge.SANITY, "Стойкость"): "sanity",
             "Назначить ставку": "check",
             "Сделать ставку": "stake",
             "Уровень": "level",
@@ -97,11 +106,14 @@ class StakesPresenter(Presenter[Campaign]):
     def pad(self, stage: Stage[Campaign]) -> Keyboard:
         buttons = (
             Button(
-                dotted(slips.stake_label(stake), f"{percent(chance(stake))}%"),
+                dotted(
+                    slips.stake_label(stage, stake),
+                    f"{percent(chance(stake, threshold=threshold))}%",
+                ),
                 slips.pad_line(stake),
                 debounced=True,
             )
-            for stake in Stake
+            for stake, threshold in zip(Stake, stage.state.thresholds, strict=True)
         )
         return keyboard((*buttons, Button(slips.WITH_PERK, "stake")), 1)
 
@@ -109,16 +121,16 @@ class StakesPresenter(Presenter[Campaign]):
         return STAKE_TITLES[Stake(roll.trait)]
 
     def number_names(self, stage: Stage[Campaign], character: int | None) -> Vocabulary[str]:
-        return number_names(stage.state.sheet(character or 0).traits)
+        return number_names(stage.state.sheet(character or 0).traits, self.glossary)
 
     def number_title(self, key: str) -> str:
-        return key.partition(":")[2] or number_names(()).title(key)
+        return key.partition(":")[2] or number_names((), self.glossary).title(key)
 
     def roll_words(self, stage: Stage[Campaign]) -> Iterable[Vocabulary[Any]]:
         return (STAKE_WORDS,)
 
     def roll_again(self, stage: Stage[Campaign], roll: Roll) -> str:
-        return f"stake #{roll.character} {Stake(roll.trait).threshold}+"
+        return f"stake #{roll.character} {STAKE_WORDS.title(Stake(roll.trait))}"
 
     def roll_headline(self, stage: Stage[Campaign], roll: Roll) -> str:
         title = "Переброс" if roll.purpose == REROLL else self.roll_title(stage, roll)
@@ -126,7 +138,8 @@ class StakesPresenter(Presenter[Campaign]):
 
     def request_odds(self, stage: Stage[Campaign], request: Request, character: int) -> int:
         terms = requested_terms(request, stage.state.sheet(character))
-        return percent(chance(Stake(request.roll.trait), sum(term.value for term in terms)))
+        asked, bonus = request.roll, sum(term.value for term in terms)
+        return percent(chance(Stake(asked.trait), bonus, threshold=asked.threshold))
 
     def request_buttons(self, stage: Stage[Campaign], request: Request) -> Keyboard:
         return keyboard(slips.perk_buttons(stage, request, request.awaited))
@@ -145,7 +158,7 @@ class StakesPresenter(Presenter[Campaign]):
         sheet = stage.state.sheet(character)
         for gauge in Gauge:
             track = sheet.track(gauge)
-            yield Track(GAUGES.title(gauge), track.current, (0, track.greatest))
+            yield Track(self.glossary.of(GAUGES).title(gauge), track.current, (0, track.greatest))
         yield Track("Пул", stage.state.pool(character), (0, sheet.level))
 
     def owed_text(self, owed: Owed) -> str:
@@ -187,6 +200,11 @@ class StakesPresenter(Presenter[Campaign]):
     def popup(self, report: Report[Campaign]) -> str | None:
         step = report.action.first(ConflictStep)
         return conflict_popup(report.after, step.conflict) if step else None
+
+
+@lru_cache(maxsize=256)
+def _with_thresholds(presenter: Presenter[Campaign], thresholds: Thresholds) -> Presenter[Campaign]:
+    return presenter.reworded(partial(with_thresholds, thresholds))
 
 
 def _closed(report: Report[Campaign]) -> Iterator[Conflict]:

@@ -31,10 +31,11 @@ def sheet_lines(stage: Stage[Campaign], character: int) -> list[str]:
         return ["Числа скрыты: их видит только мастер."]
     sheet = stage.state.sheet(character)
     level = f" {sheet.level}" if sheet.class_name else ""
+    gauges = stage.glossary.of(GAUGES)
     return [
         f"Класс: {sheet.class_name or 'не выбран'}{level}",
         f"Пул: {pool_text(stage.state, character)}",
-        *(f"{GAUGES.title(gauge)}: {track_text(sheet.track(gauge))}" for gauge in Gauge),
+        *(f"{gauges.title(gauge)}: {track_text(sheet.track(gauge))}" for gauge in Gauge),
         *(
             f"{title}: {', '.join(_with_stock(stage, character, trait) for trait in traits)}"
             for kind, title in LIST_TITLES.items()
@@ -55,8 +56,10 @@ def party_line(stage: Stage[Campaign], character: int) -> str:
     return dotted(
         sheet.class_name,
         f"пул {pool_text(stage.state, character)}" if sheet.level else "",
-        f"ЖС {track_text(sheet.track(Gauge.VITALITY))}",
-        f"ПС {track_text(sheet.track(Gauge.SANITY))}",
+        *(
+            f"{stage.glossary.label(gauge, short)} {track_text(sheet.track(gauge))}"
+            for gauge, short in zip(Gauge, ("ЖС", "ПС"), strict=True)
+        ),
     )
 
 

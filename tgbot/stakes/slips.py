@@ -87,11 +87,12 @@ def next_step(call: Call[Campaign], slip: Slip) -> Command | Ask:
     return MakeStake(slip.characters[0], slip.stake, slip.traits, slip.modifiers, slip.reason)
 
 
-def stake_label(stake: Stake) -> str:
-    return f"{STAKES.title(stake)} {stake.threshold}+"
+def stake_label(stage: Stage[Campaign], stake: Stake) -> str:
+    return f"{STAKES.title(stake)} {stage.state.threshold(stake)}+"
 
 
 def pad_line(stake: Stake) -> str:
+    """Pinned pads name a stake by the book's threshold, whatever the game's is now."""
     return f"stake {stake.threshold}+"
 
 
@@ -110,7 +111,7 @@ def _ask_stake(call: Call[Campaign], slip: Slip) -> Ask:
     stage = call.stage
     stakes = [
         Button(
-            dotted(stake_label(stake), _odds(stage, slip, stake)),
+            dotted(stake_label(stage, stake), _odds(stage, slip, stake)),
             replace(slip, stake=stake, perks_chosen=True, apart=True).line,
         )
         for stake in Stake
@@ -200,4 +201,5 @@ def _odds(stage: Stage[Campaign], slip: Slip, stake: Stake) -> str:
     locked = requested_terms(request, sheet) if request else ()
     own = (term for term in terms if not is_counted(term, locked))
     bonus = sum(term.value for term in (*locked, *own)) + sum(slip.modifiers)
-    return f"{percent(chance(stake, bonus))}%"
+    threshold = request.roll.threshold if request else stage.state.threshold(stake)
+    return f"{percent(chance(stake, bonus, threshold=threshold))}%"

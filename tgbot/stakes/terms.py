@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
-from domain.stakes.state import Campaign, Kind, Stake, Trait
+from domain.stakes.state import Campaign, Kind, Stake, Thresholds, Trait
 from tgbot.game.call import Call
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Invalid, quote
@@ -15,25 +16,41 @@ from tgbot.parsing.targets import name_with_terms
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.stakes.slips import Slip
+from tgbot.stakes.thresholds import thresholds_text
 from tgbot.stakes.vocabulary import STAKES, trait_names
 from tgbot.stakes.wording import kind_word
 
-_BY_THRESHOLD = {stake.threshold: stake for stake in Stake}
-_THRESHOLD = re.compile(r"(?:(?:на|сл|против) ?)?([468]0)(?:\+|(?![\w.,+]| +[^\W\d_]))")
 _PLUS = re.compile(r"\+ ?(?=[^\W\d_]|«)(?!плюс|минус)")
 _MINUS = re.compile(r"-(?=[^\W\d_]|«)")
-_STAKE_WORD = (
-    r"(?:ставка )?(?P<stake>малая|большая|олл?[- ]?ин|ва[- ]?банк|all[- ]?in|[468]0\+"
-    r"|по[- ]крупному)(?: ставка)?"
-)
-_SECOND_STAKE = re.compile(_STAKE_WORD + CLAUSE_END)
-_LATE_STAKE = Stray(
-    re.compile(rf"(?<![^\s,(]){_STAKE_WORD}{CLAUSE_END}"), "Ставка", sure=lambda _: True
-)
-_ANOTHER_STAKE = replace(_LATE_STAKE, holds=strays.is_set_off)
 _LATE_MODIFIER = strays.late(strays.SIGNED, "Модификатор")
 _SIGNED_WORD = re.compile(r"(?<![^\s,(])[-+][^\W\d_]\w*")
 MOST_TERMS = 20
+
+
+class _Patterns:
+    """Those that know a stake by its threshold."""
+
+    def __init__(self, thresholds: Thresholds) -> None:
+        self.stakes = dict(zip(thresholds, Stake, strict=True))
+        numbers = "|".join(map(str, thresholds))
+        word = (
+            rf"(?:ставка )?(?P<stake>малая|большая|олл?[- ]?ин|ва[- ]?банк|all[- ]?in"
+            rf"|(?:{numbers})\+|по[- ]крупному)(?: ставка)?"
+        )
+        self.threshold = re.compile(
+            rf"(?:(?:на|сл|против) ?)?({numbers})(?:\+|(?![\w.,+]| +[^\W\d_]))"
+        )
+        self.second = re.compile(word + CLAUSE_END)
+        self.late = Stray(
+            re.compile(rf"(?<![^\s,(]){word}{CLAUSE_END}"), "Ставка", sure=lambda _: True
+        )
+        self.another = replace(self.late, holds=strays.is_set_off)
+
+    def named(self, typed: str) -> Stake | None:
+        return self.stakes[int(typed[:-1])] if typed[0].isdigit() else Words(typed).take(STAKES)
+
+
+_patterns = lru_cache(maxsize=64)(_Patterns)
 
 
 class Terms:
@@ -45,6 +62,7 @@ class Terms:
         self.keyword = keyword("ставка")
         self._traits: list[Trait] = []
         self._hidden = False
+        self._patterns = _patterns(call.stage.state.thresholds)
 
     def slip(self, characters: tuple[int, ...], *, for_others: bool = False) -> Slip:
         words, stage = self._words, self._call.stage
@@ -55,11 +73,11 @@ class Terms:
         modifiers = Slot(Words.take_modifier, most=MOST_TERMS)
         fill(words, self.word, self.keyword, die, modifiers, threshold, traits)
         stakes = {self.word.value, threshold.value} - {None}
-        if stakes and (second := words.take_pattern(_SECOND_STAKE)):
-            stakes.add(_named_stake(second["stake"]))
+        if stakes and (second := words.take_pattern(self._patterns.second)):
+            stakes.add(self._patterns.named(second["stake"]))
         if words:
             self._take_late_traits(traits, modifiers)
-            words.expect(_LATE_MODIFIER, _ANOTHER_STAKE if stakes else _LATE_STAKE)
+            words.expect(_LATE_MODIFIER, self._patterns.another if stakes else self._patterns.late)
             if self._call.is_gm:
                 cast = self._call.cast(guesses=False)
                 words.expect(name_with_terms(cast, _opens_with_a_stake, self._call.verb))
@@ -100,13 +118,14 @@ class Terms:
         return tuple(typed.values())
 
     def _take_threshold(self, words: Words) -> Stake | None:
+        stakes = self._patterns.stakes
         if self.word.value:
-            found = words.take_pattern(_THRESHOLD)
-            return found and _BY_THRESHOLD[int(found[1])]
+            found = words.take_pattern(self._patterns.threshold)
+            return found and stakes[int(found[1])]
         threshold = words.take_threshold()
-        if threshold is None or threshold in _BY_THRESHOLD:
-            return _BY_THRESHOLD.get(threshold or 0)
-        raise Invalid(f"Ставки на {threshold} нет: малая — 40+, большая — 60+, олл-ин — 80+.")
+        if threshold is None or threshold in stakes:
+            return stakes.get(threshold or 0)
+        raise Invalid(f"Ставки на {threshold} нет: {thresholds_text(self._call.stage.state)}.")
 
     def _take_trait(self, words: Words) -> str | None:
         if words.take_pattern(_PLUS) or words.take_keyword("перк", "малус"):
@@ -127,10 +146,6 @@ class Terms:
 
     def _names(self, *kinds: Kind, guesses: bool) -> Vocabulary[str]:
         return trait_names(tuple(each for each in self._traits if each.kind in kinds), guesses)
-
-
-def _named_stake(typed: str) -> Stake | None:
-    return _BY_THRESHOLD[int(typed[:2])] if typed[0].isdigit() else Words(typed).take(STAKES)
 
 
 def _opens_with_a_stake(words: Words) -> bool:

@@ -1,13 +1,16 @@
 """`/vitality` and `/sanity`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from domain.game.events import Action
 from domain.stakes.state import LARGEST_TRACK, Campaign, Gauge
 from domain.stakes.tracks import AboveGreatest, SetTrack, ShiftTrack, TrackChanged
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Result, keyboard
+from tgbot.game.glossary import Glossary
 from tgbot.game.orders import FULLY, Order, Scale, read_order
 from tgbot.game.russian import dotted, lines, listed, signed
 from tgbot.game.stage import Stage
@@ -17,6 +20,7 @@ from tgbot.parsing.errors import Reworded
 from tgbot.parsing.numbers import Number
 from tgbot.parsing.slots import Slot, keyword
 from tgbot.parsing.spelling import Tier
+from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.stakes.vocabulary import GAUGES
 from tgbot.stakes.wording import track_text
@@ -25,9 +29,8 @@ _STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
 _AMOUNTS = Scale(0, LARGEST_TRACK, fractions=True, signed=True, dice=True)
 _VERBS = {Gauge.VITALITY: "vitality", Gauge.SANITY: "sanity"}
 _NUMBER_AHEAD = re.compile(r"[ :]*+(?:до |на )?[-+=]? ?[dдк]?[0-9]")
-_TRACK_AFTER_NUMBER = re.compile(
-    r"(?<![^\s,])(?P<amount>[-+=]?[0-9]++) ?(?:к |по )?(?P<track>жс|пс|хп|психик[ие]|рассудка)\b"
-)
+_NUMBER_BEFORE = re.compile(r"(?<![^\s,])(?P<amount>[-+=]?[0-9]++) ?(?:к |по )?")
+_USUAL_TRACK = re.compile(r"(?:жс|пс|хп|психик[ие]|рассудка)\b")
 _HELP = "«-2» отнимает, «+2» возвращает, «=8» ставит ровно, «=8/12» меняет и наибольшее значение."
 
 
@@ -88,9 +91,10 @@ def heal(call: Call[Campaign]) -> Result:
 
 def _change(call: Call[Campaign], gauge: Gauge, implied: str = "") -> Result:
     """`implied` is the sign of a bare number, for a verb that says which way it goes."""
-    _put_tracks_first(call.words())
-    named, fully = Slot(_take_gauge), keyword(*FULLY)
-    question = f"{GAUGES.title(gauge)}: у кого?"
+    _put_tracks_first(call.words(), call.stage.glossary)
+    gauges = call.stage.glossary.of(GAUGES)
+    named, fully = Slot(partial(_take_gauge, gauges)), keyword(*FULLY)
+    question = f"{gauges.title(gauge)}: у кого?"
     order = read_order(call, question, _AMOUNTS, named, fully, done_to=True)
     order.refuse_amount_with(fully)
     gauge, amount = named.value or gauge, order.amount
@@ -114,30 +118,40 @@ def _change(call: Call[Campaign], gauge: Gauge, implied: str = "") -> Result:
     return order.ask_sign(question, order.size, "-+=")
 
 
-def _take_gauge(words: Words) -> Gauge | None:
+def _take_gauge(gauges: Vocabulary[Gauge], words: Words) -> Gauge | None:
     """Only before a number: «жизнь на волоске» is a reason."""
-    found = words.peek(GAUGES)
+    found = words.peek(gauges)
     if found and found.tier <= Tier.PART and _NUMBER_AHEAD.match(words.exposed, found.end):
-        return words.take(GAUGES)
+        return words.take(gauges)
     return None
 
 
-def _put_tracks_first(words: Words) -> None:
+def _put_tracks_first(words: Words, glossary: Glossary) -> None:
     """«-2 жс, -1 пс» is «жс -2, пс -1», but the «пс» of «-2 пс -1» is where it belongs."""
-    named = list(_TRACK_AFTER_NUMBER.finditer(words.exposed))
-    if named and not _NUMBER_AHEAD.match(words.exposed, named[-1].end()):
+    named = list(_tracks_after_numbers(words.exposed, glossary))
+    if named and not _NUMBER_AHEAD.match(words.exposed, named[-1][-1]):
         text = words.text
-        for found in reversed(named):
-            track = _VERBS[GAUGES.match(found["track"])[0]]
-            text = f"{text[: found.start()]}{track} {found['amount']}{text[found.end() :]}"
+        for number, gauge, end in reversed(named):
+            text = f"{text[: number.start()]}{_VERBS[gauge]} {number['amount']}{text[end:]}"
         raise Reworded(text)
+
+
+def _tracks_after_numbers(
+    text: str, glossary: Glossary
+) -> Iterator[tuple[re.Match[str], Gauge, int]]:
+    """Each with its number, and with where its name ends."""
+    for number in _NUMBER_BEFORE.finditer(text):
+        if usual := _USUAL_TRACK.match(text, number.end()):
+            yield number, GAUGES.match(usual[0])[0], usual.end()
+        elif own := glossary.own_names.find(text, number.end()):
+            yield number, Gauge(own.values[0]), own.end
 
 
 def _menu(stage: Stage[Campaign], gauge: Gauge, order: Order) -> Ask:
     characters = order.characters
     steps = (Button(signed(step), order.line(f"{step:+}")) for step in _STEPS)
     full = Button("Восстановить полностью", order.line(f"+{LARGEST_TRACK}"))
-    title = GAUGES.title(gauge)
+    title = stage.glossary.of(GAUGES).title(gauge)
     if len(characters) == 1 and not stage.veiled(characters[0]):
         title += f": {track_text(stage.state.sheet(characters[0]).track(gauge))}"
     text = dotted(listed(map(stage.title, characters)), title, order.reason)
@@ -146,7 +160,8 @@ def _menu(stage: Stage[Campaign], gauge: Gauge, order: Order) -> Ask:
 
 @tell.register
 def _(event: TrackChanged, stage: Stage[Campaign]) -> str:
-    change = f"{GAUGES.title(event.gauge)}: {track_text(event.before)} → {track_text(event.after)}"
+    title = stage.glossary.of(GAUGES).title(event.gauge)
+    change = f"{title}: {track_text(event.before)} → {track_text(event.after)}"
     return lines(
         dotted(stage.title(event.character), change, event.reason),
         f"⚠️ На нуле. Что дальше, решает мастер: {stage.mention_gms()}" * event.empties,

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from domain.game.state import name_key
 from domain.stakes.state import Gauge, Kind, Stake, Trait
+from tgbot.game.glossary import BookTerm, Glossary
 from tgbot.parsing.vocabulary import Vocabulary
 
 STAKES = Vocabulary(
@@ -47,6 +48,14 @@ GAUGE_NAMES = {
 }
 GAUGES = Vocabulary(GAUGE_NAMES)
 
+TERMS = {
+    Gauge.VITALITY.value: BookTerm(GAUGE_NAMES[Gauge.VITALITY], "vitality", short="жс"),
+    Gauge.SANITY.value: BookTerm(
+        (*GAUGE_NAMES[Gauge.SANITY], "стойкость"), "sanity", short="стойкость"
+    ),
+}
+KEYWORDS = (STAKES, KINDS)
+
 
 class _Names(Vocabulary[str]):
     confirms_typos = True  # A wrong guess would cast a die.
@@ -68,12 +77,15 @@ def trait_names(traits: tuple[Trait, ...], guesses: bool = True) -> Vocabulary[s
 
 
 @lru_cache(maxsize=256)
-def number_names(traits: tuple[Trait, ...]) -> Vocabulary[str]:
+def number_names(traits: tuple[Trait, ...], glossary: Glossary) -> Vocabulary[str]:
     """The numbers of a sheet, as dice name them."""
     return Vocabulary(
         {
             Kind.CLASS.value: ("Класс", "уровень"),
-            **{gauge.value: names for gauge, names in GAUGE_NAMES.items()},
+            **{
+                gauge.value: glossary.spellings(gauge, names)
+                for gauge, names in GAUGE_NAMES.items()
+            },
             **{t.number_key: (t.name, f"{KINDS.title(t.kind)} {t.name}") for t in traits},
         }
     )

@@ -113,6 +113,9 @@ def day(moment: datetime) -> str:
 
 
 def _stage(source: Source, game: Game[Any], now: datetime) -> AnyStage:
+    # In today's words throughout, as the history is, so that a renamed track stays one plot.
+    if game.world.own_words != (own_words := source.head.game.world.own_words):
+        game = replace(game, world=replace(game.world, own_words=own_words))
     # With no people: a file that is passed around cannot forget anyone.
     return stage_for(source.presenter, game, source.viewer, {}, now)
 

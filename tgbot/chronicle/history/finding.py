@@ -45,6 +45,13 @@ class Finder:
             for member, person in stage.people.items()
             if word in fold(person.name)
         )
+        # Wordings are kept in the book's words, which no renaming outdates.
+        synonyms += tuple(
+            (word, fold(stage.presenter.terms[key].title).split()[0])
+            for word in search.words
+            for key, names in stage.glossary.own.items()
+            if word in fold(names[0])
+        )
         self._search = replace(search, synonyms=synonyms)
         self._head: Head[Any] | None = None
         self._pacer = Pacer()
@@ -86,7 +93,12 @@ class Finder:
                 ends = {"after": found[0].seq - 1, "before": found[-1].seq + 1}
                 found = await history.find(self._log, search, len(found), **ends)
             stage = _nameless(await with_posts(self._log, stage, found))
-        return [each for each in found if _matches(each, stage, chosen, search.words)]
+        stages = (stage, _by_the_book(stage)) if chosen.words and stage.glossary.own else (stage,)
+        return [
+            each
+            for each in found
+            if any(_matches(each, one, chosen, search.words) for one in stages)
+        ]
 
     async def _word(self, found: list[Found]) -> bool:
         """Keep the words of those that no search has met yet. False if there are none."""
@@ -103,7 +115,7 @@ class Finder:
         words = {}
         for each in found:
             if each.seq in missing:
-                words[each.seq] = _all_words(each.action, whole, public)
+                words[each.seq] = _all_words(each.action, _by_the_book(whole), _by_the_book(public))
                 await self._pacer.give_way()
         await wordings.keep(self._log, words)
         return True
@@ -114,6 +126,10 @@ def _all_words(action: Action, whole: AnyStage, public: AnyStage) -> str:
     seen = view_action(public.game, action, PUBLIC)
     veiled = _words(seen, public) if seen and seen is not action else ""
     return " ".join(dict.fromkeys(f"{_words(action, whole)} {veiled}".split()))
+
+
+def _by_the_book(stage: AnyStage) -> AnyStage:
+    return replace(stage, presenter=stage.presenter.book)
 
 
 def _nameless(stage: AnyStage) -> AnyStage:

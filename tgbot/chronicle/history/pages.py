@@ -82,7 +82,10 @@ def add_filter(call: AnyCall) -> Result:
         return Prompt("Какое слово искать?", f"history {replace(chosen, words=()).line} {WORD}")
     if what == "kind":
         question = "Какие события показать?"
-        options = [(kind, replace(chosen, kinds=(kind,))) for kind in kinds_of(stage.presenter)]
+        options = [
+            (stage.glossary.reword(kind), replace(chosen, kinds=(kind,)))
+            for kind in kinds_of(stage.presenter)
+        ]
     else:
         question = "Чью историю показать?"
         options = [

@@ -181,6 +181,7 @@ def _changes(character: Character, start: AnyStage, end: AnyStage) -> str:
     id, was = character.id, start.world.characters.get(character.id)
     if was is None or start.veiled(id) or end.veiled(id):
         return ""
+    start = replace(start, presenter=end.presenter)  # A track may have been renamed meanwhile.
     before = {track.title: track.value for track in start.presenter.tracks(start, id)}
     changes = [
         f"{track.title}: {number(before[track.title])} → {number(track.value)}"

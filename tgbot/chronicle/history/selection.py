@@ -74,7 +74,7 @@ class Selection(Value):
     def title(self, stage: AnyStage) -> str:
         return dotted(
             ", ".join(map(stage.name, self.characters)),
-            ", ".join(self.kinds).lower(),
+            stage.glossary.reword(", ".join(self.kinds).lower()),
             *self._spans,
             f"«{' '.join(self.words)}»" if self.words else "",
         )

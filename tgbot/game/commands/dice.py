@@ -1,5 +1,7 @@
 """Free dice, and the pad."""
 
+from dataclasses import replace
+
 from domain.dice.play.rolls import RollExpression
 from domain.dice.refusals import DiceRefusal
 from domain.dice.tree import plain_sum
@@ -8,6 +10,7 @@ from domain.game.state import DiceSeries
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Instead, Result
 from tgbot.game.dice_text import free_dice_text
+from tgbot.game.pad import pad_card
 from tgbot.game.telling import explain
 from tgbot.game.typed_dice import typed_dice
 from tgbot.game.verbs import verb
@@ -91,8 +94,7 @@ def any_die(call: AnyCall) -> Result:
 )
 def pad(call: AnyCall) -> Result:
     call.words().finish()
-    text = f"{bold('Пульт')}\nКнопка бросает за того, кто нажал."
-    return Card(text, call.stage.presenter.pad(call.stage), pin=not call.private)
+    return replace(pad_card(call.stage), anew=True, pin=not call.private)
 
 
 @explain.register

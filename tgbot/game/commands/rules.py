@@ -36,7 +36,10 @@ def rules(call: AnyCall) -> Result:
         contents = ((Button("Все разделы", prefix),),)
         return Ask(_page_text(call, presenter, pages[place]), contents, cancel=False)
     lead = f"Раздела про {quote(asked)} нет. Есть такие:" if asked else "О чём рассказать?"
-    buttons = (Button(page.names[0], f"{prefix} {page.names[0]}") for page in pages)
+    buttons = (
+        Button(page.names[0], f"{prefix} {as_in_book.names[0]}")
+        for page, as_in_book in zip(pages, presenter.book.rule_pages, strict=True)
+    )
     return Ask(f"{bold(f'Правила: «{presenter.title}»')}\n{lead}", keyboard(buttons))
 
 

@@ -1,4 +1,4 @@
-"""`/settings`: the pace, the time zone and the house rules."""
+"""`/settings`: the pace, the time zone, the house rules and the group's own words."""
 
 import re
 from functools import cache, partial
@@ -18,7 +18,9 @@ from domain.game.state import Pace
 from eventstore import games
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Performance, Prompt, Result, keyboard
+from tgbot.game.commands.own_words import OWN_WORDS
 from tgbot.game.effects import Store
+from tgbot.game.presenter import Setting
 from tgbot.game.russian import lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
@@ -108,7 +110,8 @@ def zone_name(zone: str) -> str:
 @verb(
     "settings настройки",
     summary="Настройки игры",
-    help="Название, темп, часовой пояс и домашние правила. Видят все, меняет мастер.",
+    help="Название, темп, часовой пояс, домашние правила и свои слова для характеристик, каст и "
+    "шкал: /settings слово, затем старое и новое. Видят все, меняет мастер.",
     examples=(
         "/settings пояс Екатеринбург",
         "/settings по переписке",
@@ -121,8 +124,11 @@ def settings(call: AnyCall) -> Result:
     if not words:
         return _overview(call.stage)
     house_rules = {key: text.names for key, text in call.stage.presenter.house_rules.items()}
-    subjects = {**_SUBJECTS, **house_rules}
+    others = {each.names[0]: each for each in _others(call.stage)}
+    subjects = {**_SUBJECTS, **house_rules, **{key: each.names for key, each in others.items()}}
     subject = words.take(Vocabulary(subjects))
+    if subject in others:
+        return others[subject].change(call, words)
     if subject == _ZONE:
         return _zone(words)
     if subject == _TITLE:
@@ -139,6 +145,10 @@ def settings(call: AnyCall) -> Result:
     raise Ambiguous(lines("Какой темп?", *meanings), options)
 
 
+def _others(stage: AnyStage) -> tuple[Setting, ...]:
+    return stage.presenter.settings + (OWN_WORDS,) * bool(stage.presenter.terms)
+
+
 def _overview(stage: AnyStage) -> Ask:
     pace, house_rules = stage.ledger.clock.pace, stage.presenter.house_rules
     text = lines(
@@ -146,6 +156,7 @@ def _overview(stage: AnyStage) -> Ask:
         f"Название: {stage.ledger.title or 'нет'}",
         f"Темп: {PACES.title(pace)} ({_PACE_MEANINGS[pace]})",
         f"Часовой пояс: {zone_name(stage.ledger.time_zone)}",
+        *(f"{each.names[0]}: {each.shown(stage)}" for each in _others(stage)),
         bold("Домашние правила") if house_rules else "",
         *(
             f"{rule.names[0]}: {rule.of(stage.house_rule(key))}"
@@ -154,6 +165,7 @@ def _overview(stage: AnyStage) -> Ask:
     )
     buttons = [Button("Темп", "settings темп"), Button("Часовой пояс", "settings пояс")]
     buttons.append(Button("Название", "settings название"))
+    buttons += (Button(each.names[0], f"settings {each.names[0]}") for each in _others(stage))
     buttons += (Button(rule.names[0], f"houserule {key}") for key, rule in house_rules.items())
     return Ask(text, keyboard(buttons), cancel=False)
 

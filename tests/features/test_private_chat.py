@@ -132,3 +132,14 @@ async def test_for_someone_in_two_games_each_card_names_its_own(yard):
 async def test_its_menu_has_the_commands_that_are_used_there(yard):
     menu = {each["command"] for each in yard.telegram.menu(yard.gm.private.chat, yard.gm.user)}
     assert menu >= {"secret", "sheet", "games", "npc", "reveal"}
+
+
+async def test_the_editor_asks_before_it_shows_an_open_npcs_numbers(yard):
+    gm = yard.gm.private
+    await gm.say("/sheet Кабан")
+    await gm.tap("Изменить")
+    await gm.tap("Силище")
+    asked = await gm.tap("+30")
+    assert "открытый НПС" in asked and all(m.chat is gm.chat for m in asked.messages)
+    await gm.tap("Да, в группу")
+    assert "+30" in yard.chat.messages[-1].text

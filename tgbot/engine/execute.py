@@ -42,7 +42,7 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     except Refusal as refusal:
         return answer(origin, worded(refusal, call), call.audience)
     except WouldShow as what:
-        return answer(origin, ask_before_showing(f"Текст {what}", line), call.audience)
+        return answer(origin, ask_before_showing(str(what), line), call.audience)
     cards = await _cards(plan, call, origin, scene, work)
 
     # Change.

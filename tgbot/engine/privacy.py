@@ -1,7 +1,7 @@
 """What a line from a private chat would bring to the group, seen before any real die is cast.
 
 Rolls and changes to a character are announced, with their reasons. Any other text that was typed
-in private goes to the group only once its author has agreed.
+in private goes to the group only once its author has agreed, and so do an open NPC's numbers.
 """
 
 import re
@@ -12,7 +12,9 @@ from domain.game.events import PUBLIC, Action
 from domain.game.lifecycle import TimeZoneChosen
 from domain.game.posts import PostEvent
 from domain.game.rolls import rolls_of
+from domain.game.state import Character
 from domain.game.visibility import view_action
+from domain.game.writing import NamingCommand, SheetCommand
 from eventstore import history
 from eventstore.projections import typed_words
 from tgbot.engine.deciding import steps_of
@@ -36,13 +38,24 @@ async def scene_for(plan: Performance, game: LoadedGame, call: AnyCall, origin: 
     if not action and not any(card.to_group for card in plan.then):
         return 0
     if not call.agreed and (text := next(_unexpected(plan, action, call), None)):
-        raise WouldShow(quote(text))
+        raise WouldShow(f"Текст {quote(text)}")
     known = game.head.game.world.characters
     concerned = [known[who] for who in (action.characters if action else ()) if who in known]
+    if not call.agreed and _edits_sheet(plan) and (npc := _open_npc(concerned)):
+        raise WouldShow(f"{npc.name} — открытый НПС: новые числа")
     concerned = concerned or [each for each in known.values() if _is_named(each.name, plan)]
     # A player's character says more of where the play is than an NPC made in private does.
     players = [each for each in concerned if not each.npc] or concerned or filter(None, [call.own])
     return await history.last_scene(game.log, [each.id for each in players])
+
+
+def _edits_sheet(plan: Performance) -> bool:
+    """By the editor's buttons, say. `/char` and `/npc` ask for themselves."""
+    return isinstance(plan.command, SheetCommand) and not isinstance(plan.command, NamingCommand)
+
+
+def _open_npc(characters: list[Character]) -> Character | None:
+    return next((each for each in characters if each.npc and not each.hidden), None)
 
 
 def _is_named(name: str, plan: Performance) -> bool:

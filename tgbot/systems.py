@@ -5,6 +5,7 @@ from functools import cache
 from tgbot.chronicle.export import command as export
 from tgbot.chronicle.history import pages, replay, session, stats
 from tgbot.chronicle.importing import command as importing
+from tgbot.chronicle.notebook import pages as notebook
 from tgbot.game.catalogue import AnyPresenter, Catalogue
 from tgbot.game.commands.table import VERBS
 from tgbot.game.verbs import verbs_in
@@ -16,4 +17,5 @@ PRESENTERS: tuple[AnyPresenter, ...] = (PRISON_PRESENTER, STAKES_PRESENTER)
 
 @cache
 def catalogue_of(presenters: tuple[AnyPresenter, ...]) -> Catalogue:
-    return Catalogue(VERBS + verbs_in(pages, replay, session, stats, export, importing), presenters)
+    readers = verbs_in(notebook, pages, replay, session, stats, export, importing)
+    return Catalogue(VERBS + readers, presenters)

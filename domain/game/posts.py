@@ -22,6 +22,16 @@ class NoteAdded(PostEvent):
         return replace(self)
 
 
+class Whispered(PostEvent):
+    """Between the GMs and one player, whose `character` it is whichever way it goes."""
+
+    player: int = 0  # A member id.
+    from_gm: bool = False
+
+    def revealed(self) -> Event:
+        return replace(self)
+
+
 class PostRecorded(PostEvent):
     quiet = True
 
@@ -47,6 +57,22 @@ class AddNote(Command):
 
     def decide(self, turn: Turn[Any]) -> None:
         turn.emit(NoteAdded(self.post, _character_of(turn, self.author)))
+
+
+class Whisper(Command):
+    can_be_secret = True
+    is_play = False
+
+    post: str
+    player: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        from_gm = self.player != turn.by.member
+        if from_gm:
+            turn.require_gm()
+        turn.secret, turn.confidant = True, self.player
+        character = _character_of(turn, self.player)
+        turn.emit(Whispered(self.post, character, self.player, from_gm))
 
 
 class RecordPost(Command):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from domain.game.events import Event, Viewer, action_key
+from domain.game.notebook import note_of
 from domain.game.posts import NoteAdded
 from domain.game.refusals import Refusal
 from domain.game.standing import standing_of
@@ -71,7 +72,9 @@ class Reveal(GmCommand):
         # What has been revealed, spent or moved since is no longer the secret that it was.
         outdated = {key for event in action.events if event.revealed() for key in event.changes()}
         outdated.add(f"revealed:{self.number}")
-        retold = turn.system.retold(turn, standing_of(action, later).action)
+        now = standing_of(action, later)
+        deleted = now.void and note_of(action)
+        retold = [] if deleted else turn.system.retold(turn, now.action)
         if not action.secret or not retold or any(outdated & each.changes for each in later):
             raise NothingToReveal
         turn.emit(SecretRevealed(self.number), *retold)

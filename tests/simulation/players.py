@@ -13,6 +13,7 @@ _SHARED = {
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
         "/bio шрам", "/bio {anyone}", "/bio убрать", "/char рост 180",
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
+        "/notes", "/notes №{number} удалить", "/notes №{number} переписать иначе",
         "/table слухи", "/choose все", "Идёт [[к6]] шагов. /roll к20",
     ),
     "gm": (
@@ -55,6 +56,7 @@ _SYSTEMS = {
 _NAMES = ("Лом", "Седой")
 _SECRETS = (
     *("/secret note {}", "/secret roll к100 {}", "/secret item {own} +{}"),
+    *("/whisper {}", "/whisper {own} {}"),
     *("/secret 2d6kh1[{}]", "/macro {} d6", "/secret choose {}, пусто"),
 )
 

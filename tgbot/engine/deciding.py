@@ -11,6 +11,7 @@ from domain.game.events import GM, Action
 from domain.game.fold import Past
 from domain.game.refusals import Refusal
 from domain.game.secrecy import SecretRevealed
+from domain.game.standing import targets_of
 from domain.game.state import Character, Game
 from domain.game.turn import Actor
 from domain.game.writing import SheetCommand
@@ -67,6 +68,8 @@ async def _looked_back(
     touched = (each for each in past.actions if each.number in numbers)
     # An open note's card does not repeat it.
     quoting = [each for each in touched if each.secret or each.first(SecretRevealed)]
+    shown = {each.number for each in quoting}
+    quoting += (each for each in past.actions if not shown.isdisjoint(targets_of(each)))
     return past, await history.posts_of(log, *quoting) if quoting else {}
 
 

@@ -177,6 +177,8 @@ def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork
         return ""
     if post.text.startswith("/") and not private and not post.rolls:
         return ""
+    if private and origin.reply.numbers and origin.reply.numbers[0] < 0:
+        return f"answersecret {origin.reply.numbers[0]} {post.text}"
     if origin.reply.numbers and work.loaded.is_gm(origin.sender.user_id):
         return f"consequence {origin.reply.numbers[0]} {post.text}"
     if post.rolls:

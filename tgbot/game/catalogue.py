@@ -20,6 +20,8 @@ _PRIVATE_MENU = (
     "roll",
     "sheet",
     "note",
+    "notes",
+    "whisper",
     "history",
     "npc",
     "reveal",

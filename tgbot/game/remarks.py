@@ -1,6 +1,7 @@
 """What is said under an old action that has been corrected, wherever it is retold."""
 
 from domain.game.fold import HistoryCorrected
+from domain.game.notebook import NoteChange
 from domain.game.rolls import RollAdjusted
 from domain.game.standing import Standing
 from tgbot.game.russian import action_number
@@ -21,6 +22,8 @@ def remark_on(standing: Standing) -> str:
     if not standing.amenders:
         return ""
     numbers = [action_number(each.number) for each in standing.amenders[-_MOST_NAMED:]]
+    if standing.amenders[-1].first(NoteChange):
+        return f"🗑 Удалено: {numbers[-1]}" if standing.void else f"✏️ Переписано: {numbers[-1]}"
     if standing.void:
         return f"Не в счёт: {numbers[-1]}"
     adjusted = "поправками" if len(numbers) > 1 else "поправкой"

@@ -185,7 +185,8 @@ def _with_corrected(text: str, correction: HistoryCorrected, report: Report[Any]
     before, stage = report.before, report.after
     # The lines below give the numbers, which would run into the card's own.
     if numbers := tell(correction, stage).partition("\n")[0]:
-        title = "↩️ Отменено мастером" if correction.undone else "↪️ Возвращено мастером"
+        title = "↩️ Отменено" if correction.undone else "↪️ Возвращено"
+        title += " мастером" * (report.action.by in stage.ledger.gms)
         text = text.replace(numbers, title, 1)
     first, _, rest = text.partition("\n")
     more = len(report.corrected) - _MOST_CORRECTED

@@ -11,16 +11,18 @@ from domain.game.events import Action, LedgerEvent
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, evolve
 from domain.game.lifecycle import GameStarted
-from domain.game.posts import ConsequenceNoted, PostEvent
+from domain.game.notebook import NoteChange, NoteRewritten
+from domain.game.posts import ConsequenceNoted, PostEvent, Whispered
 from domain.game.rolls import RollEvent
 from domain.game.sessions import SessionEnded, SessionStarted
 from domain.game.standing import Standing, standing_of
 from domain.game.state import Game, Session
 from domain.game.visibility import view_action
 from eventstore.history import corrections_of
-from eventstore.people import Post
+from eventstore.people import Post, posts_by_id
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.history.retelling import casts_free_dice
+from tgbot.game.commands.whispers import whisper_heading
 from tgbot.game.remarks import UNDONE, remark_on
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.stage import AnyStage, stage_for
@@ -79,6 +81,9 @@ async def beats(source: Source) -> AsyncIterator[Beat]:
     async for batch, posts in source.batches(steps, lambda step: step[0]):
         numbers = [entry.action.number for entry, _ in batch]
         corrections = await corrections_of(source.log, numbers, source.head.seq)
+        rewritten = (each for own in corrections.values() for each in own)
+        ids = [event.post for action in rewritten for event in action.all(NoteRewritten)]
+        posts = {**posts, **await posts_by_id(source.log.db, source.log.game_id, ids)}
         for (_, whole), game in batch:
             standing = standing_of(whole, corrections.get(whole.number, ()))
             stands, before = _standing_game(stands, standing, whole, before, game), game
@@ -124,6 +129,8 @@ def _told(action: Action, stage: AnyStage, posts: Mapping[str, Post]) -> tuple[K
     events = tuple(event for event in action.events if not isinstance(event, _UNTOLD))
     if not events or isinstance(events[0], GameStarted):
         return Kind.TABLE, "", ""
+    if action.first(NoteChange):  # The note itself is told as it now stands.
+        return Kind.TABLE, sentences(action, stage), ""
     written = action.first(PostEvent)
     if isinstance(written, DescriptionWritten):  # It is told with the rest of its sheet.
         stage = replace(stage, posts={id: post.text for id, post in posts.items()})
@@ -143,6 +150,8 @@ def _told(action: Action, stage: AnyStage, posts: Mapping[str, Post]) -> tuple[K
 def _author(event: PostEvent, post: Post, stage: AnyStage) -> str:
     if isinstance(event, ConsequenceNoted):
         return f"Последствие {action_number(event.number)}"
+    if isinstance(event, Whispered):
+        return "Шёпот: {} → {}".format(*whisper_heading(event, stage))
     if event.character:
         return stage.name(event.character)
     return _role(post.author, stage)

@@ -24,7 +24,7 @@ _LONGEST_REMARK = 200
 
 
 async def with_posts(log: GameLog[Any], stage: AnyStage, found: Iterable[Found]) -> AnyStage:
-    return replace(stage, posts=await posts_of(log, *(each.action for each in found)))
+    return replace(stage, posts=await posts_of(log, *(each.standing.action for each in found)))
 
 
 def retold(found: Found, stage: AnyStage, *, whole: bool = False) -> str:

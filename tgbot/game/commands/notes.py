@@ -10,6 +10,7 @@ from domain.game.posts import (
     RecordPost,
 )
 from domain.game.refusals import GmOnly, TooLong
+from domain.game.turn import Command
 from eventstore.games import random_key
 from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Performance, Prompt, Result
@@ -23,10 +24,14 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Invalid
 
 
-def _post(author: int, text: str, message: int = 0) -> KeepPost:
+def new_post(author: int, text: str, message: int = 0) -> KeepPost:
     if len(text) > limits.NOTE:
         raise TooLong("note", limits.NOTE)
     return KeepPost(random_key(12), author, text, message)
+
+
+def quoted_with(command: Command, post: KeepPost) -> Performance:
+    return Performance(command, effects=(post,), quotes={post.id: post.text})
 
 
 def _noted(call: AnyCall, post: KeepPost) -> Performance:
@@ -52,10 +57,10 @@ def note(call: AnyCall) -> Result:
             raise Invalid(
                 "Запишу что-то одно: либо ответьте на пост без текста, либо напишите текст."
             )
-        return _noted(call, _post(replied.member, replied.text, replied.message))
+        return _noted(call, new_post(replied.member, replied.text, replied.message))
     if not call.args:
         return Prompt("Что записать в историю?", "note")
-    return _noted(call, _post(call.member, call.args))
+    return _noted(call, new_post(call.member, call.args))
 
 
 @verb(
@@ -96,7 +101,7 @@ def consequence(call: AnyCall) -> Result:
     number, text = call.button_args(r"(-?[0-9]{1,9}) (.+)")
     if int(number) < 0 or call.private:
         return Notice("Последствие видят все, поэтому его пишут в группе. Здесь: /secret note")
-    post = _post(call.member, text, call.message)
+    post = new_post(call.member, text, call.message)
     return Performance(NoteConsequence(post.id, int(number)), effects=(post,))
 
 

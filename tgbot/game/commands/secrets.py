@@ -90,10 +90,11 @@ async def peek(call: AnyCall) -> Result:
 
 
 async def _retold(call: AnyCall, found: Found, viewer: Viewer) -> str:
-    posts = await history.posts_of(call.lookup.log, found.action)
+    posts = await history.posts_of(call.lookup.log, found.standing.action)
     seen = view_action(call.stage.game, found.standing.action, viewer)
     text = sentences(seen, replace(call.stage, posts=posts, viewer=viewer)) if seen else ""
-    return f"{action_number(found.action.number)}{' (отменено)' * found.undone}: {text}"
+    mark = "" if found.standing.counts else " (отменено)"
+    return f"{action_number(found.action.number)}{mark}: {text}"
 
 
 async def with_unread(call: AnyCall, card: Card) -> Result:
@@ -107,7 +108,9 @@ async def with_unread(call: AnyCall, card: Card) -> Result:
     theirs = [each for each in found if each and (viewer.gm or each.action.secret)]
     live = [each for each in theirs if _is_live(each)]
     texts = [await _retold(call, each, viewer) for each in theirs if not _is_live(each)]
-    stage = replace(call.stage, posts=await history.posts_of(log, *(e.action for e in live)))
+    stage = replace(
+        call.stage, posts=await history.posts_of(log, *(e.standing.action for e in live))
+    )
     seen = (view_action(stage.game, each.standing.action, viewer) for each in live)
     cards = [
         *[Card("\n\n".join((bold("🤫 Вас ждало"), *texts)))] * bool(theirs),
@@ -169,7 +172,7 @@ async def show_note(call: AnyCall) -> Result:
 
 async def _revealing(call: AnyCall, command: Reveal | ShowNote) -> Performance:
     found = await history.by_number(call.lookup.log, GM, command.number)
-    quotes = await history.posts_of(call.lookup.log, found.action) if found else {}
+    quotes = await history.posts_of(call.lookup.log, found.standing.action) if found else {}
     return Performance(command, quotes=quotes)
 
 
@@ -185,7 +188,7 @@ async def _still_secret(call: AnyCall) -> Result:
         trial, gm, dice = Reveal(each.action.number), Actor(call.member), call.lookup.free_dice()
         decision = decide(log.system, stage.game, trial, gm, dice, call.now, past)
         if not isinstance(decision, Refusal):
-            actions.insert(0, each.action)
+            actions.insert(0, each.standing.action)
         if len(actions) == _LATEST:
             break
     if not actions:

@@ -14,6 +14,7 @@ from tgbot.game.commands import (
     lots,
     macros,
     masters,
+    note_changes,
     notes,
     odds,
     refusals,  # noqa: F401 - registers its wordings
@@ -25,6 +26,7 @@ from tgbot.game.commands import (
     things,
     waiting,
     welcome,
+    whispers,
 )
 from tgbot.game.verbs import verbs_in
 
@@ -39,6 +41,8 @@ _PLAY = (
     corrections,
     adjustments,
     notes,
+    note_changes,
+    whispers,
     secrets,
     clocks,
 )

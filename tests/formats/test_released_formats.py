@@ -131,3 +131,5 @@ async def test_an_export_imports(sample, table, system, is_whole):
     log = (sample / f"{system}.jsonl").read_bytes()
     await table.gm.say("/import", document=("log.jsonl", log))
     await is_whole(table.anya)
+    await table.gm.say("/settings слово здоровье Шкура")
+    assert "шкура" in (await table.anya.say("/party")).text.lower()

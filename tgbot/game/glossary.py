@@ -23,7 +23,6 @@ class BookTerm(Value):
 
     names: tuple[str, ...]  # The title, then other words that mean it.
     command: str = ""  # The line that its name runs when typed as a command: «roll Силище».
-    only_offered: bool = False  # That command is offered on a button, and not run.
     short: str = ""  # What else the help and the rule pages call it.
 
     @property

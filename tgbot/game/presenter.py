@@ -270,12 +270,10 @@ def _in_own_words(
     other.house_rules = {key: found_by_them(text) for key, text in other.house_rules.items()}
     synonyms, aliases = dict(book.synonyms), dict[str, list[str]]()
     for key, names in glossary.own.items():
-        term, typed = book.terms[key], list(map(fold, names))
-        if term.command:
-            marked = (name + "?" * term.only_offered for name in typed)
-            synonyms[term.command] = ", ".join(filter(None, (synonyms.get(term.command), *marked)))
-        if not term.only_offered:
-            aliases[term.command] = [name for name in typed if " " not in name]
+        if command := book.terms[key].command:
+            typed = list(map(fold, names))
+            synonyms[command] = ", ".join(filter(None, (synonyms.get(command), *typed)))
+            aliases[command] = [name for name in typed if " " not in name]
     other.synonyms = synonyms
     other.verbs = tuple(
         replace(each, names=tuple(dict.fromkeys((*each.names, *aliases.get(each.name, ())))))

@@ -1,4 +1,4 @@
-"""/wound, /heal and /doctor."""
+"""/wound, /heal, /health and /doctor."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from operator import attrgetter
 from domain.prison import health as rules
 from domain.prison.state import WORST, Prison
 from tgbot.game.call import Call
-from tgbot.game.cards import Button, Result
+from tgbot.game.cards import Button, Instead, Result
 from tgbot.game.orders import FULLY, Order, Scale, change_text, read_order
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
@@ -79,6 +79,30 @@ def heal(call: Call[Prison]) -> Result:
     if order.amount and order.amount.sign == "-":
         return _wound_or_heal(order)
     return order.command(lambda steps: rules.Heal(order.characters, steps.value, order.reason))
+
+
+@verb(
+    "health здоровье",
+    summary="Изменить здоровье",
+    help="«-1» ранит, «+1» лечит, «=-2» ставит ровно.",
+    examples=("/health Лом -1 выстрел",),
+    gm=True,
+)
+def health(call: Call[Prison]) -> Result:
+    """The track by its own name, which a group may have changed."""
+    order = read_order(call, "Кому?", Scale(0, -WORST, signed=True, dice=True))
+    amount = order.amount
+    if amount is None:
+        return _wound_or_heal(order)
+    if amount.sign == "=" or not amount.value:
+        goal = -abs(amount.value)
+        rises = not goal or any(
+            call.stage.state.sheet(who).health < goal for who in order.characters
+        )
+        return Instead(order.line(f"до {order.size}", "heal" if rises else "wound"))
+    if not amount.sign:
+        return _wound_or_heal(order)
+    return Instead(order.line(order.size, "heal" if amount.sign == "+" else "wound"))
 
 
 @verb(

@@ -83,7 +83,7 @@ TERMS: dict[str, BookTerm] = {
     **{stat.value: BookTerm(names, f"roll {names[0]}") for stat, names in STAT_NAMES.items()},
     **{caste.value: BookTerm(names) for caste, names in _CASTES.items()},
     AUTHORITY: BookTerm(("Авторитет", "авт"), "authority"),
-    HEALTH_TRACK: BookTerm(("Здоровье", "хп"), "wound", only_offered=True),
+    HEALTH_TRACK: BookTerm(("Здоровье", "хп", "раны"), "health"),
     COLD_TRACK: BookTerm(("Морозко", "холод", "мороз"), "cold"),
     Offence.ZAPADLO.value: BookTerm(("Западло",), "zapadlo"),
     Offence.REGIME.value: BookTerm(

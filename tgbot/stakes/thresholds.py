@@ -30,7 +30,7 @@ _OTHERS = "другие"
 _THREE = "Нужны три числа: для малой, большой и олл-ина, например 50 70 90."
 # A dash between numbers only parts them: «50-70-90».
 _ENTRY = re.compile(r"(?P<label>[^0-9]*?)(?P<number>(?:(?<![^\s,;/])-)?[0-9]++)")
-_MARKS = " \n,;:/+=-."
+_MARKS = " \n,;:/+=-%"
 _LONGEST = 100
 _IN_OUR_TEXT = re.compile(r"\b([468]0)\+")
 
@@ -57,7 +57,9 @@ def _change(call: Call[Campaign], words: Words) -> Result:
         raise GmOnly
     if typed == _OTHERS:
         return Prompt(_THREE, f"{_LINE} —")
-    return ChangeThresholds(BOOK_THRESHOLDS if RESET.match(typed) else _read(fold(typed)))
+    return ChangeThresholds(
+        BOOK_THRESHOLDS if RESET.match(typed) else _read(fold(typed).rstrip("."))
+    )
 
 
 def _read(typed: str) -> Thresholds:

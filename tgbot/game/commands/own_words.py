@@ -150,6 +150,8 @@ def _other_command(call: AnyCall, key: str, name: str) -> str:
     line = catalogue.typed_names(presenter).line_for(Invocation(first, rest))
     verb, _, args = line.partition(" ")
     found = catalogue.find(verb, presenter)
+    if Keywords({key: presenter.terms[key].names}).match(name):
+        return ""
     if not own or not found or not found.summary or (rest and args.endswith(rest)):
         return ""
     return "" if f"{found.name} {args}".strip() == own else found.name

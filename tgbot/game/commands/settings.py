@@ -17,7 +17,7 @@ from domain.game.sessions import ChoosePace, PaceChosen
 from domain.game.state import Pace
 from eventstore import games
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Performance, Prompt, Result, keyboard
+from tgbot.game.cards import Ask, Button, Notice, Performance, Prompt, Result, keyboard
 from tgbot.game.commands.own_words import OWN_WORDS
 from tgbot.game.effects import Store
 from tgbot.game.presenter import Setting
@@ -128,7 +128,10 @@ def settings(call: AnyCall) -> Result:
     subjects = {**_SUBJECTS, **house_rules, **{key: each.names for key, each in others.items()}}
     subject = words.take(Vocabulary(subjects))
     if subject in others:
-        return others[subject].change(call, words)
+        try:
+            return others[subject].change(call, words)
+        except Invalid as error:  # The command's first example is of another setting.
+            return Notice(error.reason)
     if subject == _ZONE:
         return _zone(words)
     if subject == _TITLE:

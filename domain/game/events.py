@@ -84,6 +84,10 @@ class Event(Value):
         """The public event that tells of this one, when a GM reveals its secret action."""
         return None
 
+    def fitted_to(self, world: World[Any]) -> "Event":
+        """Such a public event, with the outcomes that depend on how things stand by then."""
+        return self
+
 
 class LedgerEvent(Event, abstract=True):
     """Touches only the ledger, so there is nothing in it to undo."""

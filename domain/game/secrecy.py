@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from domain.game.events import Event, Viewer, action_key
+from domain.game.events import Event, Viewer, action_key, confidants_of
 from domain.game.notebook import note_of
 from domain.game.posts import NoteAdded
 from domain.game.refusals import Refusal
@@ -50,11 +50,12 @@ class Secretly(Command):
         if not all(part.can_be_secret for part in parts):
             raise CannotBeSecret
         turn.secret = True
-        confidants = set()
+        audiences = set()
         for part in parts:
+            before = len(turn.events)
             part.decide(turn)
-            confidants.add(turn.confidant)
-        if len(confidants) > 1:  # An action has one, who would see the others' secrets.
+            audiences.add(confidants_of(turn.confidant, turn.events[before:]))
+        if len(audiences) > 1:  # Whoever sees an action sees all its parts.
             raise CannotBeSecret
 
 
@@ -77,7 +78,8 @@ class Reveal(GmCommand):
         retold = [] if deleted else turn.system.retold(turn, now.action)
         if not action.secret or not retold or any(outdated & each.changes for each in later):
             raise NothingToReveal
-        turn.emit(SecretRevealed(self.number), *retold)
+        for event in (SecretRevealed(self.number), *retold):
+            turn.emit(event.fitted_to(turn.world))
 
 
 class NotYourSecret(Refusal): ...

@@ -1,33 +1,48 @@
-"""What characters carry, openly or in secret."""
+"""Things gained and lost: a character's, openly or in secret, and those of the party's stash."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import field, replace
 from typing import Any
 
 from domain.game import limits
-from domain.game.events import CharacterEvent, Event
-from domain.game.refusals import NotYours, Refusal, TooMany
-from domain.game.state import Thing, World, name_key
-from domain.game.turn import Command, Turn, require_length
+from domain.game.events import CharacterEvent, Event, Viewer
+from domain.game.piles import (
+    STASH,
+    Lot,
+    Recount,
+    adding,
+    taking,
+    thing_key,
+    uncovering,
+    with_things,
+)
+from domain.game.piles import NoSuchThing as NoSuchThing
+from domain.game.refusals import NotYours
+from domain.game.state import Game, Thing, World
+from domain.game.turn import Command, GmCommand, Turn, require_length
 
 
 class ThingEvent(CharacterEvent, abstract=True):
+    """One with no `recount` is from release 1.0, where each entry was a single thing."""
+
     name: str
     secret: bool = False
     note: str = field(default="", kw_only=True)
+    recount: Recount | None = field(default=None, kw_only=True)
 
     def changes(self) -> Iterable[str]:
-        return (f"thing:{self.character}:{name_key(self.name)}",)
+        return self.recount.keys if self.recount else (thing_key(self.character, self.name),)
 
     def _swap(self, world: World[Any], old: Thing | None, new: Thing | None) -> World[Any]:
-        character = world.characters[self.character]
-        things = list(character.things)
+        if self.recount:
+            return self.recount.apply(world)
+        things = list(world.characters[self.character].things)
         alike = [each for each in things if replace(each, note="") == old]
         if alike:
             things.remove(alike[0])
         if new:
             things.append(new)
-        return world.with_character(replace(character, things=tuple(things)))
+        return with_things(world, self.character, things)
 
 
 class ThingGained(ThingEvent):
@@ -35,7 +50,8 @@ class ThingGained(ThingEvent):
         return self._swap(world, None, Thing(self.name, self.secret, self.note))
 
     def revealed(self) -> Event:
-        return ThingRevealed(self.character, self.name, note=self.note)
+        count = self.recount.after - self.recount.before if self.recount else None
+        return ThingRevealed(self.character, self.name, note=self.note, count=count)
 
 
 class ThingLost(ThingEvent):
@@ -44,50 +60,69 @@ class ThingLost(ThingEvent):
 
 
 class ThingRevealed(ThingEvent):
+    count: int | None = field(default=None, kw_only=True)
+    hidden: Recount | None = field(default=None, kw_only=True)  # That of the secret pile.
+
     def apply(self, world: World[Any]) -> World[Any]:
+        world = self.hidden.apply(world) if self.hidden else world
         return self._swap(world, Thing(self.name, secret=True), Thing(self.name, note=self.note))
 
+    def changes(self) -> Iterable[str]:
+        return (*super().changes(), *(self.hidden.keys if self.hidden else ()))
 
-class NoSuchThing(Refusal):
-    character: int
-    name: str
+    def fitted_to(self, world: World[Any]) -> Event:
+        if self.count is None:
+            return self
+        hidden, shown = uncovering(world, self.character, self.name, self.count, self.note)
+        return replace(self, hidden=hidden, recount=shown)
+
+    def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
+        return self if viewer.gm else replace(self, hidden=None)
+
+
+class StashChanged(Event):
+    recount: Recount
+    note: str = ""
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        return self.recount.apply(world)
+
+    def changes(self) -> Iterable[str]:
+        return self.recount.keys
 
 
 class ChangeThings(Command):
-    """Secret things and open ones are counted and found apart, so a refusal betrays none."""
-
     can_be_secret = True
 
     character: int
-    gained: tuple[str, ...] = ()
-    lost: tuple[str, ...] = ()
-    notes: Mapping[str, str] = field(default_factory=dict)  # By the things' names.
+    gained: tuple[Lot | str, ...] = ()
+    lost: tuple[Lot | str, ...] = ()
 
     def decide(self, turn: Turn[Any]) -> None:
-        owner = turn.character(self.character).owner
+        who, secret = self.character, turn.secret
+        owner = turn.character(who).owner
         if owner != turn.by.member and not turn.by_gm:
-            raise NotYours(self.character)
+            raise NotYours(who)
         turn.confidant = owner
-        for name in self.lost:
-            carried = {name_key(thing): thing for thing in self._carried(turn)}
-            if name_key(name) not in carried:
-                raise NoSuchThing(self.character, name)
-            turn.emit(
-                ThingLost(
-                    self.character, carried[name_key(name)], turn.secret, note=self._note(name)
-                )
-            )
-        for name in self.gained:
-            require_length("name", name, limits.NAME)
-            if len(self._carried(turn)) >= limits.THINGS:
-                raise TooMany("things", limits.THINGS)
-            turn.emit(ThingGained(self.character, name, turn.secret, note=self._note(name)))
+        for lot in map(_checked, self.lost):
+            recount = taking(turn.world, who, lot, secret)
+            turn.emit(ThingLost(who, recount.name, secret, note=lot.note, recount=recount))
+        for lot in map(_checked, self.gained):
+            recount = adding(turn.world, who, lot, secret)
+            turn.emit(ThingGained(who, recount.name, secret, note=lot.note, recount=recount))
 
-    def _note(self, name: str) -> str:
-        note = self.notes.get(name, "")
-        require_length("reason", note, limits.REASON)
-        return note
 
-    def _carried(self, turn: Turn[Any]) -> list[str]:
-        things = turn.character(self.character).things
-        return [thing.name for thing in things if thing.secret == turn.secret]
+class ChangeStash(GmCommand):
+    gained: tuple[Lot, ...] = ()
+    lost: tuple[Lot, ...] = ()
+
+    def decide(self, turn: Turn[Any]) -> None:
+        for lots, change in ((self.lost, taking), (self.gained, adding)):
+            for lot in map(_checked, lots):
+                turn.emit(StashChanged(change(turn.world, STASH, lot, False), lot.note))
+
+
+def _checked(wanted: Lot | str) -> Lot:
+    lot = Lot.of(wanted) if isinstance(wanted, str) else wanted
+    require_length("reason", lot.note, limits.REASON)
+    return lot

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game.characters import CharacterCreated
+from domain.game.counters import counters_known_to
 from domain.game.events import Action, Event, NumbersVeiled, Viewer
 from domain.game.fold import HistoryCorrected, public_only
 from domain.game.rolls import roll_seen_by
@@ -15,7 +16,7 @@ def view_action(game: Game[Any], action: Action, viewer: Viewer) -> Action | Non
     """The action as the viewer may know it. `game` is any state from this action on."""
     if viewer.gm:
         return action
-    if action.secret and not viewer.knows_secrets_of(action.confidant):
+    if not action.is_known_to(viewer):
         return None
     events = tuple(filter(None, (_event(each, action, viewer, game) for each in action.events)))
     if events == action.events:
@@ -47,6 +48,8 @@ def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
     if world.macros or world.tables:
         tables = {key: table for key, table in world.tables.items() if not table.secret}
         seen = replace(seen, macros=macros_known_to(world, viewer), tables=tables)
+    if world.counters:
+        seen = replace(seen, counters=counters_known_to(seen, viewer))
     ledger = game.ledger
     if ledger.secret_actions:
         ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))

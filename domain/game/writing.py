@@ -8,6 +8,7 @@ from typing import Any
 from domain.game.characters import CharacterCreated, GiveUp
 from domain.game.descriptions import Describe
 from domain.game.events import Event
+from domain.game.piles import Lot
 from domain.game.refusals import Refusal
 from domain.game.state import Character, World
 from domain.game.things import ChangeThings
@@ -85,6 +86,6 @@ class SubmitForm(NamingCommand):
         self.sheet.decide(turn)
         written = [each.id for name in self.names if (each := turn.world.named(name))]
         for character in written if self.things else ():
-            ChangeThings(character, self.things).decide(turn)
+            ChangeThings(character, tuple(map(Lot.printed, self.things))).decide(turn)
         for character, post in zip(written, self.posts, strict=False):
             Describe(character, post, self.extends).decide(turn)

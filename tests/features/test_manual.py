@@ -30,6 +30,10 @@ PRELUDES = {
     ("/reroll", "/переброс"): ["/stake Рик олл-ин +Меткий"],
     ("/жс все +",): ["/жс все -2"],
     ("/item -",): ["/item @anya +верёвка"],
+    ("/item Лом -2", "/item Рик -2", "/item -2", "/give", "/secret give"): [
+        "/item @anya +5 сигарет"
+    ],
+    ("/stash взять",): ["/stash +чай"],
     ("/resume",): ["/pause"],
     ("/pause", "/session конец"): ["/session начало"],
     ("/settings по переписке",): ["/settings вживую"],
@@ -38,6 +42,7 @@ PRELUDES = {
 TYPED_BY_THE_GM = (
     *("/roll Кабан", "/versus Лом", "/fight"),
     *("/waiting", "/record", "/timers", "/settings", "/gm", "/table слухи\n"),
+    *("/stash +", "/secret counter"),
 )
 # These make what the scene already has, so they are typed in a new chat.
 FOUNDING = ("/newgame", "/char", "/npc")

@@ -11,6 +11,8 @@ _SHARED = {
     "player": (
         "/roll", "/pad", "/sheet", "/sheet {anyone}", "/party", "/history", "/history {anyone}",
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
+        "/item {own} +к6 сигарет", "/give {anyone} 2 сигареты", "/give в общак сигарету", "/give",
+        "/stash", "/stash взять чай", "/secret give {anyone} сигарету",
         "/bio шрам", "/bio {anyone}", "/bio убрать", "/char рост 180",
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
         "/notes", "/notes №{number} удалить", "/notes №{number} переписать иначе",
@@ -19,6 +21,8 @@ _SHARED = {
     "gm": (
         "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
         "/timers 1м обход", "/time +3м", "/sheet {anyone}", "/party", "/check", "/pause", "/resume",
+        "/stash +3 чая", "/counter Тревога 1/3", "/counter Тревога +1", "/counter",
+        "/counter {anyone} долг +к6", "/secret counter Шмон +1",
         "/revive", "/fair",
         "/bio {anyone} хромает", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
         "/timers 2м шмон\n/undo {number}\n/party",

@@ -133,7 +133,8 @@ class Announcement:
         if not self.origin.place.private:
             yield Outgoing(secret_stub(action), self.origin.place, PUBLIC)
         # Of a mere undo the owner is told apart, with no invitation.
-        for person in self._reachable(action.by, action.confidant if action.undoable else 0, *gms):
+        confidants = sorted(action.confidants) if action.undoable else ()
+        for person in self._reachable(action.by, *confidants, *gms):
             yield from self._in_private(person, self._views.cards(self.game.viewer(person.member)))
 
     def _to_owners_of_secrets(self) -> Iterator[Outgoing]:
@@ -141,13 +142,13 @@ class Announcement:
         action, after, past = self.step.action, self.step.after, self.step.past.actions
         numbers = set(corrected_by([action]))
         secrets = [each for each in past if each.secret and each.number in numbers]
-        for person in self._reachable(*(each.confidant for each in secrets)):
+        for person in self._reachable(*(one for each in secrets for one in each.confidants)):
             chat, viewer = Place(person.user_id or 0), self.game.viewer(person.member)
-            is_confided = action.undoable and person.member == action.confidant
+            is_confided = action.undoable and person.member in action.confidants
             if is_confided or (viewer.gm and (action.secret or chat == self.origin.place)):
                 continue  # They have had the whole card.
             stage = self._views.stage(viewer, after)
-            theirs = (each for each in secrets if each.confidant == person.member)
+            theirs = (each for each in secrets if person.member in each.confidants)
             seen = [own for each in theirs if (own := view_action(after, each, viewer))]
             yield from (
                 Outgoing(card, chat, viewer) for card in cards_for_owner(action, seen, stage)
@@ -157,7 +158,7 @@ class Announcement:
         """Those whose private chats may have these actions' cards."""
         game = self.step.after
         owners = (game.character(who).owner for each in actions for who in each.characters)
-        named = (member for each in actions for member in (each.by, each.confidant))
+        named = (member for each in actions for member in (each.by, *each.confidants))
         return self._reachable(*game.ledger.gms, *named, *owners)
 
     def _reachable(self, *members: int | None) -> Iterator[Person]:

@@ -1,14 +1,20 @@
 """A character's sheet, and the board that shows everyone at a glance."""
 
+from domain.game.counters import counters_of
+from domain.game.piles import STASH
 from domain.game.state import Character
 from domain.game.system import Owed
 from tgbot.game.cards import Button, Card, keyboard, shortened
+from tgbot.game.counter_text import counter_lines, counter_text
 from tgbot.game.deadline_text import clock_line, deadline_line
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage
-from tgbot.markup import bold
+from tgbot.game.thing_text import things_line
+from tgbot.markup import bold, clip
 
 ON_A_BOARD = 24
+THINGS_AT_A_GLANCE = 200  # In letters.
+_COUNTERS_AT_A_GLANCE = 3
 _REQUEST = "request"
 
 
@@ -28,14 +34,11 @@ def _role(stage: AnyStage, character: Character) -> str:
 def sheet_body(stage: AnyStage, id: int) -> list[str]:
     """The lines of a sheet that do not go stale as the clock runs."""
     character = stage.world.characters[id]
-    things = [
-        thing.name + f" ({thing.note})" * bool(thing.note) + " 🤫" * thing.secret
-        for thing in character.things
-    ]
     body = (
         *stage.presenter.sheet(stage, id),
         "" if character.alive else "☠️ Смерть",
-        f"Вещи: {', '.join(things)}" if things else "",
+        things_line(stage, id),
+        *counter_lines(stage, id),
     )
     return list(filter(None, body))
 
@@ -99,7 +102,15 @@ def seated(stage: AnyStage) -> list[Character]:
 
 def glance(stage: AnyStage, character: Character) -> str:
     state = stage.presenter.party_line(stage, character.id) if character.alive else "☠️ смерть"
-    return dotted(stage.title(character.id), state, "без игрока" * character.claimable)
+    counters = counters_of(stage.world, character.id)[:_COUNTERS_AT_A_GLANCE]
+    readings = (counter_text(each, with_bar=False) for each in counters)
+    return dotted(stage.title(character.id), state, *readings, "без игрока" * character.claimable)
+
+
+def common_lines(stage: AnyStage) -> list[str]:
+    """The game's counters and the stash, where there are any."""
+    stash = clip(things_line(stage, STASH), THINGS_AT_A_GLANCE)
+    return [*counter_lines(stage, None), *filter(None, [stash])]
 
 
 def party_text(stage: AnyStage, page: int = 0) -> str:
@@ -113,6 +124,7 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
         *(glance(stage, character) for character in shown),
         "" if everyone else "Персонажей пока нет. Создать: /char",
         f"…и ещё {more}: /party {page + 2}" if more > 0 else "",
+        *common_lines(stage),
         *(deadline_line(stage, deadline) for deadline in deadlines[:ON_A_BOARD]),
         clock_line(stage) if deadlines else "",
         f"Ждём хода: {listed(waiting)}" if waiting else "",
@@ -124,4 +136,8 @@ def board(stage: AnyStage, page: int = 0) -> Card:
         Button(shortened(each.name), f"sheet #{each.id}", debounced=True)
         for each in seated(stage)[page * ON_A_BOARD :][:ON_A_BOARD]
     )
-    return Card(party_text(stage, page), keyboard(names), key="" if page else "party")
+    common = [Button("Общак", "stash")] * bool(stage.world.stash)
+    common += [Button("Счётчики", "counter")] * bool(stage.world.counters)
+    return Card(
+        party_text(stage, page), keyboard(names) + keyboard(common), key="" if page else "party"
+    )

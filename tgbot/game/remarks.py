@@ -16,7 +16,7 @@ def remark_on(standing: Standing) -> str:
         if standing.replaced:
             return f"✏️ Исправлено поправкой {action_number(undoer.number)}"
         # Someone else's secret may have taken this one along.
-        is_known = not undoer.secret or undoer.confidant == standing.action.confidant
+        is_known = not undoer.secret or undoer.confidants >= standing.action.confidants
         reason = "".join(each.reason for each in undoer.all(HistoryCorrected))
         return f"{UNDONE}: {reason}" if reason and is_known else UNDONE
     if not standing.amenders:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from domain.game.counters import CounterChanged
 from domain.game.events import Action
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, replaced_by, undone_by
@@ -15,6 +16,7 @@ from domain.game.sessions import SessionEnded, SessionStarted
 from domain.game.state import Request
 from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button, Card
+from tgbot.game.counter_text import FULL
 from tgbot.game.deadline_text import deadline_line
 from tgbot.game.party import ON_A_BOARD, board, glance
 from tgbot.game.request_cards import completion_text, in_play, is_complete, request_card
@@ -157,6 +159,8 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
         return [replace(card, text=dotted(bold(stage.member_name(action.by)), card.text))]
     if skip := action.first(TimeSkipped):
         return [replace(card, text=lines(card.text, *_time_left(skip, stage)))]
+    if any(event.fills for event in action.all(CounterChanged)):
+        return [replace(card, text=card.text.replace(FULL, f"{FULL}: {stage.mention_gms()}", 1))]
     if action.by is None:
         players = (
             stage.mention(who) for who in action.characters if not stage.game.character(who).npc

@@ -1,6 +1,7 @@
 """Putting one name in the place of another in a sentence, in the same case."""
 
-from tgbot.parsing.declension import _analyzer, likeliest_grammemes
+from domain.game.nouns import analyzer
+from tgbot.parsing.declension import likeliest_grammemes
 
 _AFTER_PREPOSITION = {
     "от": "gent",
@@ -19,7 +20,7 @@ def case_of(phrase: str, word_before: str, *, as_listed: bool) -> str:
         return case
     if as_listed:
         return "accs" if "INFN" in likeliest_grammemes(word_before.lower()) else "nomn"
-    possible = {each.tag.case for each in _analyzer().parse(phrase.split()[0])}
+    possible = {each.tag.case for each in analyzer().parse(phrase.split()[0])}
     return next((case for case in _LIKELIEST_FIRST if case in possible), "nomn")
 
 
@@ -27,7 +28,7 @@ def in_case(name: str, case: str) -> str:
     """«Сила духа» as «Силой духа». What the dictionary does not know stays as it is."""
     words = name.split(" ")
     for at, word in enumerate(words):
-        parses = (each for each in _analyzer().parse(word) if each.is_known)
+        parses = (each for each in analyzer().parse(word) if each.is_known)
         head = next((each for each in parses if each.tag.case == "nomn"), None)
         found = head and not word.isupper() and head.inflect({case})
         if not found:

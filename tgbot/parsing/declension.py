@@ -5,8 +5,9 @@ lookup costs nothing. The dictionary is loaded only for what the rules miss, suc
 """
 
 import re
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
+
+from domain.game.nouns import analyzer
 
 SHORTEST_STEM = 3
 
@@ -76,13 +77,13 @@ def dictionary_forms(word: str) -> frozenset[str]:
     """The nouns of which the dictionary knows this word to be a form."""
     if not _RUSSIAN.fullmatch(word):
         return frozenset()
-    nouns = (parse for parse in _analyzer().parse(word) if parse.is_known and "NOUN" in parse.tag)
+    nouns = (parse for parse in analyzer().parse(word) if parse.is_known and "NOUN" in parse.tag)
     return frozenset(noun.normal_form.replace("ё", "е") for noun in nouns)
 
 
 @lru_cache(maxsize=4096)
 def is_in_dictionary(word: str) -> bool:
-    return bool(_RUSSIAN.fullmatch(word) and _analyzer().word_is_known(word))
+    return bool(_RUSSIAN.fullmatch(word) and analyzer().word_is_known(word))
 
 
 @lru_cache(maxsize=4096)
@@ -90,14 +91,14 @@ def likeliest_grammemes(word: str) -> frozenset[str]:
     """Part of speech, case, number and so on. None for a word that the dictionary lacks."""
     if not is_in_dictionary(word):
         return frozenset()
-    return frozenset(_analyzer().parse(word)[0].tag.grammemes)
+    return frozenset(analyzer().parse(word)[0].tag.grammemes)
 
 
 def singular(counted: str) -> str:
     """«пьяных матроса с Авроры» as «пьяный матрос с Авроры». An unknown word may stay as it is."""
     words = counted.split(" ")
     for at, word in enumerate(words):
-        parses = _analyzer().parse(word)
+        parses = analyzer().parse(word)
         may_agree = any(each.tag.POS in ("ADJF", "PRTF") for each in parses)
         if may_agree and words[at + 1 :] and len(words[at + 1]) > 2:
             continue
@@ -114,7 +115,7 @@ def singular(counted: str) -> str:
 
 
 def _inflected(word: str, grammemes: set[str]) -> str:
-    found = _analyzer().parse(word)[0].inflect(grammemes)
+    found = analyzer().parse(word)[0].inflect(grammemes)
     return _like(word, found.word) if found else word
 
 
@@ -131,10 +132,3 @@ def _stems_without_fleeting_vowel(word: str) -> tuple[str, ...]:
         return ()
     head, last, _ = found.groups()
     return (head + "й" + last,) if head[-1] in "аиуя" else (head + last, head + "ь" + last)
-
-
-@cache
-def _analyzer() -> Any:
-    import pymorphy3  # a fifth of a second and 30 MB, which most runs never need
-
-    return pymorphy3.MorphAnalyzer()

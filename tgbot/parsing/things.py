@@ -1,4 +1,4 @@
-"""A list of things given and taken: «+хлеб, соль, -пайка — съел»."""
+"""A list of things given and taken: «+хлеб, 2 соли, -пайка — съел»."""
 
 import re
 from typing import NamedTuple
@@ -9,10 +9,11 @@ from tgbot.parsing.spelling import FILLERS
 from tgbot.parsing.text import fold_in_place
 
 _ENCLOSED = re.compile(r'«[^«»]*+»|"[^"]*+"|\([^()]*+\)')
-_SIGNED_WORD = r"[-+][^\W\d]"
+_COUNTED_WORD = r"[0-9]++(?:[dдк][0-9]++)? (?!против|урон)[^\W\d]{3}"
+_SIGNED_WORD = rf"[-+](?:[^\W\d]|{_COUNTED_WORD})"
 # A comma, a line break, or a sign that opens a word: «пила-ножовка» and «нож +1» stay whole.
 _BETWEEN = re.compile(
-    rf"(?P<hard>[;\n]|,? *+(?<=[ ,])(?={_SIGNED_WORD})|, *+(?=[-+]))|, ++| и (?=[-+])"
+    rf"(?P<hard>[;\n]|,? *+(?<=[ ,])(?={_SIGNED_WORD})|, *+(?=[-+]))|, ++| и (?=[-+0-9])"
 )
 _NOTE_DASH = re.compile(r"(?<=\S) -+ ")
 _FIRST_WORD = re.compile(r"[а-я]+")

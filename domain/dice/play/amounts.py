@@ -80,3 +80,10 @@ class RollAmount(GmCommand):
     def _apply(self, turn: Turn[Any], amount: int) -> None:
         if amount or self.exact:
             self.command(amount).decide(turn)
+
+
+class RollCount(RollAmount):
+    """For a command that checks by itself who may give it, and that can be secret."""
+
+    gm_only = False
+    can_be_secret = True

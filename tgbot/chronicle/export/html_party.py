@@ -1,15 +1,19 @@
 """The characters through the story: sheets for the slider, tracks and dice for the plots."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
+from domain.game.counters import counters_of
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
 from domain.game.state import World
 from tgbot.chronicle.export.html_plots import DicePlot, TrackPlot
 from tgbot.chronicle.export.story import Beat
 from tgbot.chronicle.history.stats import caster_of
+from tgbot.game.counter_text import MARK
 from tgbot.game.party import sheet_body
+from tgbot.game.presenter import Track
 from tgbot.game.stage import AnyStage
 from tgbot.markup import plain
 
@@ -25,6 +29,7 @@ def sheet_of(stage: AnyStage, id: int) -> Sheet:
 class Party:
     def __init__(self) -> None:
         self.tracks: defaultdict[int, dict[str, TrackPlot]] = defaultdict(dict)
+        self.counters: dict[str, TrackPlot] = {}  # The game's own.
         self.dice: defaultdict[int, DicePlot] = defaultdict(DicePlot)
         self._shown: dict[int, Sheet] = {}
         self._stale: set[int] = set()
@@ -67,12 +72,24 @@ class Party:
             for id in everyone & self._unplotted if beat.action.characters else everyone:
                 if not stage.veiled(id):
                     self._plot(stage, id, place)
+            _add(self.counters, _counter_tracks(stage, None), place)
             self._plotted = stage.world
             self._unplotted.clear()
 
     def _plot(self, stage: AnyStage, id: int, place: int) -> None:
-        plots = self.tracks[id]
-        for track in stage.presenter.tracks(stage, id):
-            if track.title not in plots:
-                plots[track.title] = TrackPlot(track.title, track.value, track.value)
-            plots[track.title].add(place, track)
+        own = stage.presenter.tracks(stage, id)
+        _add(self.tracks[id], (*own, *_counter_tracks(stage, id)), place)
+
+
+def _add(plots: dict[str, TrackPlot], tracks: Iterable[Track], place: int) -> None:
+    for track in tracks:
+        if track.title not in plots:
+            plots[track.title] = TrackPlot(track.title, track.value, track.value)
+        plots[track.title].add(place, track)
+
+
+def _counter_tracks(stage: AnyStage, character: int | None) -> Iterable[Track]:
+    """By name alone, so that a line goes on unbroken when its counter is revealed."""
+    counters = {each.name: each for each in counters_of(stage.world, character)}
+    for name, each in counters.items():
+        yield Track(f"{MARK} {name}" if character else name, each.value, (0, each.greatest or 0))

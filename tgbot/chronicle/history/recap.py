@@ -27,6 +27,7 @@ from tgbot.game.roll_text import verdict_text
 from tgbot.game.russian import action_number, dotted, lines, number, plural
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import tell
+from tgbot.game.thing_text import differences
 
 _MOST_LINES = 12  # In each part.
 _MOST_ROLLS = 4
@@ -188,8 +189,8 @@ def _changes(character: Character, start: AnyStage, end: AnyStage) -> str:
         for track in end.presenter.tracks(end, id)
         if before.get(track.title, track.value) != track.value
     ]
-    changes += (f"+{thing.name}" for thing in character.things if thing not in was.things)
-    changes += (f"−{thing.name}" for thing in was.things if thing not in character.things)
+    if character.things != was.things:
+        changes += differences(start, end, id)
     return markup.clip(f"↳ {', '.join(changes)}", _LINE_LENGTH) if changes else ""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from domain.game.state import Character
 from domain.game.visibility import view_action
 from eventstore import history
 from eventstore.history import Found, Search
@@ -16,9 +17,10 @@ from tgbot.chronicle.history.selection import Selection
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Notice, Result
 from tgbot.game.deadline_text import deadline_line
-from tgbot.game.party import ON_A_BOARD, awaited, glance, seated
+from tgbot.game.party import ON_A_BOARD, THINGS_AT_A_GLANCE, awaited, common_lines, glance, seated
 from tgbot.game.russian import action_number, dotted, lines, listed, signed
 from tgbot.game.stage import AnyStage, stage_for
+from tgbot.game.thing_text import things_line
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.vocabulary import Vocabulary
 
@@ -40,10 +42,16 @@ def table_lines(then: AnyStage, found: Found) -> list[str]:
     waiting = dict.fromkeys(then.name(owed.character) for owed in awaited(then))
     return [
         markup.bold("Стол в тот момент"),
-        *([glance(then, each) for each in everyone] or ["Персонажей ещё нет."]),
+        *common_lines(then),
+        *([_with_things(then, each) for each in everyone] or ["Персонажей ещё нет."]),
         *(deadline_line(then, deadline) for deadline in deadlines),
         *[f"Ждали хода: {listed(waiting)}"] * bool(waiting),
     ]
+
+
+def _with_things(then: AnyStage, character: Character) -> str:
+    things = markup.clip(things_line(then, character.id), THINGS_AT_A_GLANCE)
+    return lines(glance(then, character), f"↳ {things}" * bool(things))
 
 
 def frame_title(now: AnyStage, found: Found) -> str:

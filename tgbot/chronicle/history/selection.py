@@ -7,12 +7,14 @@ from functools import cache
 from typing import TypeVar
 
 from domain.game.characters import CharacterDied, CharacterRevived
+from domain.game.counters import CounterEvent
 from domain.game.events import Viewer, character_key
 from domain.game.fold import HistoryCorrected
+from domain.game.handover import ThingHandedOver
 from domain.game.posts import PostEvent
 from domain.game.roll import Verdict
 from domain.game.rolls import RollAdjusted, RollEvent, RollRepeated
-from domain.game.things import ThingEvent
+from domain.game.things import StashChanged, ThingEvent
 from domain.game.value import Value, put
 from eventstore.history import CORRECTED, Search
 from tgbot.game.catalogue import AnyPresenter
@@ -33,7 +35,8 @@ WORD = "слово"
 _KINDS = (
     HistoryFilter(("Броски", "бросок", "кубики"), tuple(RollEvent.__subclasses__())),
     HistoryFilter(("Заметки", "посты", "последствия"), tuple(PostEvent.__subclasses__())),
-    HistoryFilter(("Вещи",), tuple(ThingEvent.__subclasses__())),
+    HistoryFilter(("Вещи",), (*ThingEvent.__subclasses__(), ThingHandedOver, StashChanged)),
+    HistoryFilter(("Счётчики",), tuple(CounterEvent.__subclasses__())),
     HistoryFilter(("Смерти",), (CharacterDied, CharacterRevived)),
     HistoryFilter(("Отмены", "поправки"), (HistoryCorrected, RollAdjusted, RollRepeated)),
 )

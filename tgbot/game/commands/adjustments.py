@@ -32,6 +32,7 @@ from tgbot.parsing.words import Words
 
 _USUAL_ADJUSTMENTS = (-20, -10, -5, 5, 10, 20)
 _WHICH_DIE = "кубик"
+_COUNTING = ("item", "give", "stash")  # Not a GM's alone, but they may roll a count.
 
 
 @verb(
@@ -67,9 +68,10 @@ def _order_of(call: AnyCall, roll: Roll | None) -> RollAmount | None:
     """The command that the roll was the amount of."""
     name, _, args = (roll.formula.order if roll and roll.formula else "").partition(" ")
     found = call.lookup.catalogue.find(name, call.presenter)
-    if found and found.gm and not iscoroutinefunction(found.parse):
+    if found and (found.gm or name in _COUNTING) and not iscoroutinefunction(found.parse):
         with suppress(Ambiguous, Invalid):
-            order = found.parse(replace(call, verb=name, args=args))
+            secret = bool(roll and roll.number < 0)
+            order = found.parse(replace(call, verb=name, args=args, secret=secret))
             return order if isinstance(order, RollAmount) else None
     return None
 

@@ -94,7 +94,11 @@ def controls(call: AnyCall) -> Result:
     character = stage.world.characters[id]
     if not character.alive:
         return Ask(glance(stage, character), ((Button("Воскресить", f"revive #{id}"),),))
-    buttons = [Button("Вещи", f"item #{id}"), Button("Имя", f"rename #{id}")]
+    buttons = [
+        Button("Вещи", f"item #{id}"),
+        Button("Счётчики", f"counter #{id}"),
+        Button("Имя", f"rename #{id}"),
+    ]
     if character.owner is not None:
         buttons.append(Button("Снять игрока", f"giveup #{id}"))
     if character.hidden:

@@ -9,6 +9,7 @@ from itertools import chain
 from domain.game.decider import decide
 from domain.game.events import GM, Action, Viewer
 from domain.game.fold import HistoryCorrected
+from domain.game.nouns import alike
 from domain.game.refusals import Refusal
 from domain.game.secrecy import (
     CannotBeSecret,
@@ -24,6 +25,7 @@ from eventstore import history, unread
 from eventstore.history import Found, Search
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Performance, Result, keyboard
+from tgbot.game.counter_text import reference
 from tgbot.game.effects import Store
 from tgbot.game.reports import cards_of, gist
 from tgbot.game.russian import action_number, lines
@@ -145,6 +147,9 @@ async def reveal(call: AnyCall) -> Result:
     words = call.words()
     number = words.take_reference()
     if number is None and words:
+        for each in call.stage.world.counters.values():
+            if each.secret and alike(words.text, [each.name]):
+                return Instead(f"counter {reference(each)} раскрыть", agreed=True)
         if (id := words.take_name(call.cast())) is None:
             raise Invalid(f"{quote(words.next_word)} — не номер тайны вроде С1 и не имя НПС.")
         words.finish()

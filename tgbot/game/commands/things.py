@@ -1,24 +1,31 @@
 """`/item`: what a character carries."""
 
 import re
+from functools import partial
+from operator import itemgetter
 
+from domain.game.piles import Lot
 from domain.game.state import Character
-from domain.game.things import ChangeThings, NoSuchThing, ThingGained, ThingLost, ThingRevealed
-from domain.game.turn import Command, Together
+from domain.game.things import ChangeThings
+from domain.game.turn import Command
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Prompt, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Instead, Prompt, Result, keyboard
 from tgbot.game.orders import together
 from tgbot.game.russian import dotted, lines, listed
-from tgbot.game.stage import AnyStage
-from tgbot.game.telling import explain, tell
+from tgbot.game.thing_text import things_text
+from tgbot.game.typed_things import (
+    carried,
+    count_question,
+    read_things,
+    refuse_what_is_missing,
+    thing_buttons,
+    with_count,
+)
 from tgbot.game.verbs import verb
 from tgbot.game.whom import references, require_own
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
-from tgbot.parsing.speech import has_verb
-from tgbot.parsing.text import fold_in_place
-from tgbot.parsing.things import Item, read_items
-from tgbot.parsing.vocabulary import Keywords, Vocabulary
+from tgbot.parsing.vocabulary import Keywords
 from tgbot.parsing.words import Words
 
 _SIGN = "[-+−–—]"
@@ -26,6 +33,7 @@ _FIRST_SIGN = re.compile(rf"(?:^|(?<=\s)){_SIGN}")
 _NAME_THEN_SIGN = re.compile(
     rf"[,;\n ] *+(?:[иа] )?(?P<name>[\w#@-]++(?: [\w-]++)??) ++(?={_SIGN}\S)"
 )
+_SIGNED_COUNT = re.compile(rf"{_SIGN} ?[0-9]+")
 _EXCEPT = re.compile(r",? кроме .*")
 _PASS = "передать"
 _DEEDS = Keywords(
@@ -41,8 +49,15 @@ _DEEDS = Keywords(
     "item вещь вещи инвентарь",
     summary="Вещи персонажа",
     help="Плюс даёт вещь, минус забирает; несколько — через запятую, примечание — после тире. "
-    "Игрок меняет только свои.",
-    examples=("/item Лом +верёвка", "/item Лом +фонарь — почти сел, +хлеб", "/item"),
+    "Вещи считаются, в каком бы падеже их ни назвали; число можно бросить. Игрок меняет только "
+    "свои.",
+    examples=(
+        "/item Лом +верёвка",
+        "/item Лом +5 сигарет, +фонарь — почти сел",
+        "/item Лом -2 сигареты",
+        "/item Лом +к6 спичек",
+        "/item",
+    ),
     secret=True,
 )
 def item(call: AnyCall) -> Result:
@@ -53,6 +68,8 @@ def item(call: AnyCall) -> Result:
     head = Words(whole.text.removesuffix(changes))
     if head.ahead(0).take_everyone() and (exception := _EXCEPT.search(changes)):
         raise Reworded(f"{head.text} {exception[0]} {changes.replace(exception[0], '')}")
+    if _SIGNED_COUNT.fullmatch(changes):
+        _put_count_first(call, head.ahead(0), changes)
     if not head and not call.own:
         _put_holder_first(call, changes)
     deed = head.take(_DEEDS)
@@ -60,20 +77,29 @@ def item(call: AnyCall) -> Result:
     deed = deed or head.take(_DEEDS)
     names, whose = listed(each.name for each in holders), references(each.id for each in holders)
     if deed == _PASS and len(holders) == 1:
-        return _hand_over(call, holders[0], Words(f"{head.verbatim()} {changes[1:]}"))
+        return Instead(f"give {whose} → {head.verbatim()} {changes[1:]}")
     if deed in ("+", "-") and head:
         changes = f"{deed}{head.verbatim()} {changes}"
     if changes == "+":
         return Prompt(f"{names}: какую вещь добавить?", f"item {whose} +")
     if changes:
+        if question := count_question(call, carried(call, holders[0].id, call.secret)):
+            return question
         _split_by_holder(call, whose, changes)
-        return together(_change(call, each, changes) for each in holders)
+        return together(one for each in holders for one in _changes(call, each.id, changes))
     if typed := head.verbatim():
         options = [("Дать", f"{whose} +{typed}"), ("Забрать", f"{whose} -{typed}")]
         raise Ambiguous(f"{names}: что сделать с вещью {quote(typed)}?", options)
     if len(holders) > 1:
         raise call.which_character("Чьи вещи?", holders, "{}")
     return _menu(call, holders[0])
+
+
+def _put_count_first(call: AnyCall, head: Words, count: str) -> None:
+    """«Лом сигареты +5»."""
+    named = call.everyone(head) or head.take_names(call.cast(guesses=False))
+    if thing := head.verbatim():
+        raise Reworded(f"{references(named)} {count} {thing}")
 
 
 def _put_holder_first(call: AnyCall, changes: str) -> None:
@@ -95,19 +121,6 @@ def _split_by_holder(call: AnyCall, whose: str, changes: str) -> None:
         if cast.match(name) and (name[0].isupper() or changes[start] in ",;\n"):
             rest = changes[max(start, found.start("name")) :]
             raise Reworded(f"{whose} {changes[:start]}", f"item {rest}")
-
-
-def _hand_over(call: AnyCall, giver: Character, words: Words) -> Command:
-    receiver = words.take_name(call.cast(guesses=False), anywhere=True)
-    if not (typed := words.verbatim()):
-        raise Invalid("Не указано, какую вещь передать.")
-    if receiver is None:
-        raise call.which_character("Кому передать?", args=f"#{giver.id} {_PASS} {{}} {typed}")
-    if not call.is_gm:
-        raise Invalid("Вещи из рук в руки передаёт мастер. Или уберите свою, а другой её добавит.")
-    taken = _change(call, giver, f"-{typed}")
-    notes = {thing.name: thing.note for thing in giver.things if thing.secret == call.secret}
-    return Together((taken, ChangeThings(receiver, taken.lost, notes=notes)))
 
 
 def _holders(call: AnyCall, head: Words, changes: str, deed: str | None) -> list[Character]:
@@ -132,73 +145,28 @@ def _holders(call: AnyCall, head: Words, changes: str, deed: str | None) -> list
     return holders
 
 
-def _carried(call: AnyCall, character: Character) -> list[str]:
-    return [thing.name for thing in character.things if thing.secret == call.secret]
-
-
 def _menu(call: AnyCall, character: Character) -> Ask:
-    carried = _carried(call, character)
-    buttons = [Button("Добавить", f"item #{character.id} +", "primary")]
-    buttons += (
-        Button(f"− {shortened(name, LABEL_WIDTH[1] - 2)}", f"item #{character.id} -{name}")
-        for name in dict.fromkeys(carried)
-    )
-    listing = ", ".join(carried) or "пусто"
-    hidden = [thing.name for thing in character.things if thing.secret and not call.secret]
+    id, things = character.id, carried(call, character.id, call.secret)
+    buttons = [Button("Добавить", f"item #{id} +", "primary")]
+    buttons += [Button("Передать", f"give #{id} →")] * bool(character.things)
+    buttons += [Button("Общак", "stash")] * (not call.secret)
+    hides = any(thing.secret for thing in character.things) and not call.secret
     text = lines(
-        dotted(call.stage.title(character.id), f"вещи: {listing}"),
-        f"Втайне (/secret item): {', '.join(hidden)}" if hidden else "",
+        dotted(call.stage.title(id), f"вещи: {things_text(call.stage, id) or 'пусто'}"),
+        "Тайные (🤫) меняет /secret item" * hides,
     )
-    return Ask(text, keyboard(buttons))
+    return Ask(text, keyboard(buttons) + keyboard(thing_buttons(things, f"item #{id} -", "− ")))
 
 
-def _change(call: AnyCall, character: Character, text: str) -> ChangeThings:
-    carried = _carried(call, character)
-    vocabulary = Vocabulary({name: (name,) for name in carried}, typos=False)
-    # A button names a thing just as it is carried, whatever punctuation that holds.
-    whole = text[0] == "-" and text[1:] in carried
-    items = [Item(False, text[1:])] if whole else read_items(text)
-    if not items:
-        raise Invalid("После знака нужно название вещи.")
-    if named := [each.note for each in items if vocabulary.match(each.note) and " - " in text]:
-        raise Invalid(f"Чтобы убрать вещь, пишите минус слитно: -{named[0]}")
-    items = [each if each.gained else _as_carried(each, vocabulary) for each in items]
-    return ChangeThings(
-        character.id,
-        tuple(each.name for each in items if each.gained),
-        tuple(each.name for each in items if not each.gained),
-        {each.name: each.note for each in items if each.note},
-    )
+def _changes(call: AnyCall, who: int, text: str) -> list[Command]:
+    """Losses come first, so that a full sheet can swap one thing for another."""
+    wanted = read_things(text, carried(call, who, call.secret))
+    refuse_what_is_missing(call, who, (each.lot for gained, each in wanted if not gained))
 
+    def change(gained: bool, lot: Lot) -> Command:
+        return ChangeThings(who, gained=(lot,)) if gained else ChangeThings(who, lost=(lot,))
 
-def _as_carried(lost: Item, carried: Vocabulary[str]) -> Item:
-    """«пайку» as the «пайка» on the sheet. In «пайка съел» the verb is a note."""
-    folded = fold_in_place(lost.name)
-    found = carried.find(folded, 0)
-    if not found or len(found.values) > 1:
-        return lost
-    rest = lost.name[found.end :].strip(" .,:;!?")
-    if rest and not has_verb(folded[found.end :]):
-        return lost
-    return Item(False, found.values[0], " ".join(filter(None, (rest, lost.note))))
-
-
-@tell.register
-def _(event: ThingGained, stage: AnyStage) -> str:
-    return dotted(stage.title(event.character), f"новая вещь: {event.name}", event.note)
-
-
-@tell.register
-def _(event: ThingLost, stage: AnyStage) -> str:
-    return dotted(stage.title(event.character), f"вещи больше нет: {event.name}", event.note)
-
-
-@tell.register
-def _(event: ThingRevealed, stage: AnyStage) -> str:
-    return dotted(stage.title(event.character), f"в тайнике было: {event.name}", event.note)
-
-
-@explain.register
-def _(refusal: NoSuchThing, call: AnyCall) -> str:
-    missing = f"{call.stage.name(refusal.character)}: нет вещи {quote(refusal.name)}."
-    return missing + " Тайные вещи убирает /secret item." * (call.private and not call.secret)
+    return [
+        with_count(each, partial(change, gained), f"item #{who} {text}")
+        for gained, each in sorted(wanted, key=itemgetter(0))
+    ]

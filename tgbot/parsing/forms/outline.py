@@ -14,7 +14,7 @@ from tgbot.parsing.forms.values import amount_of, chosen_field
 _HEADLINE = re.compile(
     r"^(?:👤 )?(.{1,64}?) · (?:играет .*|НПС|без игрока|новый (?:персонаж|НПС)\b.*)$", re.MULTILINE
 )
-_PRINTED = re.compile("⏳|☠|📝|⚠|Числа скрыты|Класс и черты можно|После №")
+_PRINTED = re.compile("⏳|📊|☠|📝|⚠|Числа скрыты|Класс и черты можно|После №")
 _TITLE_BEFORE_NAME = re.compile(
     r"^(?:(?:лист|анкета|карточка) персонажа +(?=[«\w])|персонаж (?=«))", re.IGNORECASE
 )

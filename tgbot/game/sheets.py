@@ -49,10 +49,13 @@ class Pasted(Generic[D]):
     description: list[str] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)  # What its sender cannot set with a form.
     whole: bool = False
+    doubted: list[str] = field(default_factory=list)  # Description that looks like a fact.
 
     @classmethod
     def of(cls, form: Form, draft: D) -> "Pasted[D]":
-        return cls(form.name, draft, form.unread, form.description, form.printed, form.whole)
+        return cls(
+            form.name, draft, form.unread, form.description, form.printed, form.whole, form.doubted
+        )
 
 
 class SheetForm(Value, Generic[D]):
@@ -65,6 +68,7 @@ class SheetForm(Value, Generic[D]):
     def noting_unread(self, command: Command, pasted: Pasted[D]) -> Result:
         """For the answer to a prompt, which has no description."""
         pasted = replace(pasted, unread=pasted.unread + pasted.description, description=[])
+        pasted.doubted = []
         warning = self.warning(pasted, [])
         return Performance(command, (Card(warning),)) if warning else command
 
@@ -73,6 +77,11 @@ class SheetForm(Value, Generic[D]):
             *(
                 ("⚠️ Не понимаю, на лист не попало:", *_quoted(pasted.unread), self.hint)
                 if pasted.unread
+                else ()
+            ),
+            *(
+                ("⚠️ Похоже на часть листа, но попало только в описание:", *_quoted(pasted.doubted))
+                if pasted.doubted
                 else ()
             ),
             *(

@@ -34,6 +34,19 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _UNSAFE.sub("", text))
 
 
+def clean_but_for_tabs(text: str) -> str:
+    """As `clean`, letter for letter, with the tabs left in."""
+    return "\t".join(map(clean, text.split("\t")))
+
+
+def with_bars(text: str) -> str:
+    """Clean text, in which a table copied from a spreadsheet still has its cells."""
+    return "\n".join(
+        " | ".join(cell.strip() for cell in line.strip().split("\t")) if "\t" in line else line
+        for line in clean_but_for_tabs(text).split("\n")
+    )
+
+
 def has_unsafe(text: str) -> bool:
     """Whether it holds anything that `clean` drops."""
     return _UNSAFE.search(text) is not None

@@ -26,6 +26,8 @@ _HYPHENATED = re.compile(r"(?<=[^\W\d_])[-–](?=[0-9]{1,2}$)")
 _DESCRIPTION = re.compile(rf" [{DASHES}] |[:,] ")
 _MODIFIER = re.compile(rf"(?<![\w.,])(?:(?P<plus>\+) ?|[{DASHES}])(?P<amount>[0-9]++)%?(?![.,]?\w)")
 _INNER_NUMBER = re.compile(r" [0-9]{1,2} ")
+_BRACKETED_NUMBER = re.compile(rf"[(\[][{DASHES}+]?[0-9]++[)\]]")
+_NO_PART_OF_A_NAME = re.compile(r"[|{}=\[\]]|\.\.|^\w\) ")
 _FRACTION = re.compile(r"[0-9][.,][0-9]+$")
 _STOCK = re.compile(r" \(в главе осталось [0-9]+\)$")  # As the bot's own sheet adds it.
 _WORDS_IN_A_SHORT_NAME = 3
@@ -36,6 +38,8 @@ def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
     """The value is 0 if none is given. `typed` is the item with its label, for a refusal."""
     item = _STOCK.sub("", item).removesuffix(".")
     remark = ""
+    if len(_BRACKETED_NUMBER.findall(item)) > 1:
+        return None  # Two items that were not told apart.
     if kind.gives_rerolls:
         item = _HYPHENATED.sub(" ", _LEVEL_IN_WORDS.sub(_as_digit, item))
         if (found := _LEVEL_THEN_REMARK.fullmatch(item)) and found[1].count("(") == found[1].count(
@@ -50,6 +54,8 @@ def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
     if kind.gives_rerolls and not trait.value and _INNER_NUMBER.search(trait.name):
         return None  # «взлом 2 с отмычкой»: its level, or a part of its name?
     if not any(map(str.isalpha, trait.name)) or entry.maximum or _FRACTION.search(trait.name):
+        return None
+    if _NO_PART_OF_A_NAME.search(trait.name):
         return None
     return None if is_prose and not _DESCRIPTION.search(entry.name) else trait
 

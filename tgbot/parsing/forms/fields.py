@@ -1,16 +1,21 @@
 """What a system's sheet may hold, and which of that a label names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from tgbot.parsing.declension import is_in_dictionary
+from tgbot.parsing.phrases import Match
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.text import fold, stem
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
+
+T = TypeVar("T")
+
+_RUSSIAN = re.compile("[а-я]{2}")
 
 
 class Holds(Enum):
@@ -37,14 +42,32 @@ _NAMES = "имя фио кличка погоняло погремуха кли�
 NAME = Field("name", (*_NAMES.split(), "ф и о", "имечко", "величать", "name"), Holds.TEXT)
 
 
+class _Labels(Keywords[T]):
+    """Every step of the reading asks about the same few words."""
+
+    def __init__(self, spellings: Mapping[T, Sequence[str]]) -> None:
+        super().__init__(spellings)
+        self._matches = lru_cache(maxsize=1024)(super().match)
+        self._starts = {fold(one)[:2] for each in spellings.values() for one in each}
+
+    def match(self, text: str) -> tuple[T, ...]:
+        return self._matches(text)
+
+    def find(self, folded: str, start: int) -> Match[T] | None:
+        opening = folded[start : start + 2]
+        is_hopeless = _RUSSIAN.fullmatch(opening) and opening not in self._starts
+        return None if is_hopeless else super().find(folded, start)
+
+
 def _words(text: str) -> Keywords[bool]:
-    return Keywords({True: [word.replace("_", " ") for word in text.split()]})
+    return _Labels({True: [word.replace("_", " ") for word in text.split()]})
 
 
 # Forms ask about these in every game. Knowing them tells a label from a list's next item.
 BRIEF = _words(
     "возраст пол рост вес раса статья срок национальность дата_рождения год_рождения "
-    "место_рождения день_рождения судимость судимости номер ориентация фамилия отчество age"
+    "место_рождения день_рождения судимость судимости номер ориентация фамилия отчество age "
+    "деньги золото монеты опыт репутация карма отряд барак камера"
 )
 OTHERS = _words(
     "отец мать брат сестра жена муж сын дочь дети родители семья родственники друг друзья враг "
@@ -53,7 +76,8 @@ OTHERS = _words(
 _STORIES = _words(
     "биография био история предыстория квента легенда внешность характер описание приметы "
     "особые_приметы привычки цель мечта девиз страхи хобби профессия происхождение мировоззрение "
-    "инвентарь снаряжение имущество вещи деньги золото опыт связь контакты дополнительно прочее "
+    "инвентарь снаряжение экипировка оружие броня имущество вещи связь контакты "
+    "дополнительно прочее родина глаза волосы одежда мотивация тайна секрет цитата "
     "любит не_любит боится нравится прошлое примечание заметки пробный_пост о_себе"
 )
 _OF_TASTES = re.compile(r"(?:(?:не)?любим|родн|семейн|отношени)\w++ \w")
@@ -78,7 +102,8 @@ _FILLERS = (
     "игровой игровое тюремная тюремное физическая список насчет что с со а и кто по будешь будете "
     "будет чем там нас ему ей вам тебе можешь можно скажи расскажи расскажите про него нее зоне "
     "тюрьме выбранный выбранная выбрали выбрал взяли имеешь имеете "
-    "принадлежность текущий текущее текущая же ну"
+    "принадлежность текущий текущее текущая же ну боевые боевой особые особое особый уникальные "
+    "уникальный уникальное профессиональные дополнительные главный главные"
 )
 _FILLING = frozenset(_FILLERS.split())
 _HERO = re.compile(
@@ -100,8 +125,8 @@ class Fields:
     ) -> None:
         labels = {field: field.labels for field in (NAME, *fields) if field.labels}
         self.all = fields
-        self.exact = Keywords(labels)
-        self.printed = Keywords({True: ("Вещи", *printed)})
+        self.exact = _Labels(labels)
+        self.printed = _Labels({True: ("Вещи", *printed)})
         self.named = lru_cache(maxsize=512)(self._named)
         self._guessed = Vocabulary(labels)
         self._titles = {*_TITLES.split(), *map(fold, titles)}
@@ -180,6 +205,7 @@ def label_parts(label: str) -> list[str]:
     return _JOINT.split(_ASIDE.sub("", label).strip())
 
 
+@lru_cache(maxsize=512)
 def essence(label: str) -> str:
     """The label without the words that only make it a question or a request."""
     words = re.findall(r"[\w']+", fold(_ASIDE.sub(" ", label)))

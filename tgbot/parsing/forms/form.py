@@ -21,5 +21,6 @@ class Form:
     facts: list[Fact] = field(default_factory=list)
     description: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # A known label, with what it cannot hold.
+    doubted: list[str] = field(default_factory=list)  # Description that looks like a fact.
     printed: list[str] = field(default_factory=list)  # What only play changes, from our own sheet.
     whole: bool = False  # A sheet of its own, rather than a change to one.

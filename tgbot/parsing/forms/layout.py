@@ -3,6 +3,7 @@
 «[b]Имя[/b] Сова», «| Имя | Сова |», «1. 『 Имя 』 Сова» and «Имя ➤ Сова» all give «Имя: Сова».
 """
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -52,16 +53,19 @@ _SPEAKER = re.compile(
 )
 _BEFORE_COLON = re.compile(rf"(?<! ) ?[{_PICTURES}]++ ?(?=[:=])| (?=:)|(?<=:):++")
 _CELL_WALL = re.compile(
-    rf"\|++|(?<= )(?:[{_PICTURES}]++|[-=]?>++|[»›❯]++|~++|//|[-=]{{2,}}+)(?= )|[→➤►➜➔]"
+    rf"\|++|(?<= )(?:[{_PICTURES}]++|[-=]?>++|[»›❯]++|~++|//|\.{{3}}|[-=]{{2,}}+)(?= )|[→➤►➜➔]"
     rf"|(?<![._…])(?:[._]{{4,}}+|___|…{{2,}}+|(?:\.\.\.|___|…|[{_PICTURES}])(?= ?[+{DASH}]?[0-9]))"
 )
 _DELIMITED = re.compile(r'"?(?P<label>[\w ]++)(?:"?[;,]|" (?="))(?P<value>[^:]++)')
 _UNTICKED = re.compile(r"(?:☐|⬜|\[ \]|\( \))[^☐⬜☑☒✅✔\[(\n]*+")
 _TICK = re.compile(r"(?:[☑☒✅✔]\ufe0f?|[\[(][xхv+][\])]) ?", re.IGNORECASE)
 _NUMBER = re.compile(rf"[+{DASH}]?[0-9]++")
+_COUNTED_INLINE = re.compile(r": (?:1[.)]|а\)) .* (?:2[.)]|б\)) ")
+_INLINE_ORDINAL = re.compile(r"(?:([:;,]) (?:[1-9][.)]|[а-е]\))| [1-9а-е]\)(?<![(].{3})) ")
+_COMMENT = re.compile(r"^([^:/#]++:[^:/#]+) (?://|#) (?=[^:/#0-9]++$)")
 _COLUMNS = re.compile(
     r"(?:(?:[#n№]|параметр|поле|пункт|графа|вопрос|ответ|значение|данные|характеристика|стат"
-    r"|название|модификатор|бонус|очки"
+    r"|тип|название|модификатор|бонус|очки"
     r"|уровень|ур\.?|lvl|ранг|описание|комментарий|примечание)(?: ++|$)){2,}"
 )
 
@@ -79,10 +83,11 @@ class Line:
 def lines_of(text: str, fields: Fields) -> list[Line]:
     """Those that hold words or numbers."""
     text = clean(text).strip().replace("➕", "+").replace("➖", "−")
+    text = _unnested(text)
     if "\n" not in text and not re.search(r"[:|]|\*\*|\[tr\]", text):
         return list(filter(None, [_typed_by_hand(text, fields)]))
     rows = [row.strip() for row in _without_tags(text).translate(_WIDE).split("\n")]
-    rows = _labels_first(_with_bars(rows, fields), fields)
+    rows = _remarks_last(_labels_first(_with_bars(rows, fields), fields), fields)
     counted = all(any(re.match(rf"0?{n} ", row) for row in rows) for n in (1, 2))
     lines, gap = [], False
     for row in _upright(rows, fields):
@@ -90,6 +95,28 @@ def lines_of(text: str, fields: Fields) -> list[Line]:
             lines.append(replace(line, after_gap=gap))
         gap = not line and "|" not in row
     return lines
+
+
+def _unnested(text: str) -> str:
+    """JSON as lines, with those of a list or an object bulleted under their key."""
+    try:
+        found = json.loads(text) if text.startswith("{") and text.count("[") < 50 else None
+    except (ValueError, RecursionError):
+        return text
+    return clean("\n".join(_entries(found, ""))) if found else text
+
+
+def _entries(value: object, bullet: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            if isinstance(inner, dict | list):
+                yield from (f"{key}:", *_entries(inner, "• "))
+            elif inner is not None:
+                yield f"{bullet}{key}: {inner}"
+    elif isinstance(value, list):
+        yield from (line for each in value for line in _entries(each, bullet))
+    else:
+        yield f"{bullet}{value}"
 
 
 def _typed_by_hand(row: str, fields: Fields) -> Line | None:
@@ -130,6 +157,25 @@ def _labels_first(rows: list[str], fields: Fields) -> list[str]:
     return [f"{last} | {value}" if value else last for value, _, last in cells]
 
 
+def _remarks_last(rows: list[str], fields: Fields) -> list[str]:
+    """If the name's row has a third cell, that column is of remarks, and no more of a list."""
+    table = [_cells(row, walled=True) for row in rows]
+    if not any(_has_a_remark(each, fields) and NAME in fields.named(each[0]) for each in table):
+        return rows
+    pairs, remarks = [], []
+    for row, cells in zip(rows, table, strict=True):
+        is_cut = _has_a_remark(cells, fields)
+        pairs.append(" | ".join(cells[:2]) if is_cut else row)
+        remarks += [f"Примечание ({cells[0]}): {cells[-1]}"] * is_cut
+    return pairs + remarks
+
+
+def _has_a_remark(cells: list[str], fields: Fields) -> bool:
+    if len(cells) != 3 or ":" in cells[0] or not fields.named(cells[0]):
+        return False
+    return bool(cells[2]) and not (cells[2][-1].isdigit() or fields.is_label(cells[2]))
+
+
 def _upright(rows: list[str], fields: Fields) -> Iterator[str]:
     """A row of labels over a row of values becomes a line for each pair."""
     header: list[str] = []
@@ -138,9 +184,12 @@ def _upright(rows: list[str], fields: Fields) -> Iterator[str]:
         if header and not re.search(r"\w", row):
             continue
         cells = _cells(row, walled="|" in (held or row))
-        if header and len(cells) == len(header) and sum(map(fields.is_label, cells)) < 2:
+        if header and not held and "|" in row and ":" not in row and not fields.is_label(cells[0]):
+            cells += [""] * (len(header) - len(cells))  # One list is longer than the others.
+        if header and _fills(header, cells, fields):
             yield from (f"{label}: {value}" for label, value in zip(header, cells, strict=True))
-            header, held = [], ""
+            lists = all(f.holds is Holds.LIST for each in header for f in fields.named(each))
+            header, held = header if lists and "|" in row else [], ""
             continue
         yield from [held] * bool(held)
         header, held = [], ""
@@ -154,6 +203,15 @@ def _upright(rows: list[str], fields: Fields) -> Iterator[str]:
     yield from [held] * bool(held)
 
 
+def _fills(header: list[str], cells: list[str], fields: Fields) -> bool:
+    """«Масть | авторитет» is two labels, but it is a pair and no header."""
+    if len(cells) != len(header) or sum(map(fields.is_label, cells)) > 1:
+        return False
+    choices = (field.choices for field in fields.exact.match(header[0]) if field.choices)
+    is_a_pair = fields.is_label(cells[0]) or any(each.match(header[1]) for each in choices)
+    return len(header) > 2 or not is_a_pair
+
+
 def _heads_a_list(cells: list[str], fields: Fields) -> bool:
     """«Навык | Уровень», over a row for each skill."""
     is_list = any(field.holds is Holds.LIST for field in fields.exact.match(cells[0]))
@@ -161,7 +219,7 @@ def _heads_a_list(cells: list[str], fields: Fields) -> bool:
 
 
 def _cells(row: str, *, walled: bool) -> list[str]:
-    """Tabs have become spaces by now, so without bars a cell is a word."""
+    """Without bars, a cell is a word."""
     return [cell.strip(" *") for cell in row.strip("| ").split("|" if walled else None)]
 
 
@@ -202,7 +260,10 @@ def _without_emphasis(text: str) -> tuple[str, bool]:
         follows = found.string[found.end() : found.end() + 3].strip()
         is_label = opens and (is_first or not re.search(f"[:|{DASH}]", before))
         stands_alone = inner[-1] not in ":?—–-" and re.match(r"[\w«\"+−]|-[0-9]", follows)
-        return f"{inner}: " if is_label and stands_alone and ":" not in inner else inner
+        is_a_sentence = inner[-1] in ".!…" and inner.count(" ") > 2
+        if is_label and stands_alone and not (":" in inner or is_a_sentence):
+            return f"{inner.removesuffix('.')}: "
+        return inner
 
     for span in (_EMPHASIS, _FRAMED):
         text = span.sub(unwrapped, text)
@@ -248,6 +309,9 @@ def _paired(text: str, fields: Fields) -> str:
         and ":" not in text
     ):
         text = f"{found['label']} | {text[found.end() :]}"
+    if _COUNTED_INLINE.search(text):
+        text = _INLINE_ORDINAL.sub(lambda found: ": " if found[1] == ":" else ", ", text)
+    text = _COMMENT.sub(r"\1 — ", text)
     if ":" not in text:
         text = re.sub(r"(?<![0-9]) / | / (?![0-9]++(?:$|[,.]))", " | ", text)
     cells = [cell.strip() for cell in _CELL_WALL.split(_BEFORE_COLON.sub("", text))]
@@ -255,6 +319,9 @@ def _paired(text: str, fields: Fields) -> str:
     awaits = False
     for cell in filter(None, cells):
         is_number = len(pairs) == 1 and ":" not in pairs[0] and _NUMBER.fullmatch(cell)
+        if pairs and _NUMBER.fullmatch(cell) and _NUMBER.fullmatch(pairs[-1].partition(": ")[2]):
+            pairs[-1] += f" → {cell}"  # Which of the two is meant, only its writer knows.
+            continue
         if (awaits or is_number) and ":" not in cell:
             pairs[-1], awaits = f"{pairs[-1].removesuffix(':')}: {cell}", False
             continue

@@ -10,6 +10,7 @@ from tgbot.parsing.forms.values import amount_of, numbered_label
 
 _MODIFIER = re.compile(rf"(?<![\w.,])[+{DASH}][0-9]")
 _PLAIN_BULLET = re.compile(rf"[{DASH}•·*+▪◦‣]|[1а][.)]")
+_STOPS = (".", "!", "?", "…")
 _HIGHEST_USUAL_LEVEL = 6
 _WORDS_IN_A_SENTENCE = 7
 
@@ -29,8 +30,8 @@ class OpenList:
         if BRIEF.match(essence(label)):
             return False
         if piece.gap == ". ":
-            return _is_level(value) or bool(_MODIFIER.search(value)) or " " not in piece.text
-        if piece.separator != ":" or _is_level(value) or _MODIFIER.search(value):
+            return is_level(value) or bool(_MODIFIER.search(value)) or " " not in piece.text
+        if piece.separator != ":" or is_level(value) or _MODIFIER.search(value):
             return True
         return not is_usual(label) and not (piece.gap.strip() == "|" or label[:1].isupper())
 
@@ -39,6 +40,19 @@ class OpenList:
         if not self.last or line.mark or line.after_gap or piece.label:
             return False
         return bool(self.last[0].mark) and self.last[1].text[0].isupper() and line.text[0].islower()
+
+    def is_interrupted(self, line: Line, below: Line | None) -> bool:
+        """Whether the line is a sentence between two items that have numbers."""
+        if not (self.last and below and self._is_a_sentence(line)) or ":" in line.text:
+            return False
+        return all(is_level(_pair(Piece(each.text))[1]) for each in (self.last[0], below))
+
+    def _is_a_sentence(self, line: Line) -> bool:
+        """It ends as one does, and the item above it did not."""
+        above = self.last[0] if self.last else None
+        if not above or line.mark or above.text.endswith((*_STOPS, ",", ";")):
+            return False
+        return line.text.endswith(_STOPS) and line.text[0].isupper() and " " in line.text
 
     def goes_on(self, line: Line, piece: Piece, above: Line, fields: Fields) -> bool:
         """Whether a line that begins with this piece is more of the list."""
@@ -52,12 +66,13 @@ class OpenList:
             return False
         if above.text.endswith(",") and not piece.separator:
             return True
-        counts = _is_level(value) or _MODIFIER.search(piece.text)
+        counts = is_level(value) or _MODIFIER.search(piece.text)
         if bulleted and not (counts or _is_bullet(line) or self._has_mark(line.mark)):
             bulleted = not (self.last or self.head.value)  # Each line may have its own picture.
             if not bulleted:
                 return False
-        runs_on = counts and piece.text[0].islower() and not (piece.separator or line.after_gap)
+        is_next = piece.text[0].islower() and not (piece.separator or line.after_gap)
+        runs_on = counts and is_next and bool(re.search("[0-9]", above.text))
         if (self.head.value and not (bulleted or runs_on)) or self._breaks_off(line, piece):
             return False
         if piece.separator:
@@ -71,7 +86,7 @@ class OpenList:
         if piece.fields[0].is_called(piece.label):
             return False
         if piece.holds is Holds.NUMBER:
-            return _is_level(piece.value)
+            return is_level(piece.value)
         return bool(piece.value and self.head.separator) and not piece.separator
 
     def _is_next_question(self, line: Line, piece: Piece) -> bool:
@@ -81,6 +96,10 @@ class OpenList:
             counts_items = self.last and self.last[0].ordinal == line.ordinal - 1
             follows = line.ordinal == self.line.ordinal + 1
             return follows and not (counts_items and self._is_like_the_last(piece))
+        is_subordinate = piece.text[0].islower() and self.head.label[:1].isupper()
+        counts = is_level(_pair(piece)[1]) or _MODIFIER.search(piece.text)
+        if not self.head.value and (is_subordinate or (counts and not piece.separator)):
+            return False
         return bool(piece.separator) or not _PLAIN_BULLET.fullmatch(line.mark)
 
     def _breaks_off(self, line: Line, piece: Piece) -> bool:
@@ -93,7 +112,7 @@ class OpenList:
         return line.after_gap and not spaced_out
 
     def _is_labelled_item(self, line: Line, piece: Piece, bulleted: bool) -> bool:
-        counts = _is_level(piece.value) or bool(_MODIFIER.search(piece.value))
+        counts = is_level(piece.value) or bool(_MODIFIER.search(piece.value))
         if is_usual(piece.label) and not (counts and (bulleted or self._is_like_the_last(piece))):
             return False
         if bulleted and (counts or _is_bullet(line) or self._has_mark(line.mark)):
@@ -115,6 +134,7 @@ class OpenList:
         is_sentence = len(words) >= _WORDS_IN_A_SENTENCE
         if not self.last:
             return False
+        is_sentence = is_sentence or self._is_a_sentence(line)
         return is_sentence or (line.text[0].isupper() and self.last[1].text[0].islower())
 
     def _is_like_the_last(self, piece: Piece) -> bool:
@@ -134,7 +154,7 @@ def _pair(piece: Piece) -> tuple[str, str]:
     )
 
 
-def _is_level(value: str) -> bool:
+def is_level(value: str) -> bool:
     amount = amount_of(value.lstrip("xх×"))
     return bool(amount and not amount.maximum and 0 <= amount.number <= _HIGHEST_USUAL_LEVEL)
 

@@ -1,6 +1,7 @@
 """Which words of a form are the name: those under its label, or else those at the top."""
 
 import re
+from collections.abc import Iterable
 
 from tgbot.parsing.errors import Ambiguous
 from tgbot.parsing.forms.fields import (
@@ -16,8 +17,10 @@ from tgbot.parsing.forms.form import Form
 from tgbot.parsing.forms.naming import (
     Naming,
     is_proper_name,
+    may_be_a_title,
     may_follow_a_name,
     name_and_remark,
+    quoted_in,
     split_off_name,
 )
 from tgbot.parsing.forms.outline import Outline, Row
@@ -50,6 +53,11 @@ class NameFinder:
         if not self.is_wanted or self.form.facts:
             return row.pieces
         is_heading = opens_like_a_title(first.text) or (first.is_heading and first.separator)
+        is_heading = is_heading or (
+            row.line.text.endswith(("!", "?"))
+            and " " in first.text
+            and not is_proper_name(first.text)
+        )
         choice = chosen_field(self.fields, first.text)
         is_choice = choice and choice.labels and choice not in self.outline.labelled
         if (below and is_heading) or is_choice:
@@ -57,9 +65,12 @@ class NameFinder:
         name, facts = split_off_name(first, self.fields, alone=len(self.outline.rows) == 1)
         if not name or not self._may_be_name(name, row):
             return row.pieces
-        if below and not (rest or facts) and len(below.pieces) == 1:
+        if below and not (rest or facts):
             self._require_one_name(row, below)
-        self._take(*(name_and_remark(name) if below else (name, "")), row)
+        name, remark = name_and_remark(name) if below or rest else (name, "")
+        if below and may_be_a_title(name):
+            raise self._which_name((row, each) for each in (*quoted_in(name), name))
+        self._take(name, remark, row)
         return [*facts, *rest]
 
     def read_labelled(self, piece: Piece, row: Row) -> bool:
@@ -110,12 +121,18 @@ class NameFinder:
         first, second = row.first.text, below.first.text
         if below.first.label or second == first or chosen_field(self.fields, second, Tier.TYPO):
             return
-        if is_proper_name(second) and not re.search("[0-9]", second):
-            options = (
-                (name[:_ON_A_BUTTON], self.outline.rewritten(at, name, f"Имя: {name}"))
-                for at, name in ((row, first), (below, second))
-            )
-            raise Ambiguous("Как зовут персонажа?", options)
+        stands_out = len(below.pieces) == 1 or not is_proper_name(first)
+        if stands_out and is_proper_name(second) and not re.search("[0-9]", second):
+            raise self._which_name(((row, first), (below, second)))
+
+    def _which_name(self, names: Iterable[tuple[Row, str]]) -> Ambiguous:
+        def labelled(row: Row, name: str) -> str:
+            if name == row.first.text:
+                return self.outline.rewritten(row, name, f"Имя: {name}")
+            return f"Имя: {name}\n{self.outline.text}"
+
+        options = ((name[:_ON_A_BUTTON], labelled(row, name)) for row, name in names)
+        return Ambiguous("Как зовут персонажа?", options)
 
 
 def _labelled_name(outline: Outline) -> Piece | None:

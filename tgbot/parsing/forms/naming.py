@@ -7,15 +7,20 @@ from enum import Enum, auto
 from tgbot.parsing.forms.fields import NAME, Fields, Holds, is_usual
 from tgbot.parsing.forms.layout import DASH
 from tgbot.parsing.forms.pieces import Piece, peeled, piece_of, pieces_of
-from tgbot.parsing.forms.values import chosen_field, numbered_label
+from tgbot.parsing.forms.values import amount_of, chosen_field, numbered_label
 
-_INTRODUCTION = re.compile(r"(?:(?:меня|его|её|ее) )?(?:зовут|звать|кличут) ", re.IGNORECASE)
-_REMARK = re.compile(rf" [{DASH}] |(?<=\w{{3}})[.!] (?=\w++ [а-яё])")
+_INTRODUCTION = re.compile(
+    r"(?:(?:меня|его|её|ее) )?(?:зовут|звать|кличут) (?:(?:меня|его|её|ее) )?", re.IGNORECASE
+)
+_REMARK = re.compile(
+    rf" [{DASH}] |(?<=\w{{3}})[.!] (?=\w++ [а-яё])| (?=\(?[0-9]++ (?:лет|года?)\b)"
+)
 _QUOTED = re.compile(r"[«\"“]([^«»\"“”]++)[»\"”]")
 _FOLLOWER = re.compile(r" \(?((?!номер)[а-яё]{3,}+ [0-9])\)?$| \(([а-яё]{3,}+ [0-9]{1,2})\)$")
 _WITH_AN_ASIDE = re.compile(r"([^()]+) \(([^()]++)\)")
 _PROPER = re.compile(r"(?:[«\"]?[A-ZА-ЯЁ][\w.'’-]*+[»\"]? ?){1,4}")
 _HIGHEST_UNLABELLED_LEVEL = 10
+_WORDS_IN_A_NAME = 5
 
 
 class Naming(Enum):
@@ -35,6 +40,15 @@ def name_and_remark(value: str) -> tuple[str, str]:
     return quoted[1] if quoted else name, "".join(remark)
 
 
+def may_be_a_title(text: str) -> bool:
+    """Of a form's first line, where a name would have no label."""
+    return len(text.split()) > _WORDS_IN_A_NAME or bool(re.search(r"№.*«|[!?]$", text))
+
+
+def quoted_in(text: str) -> list[str]:
+    return _QUOTED.findall(text)
+
+
 def is_proper_name(text: str) -> bool:
     return len(text) <= 64 and _PROPER.fullmatch(text) is not None and not is_usual(text)
 
@@ -44,8 +58,8 @@ def may_follow_a_name(piece: Piece, *, same_line: bool) -> bool:
     label, value = numbered_label(piece.text) or (piece.text, "")
     if piece.separator or not piece.text[0].isalpha() or is_usual(label):
         return False
-    if value:
-        is_level = value.isdigit() and 0 < int(value[:3]) <= _HIGHEST_UNLABELLED_LEVEL
+    if amount := amount_of(value):
+        is_level = not amount.signed and 0 < amount.number <= _HIGHEST_UNLABELLED_LEVEL
         return is_level and len(label.split()) <= 2
     words = re.sub(r"\([^()]*+\)| [0-9].*ур.*", "", label).split()
     return len(words) <= 2 and (same_line or bool(re.search(r"[0-9].{0,4}ур", label)))

@@ -8,11 +8,15 @@ from itertools import pairwise
 from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds, is_usual, label_parts
 from tgbot.parsing.forms.layout import DASH
 from tgbot.parsing.forms.values import amount_of, chosen_field, numbered_label
-from tgbot.parsing.text import DASHES, fold_in_place
+from tgbot.parsing.text import DASHES, fold, fold_in_place
 
 _ENCLOSED = re.compile(r"\((?>(?:[^()]|\([^()]*+\))*)\)|«[^«»]*+»|\"[^\"]*+\"")
 _SEPARATOR = re.compile(rf"(?::(?!//)|=|\?++| [{DASH}](?= |$))(?: ?[:—](?= ))? *+")
-_COMMA = re.compile(r"(?:[;|]|(?<![0-9]),|,(?![0-9])|(?<=[0-9]) (?:/|и)(?= [^\W\d]))[ ,;|]*+")
+_COMMA = re.compile(
+    r"(?:[;|]|(?<![0-9]),|,(?![0-9])|(?<=[0-9]) (?:/|и)(?= [^\W\d])"
+    r"| [+&](?= [^\W\d]))[ ,;|]*+"
+)
+_TAGGED = re.compile(r"(?P<item>[^()]+) \((?P<tag>\w++)\)")
 _WORD = re.compile(r"\S++")
 _FULL_STOP = re.compile(r"(?<=[^\W\d_])\. ")
 _SENTENCE_END = re.compile(r"(?:(?<=\w{3})|(?<=[0-9)]))\. (?=[А-ЯЁA-Z])")
@@ -77,6 +81,12 @@ def piece_of(text: str, fields: Fields) -> Piece:
     masked = _masked(text)
     if found := _SEPARATOR.search(masked):
         label, value = text[: found.start()].strip(), text[found.end() :]
+        if (
+            label[-1:].isdigit()
+            and amount_of(label)
+            and (pair := _unseparated(f"{label} {value}", fields))
+        ):
+            return replace(pair, text=text)  # «20 — Силище»
         known = fields.named(label)
         inline = None if known else _unseparated(text, fields)
         separator = "-" if found[0].startswith(" ") else ":"
@@ -98,6 +108,10 @@ def _unseparated(text: str, fields: Fields) -> Piece | None:
         known = tuple(each for each in named(pair[0]) if each.holds is Holds.NUMBER)
         if known:
             return Piece(text, "", pair[0], "", pair[1], known)
+    if (tagged := _TAGGED.fullmatch(text)) and (known := fields.exact.match(tagged["tag"])):
+        is_item = known[0].holds is Holds.LIST and fold(tagged["tag"]) == fold(known[0].labels[0])
+        if is_item:  # «взлом 2 (навык)»
+            return Piece(text, "", tagged["tag"], "", tagged["item"], known)
     if not _SEPARATOR.search(text) and not fields.is_title(text) and (known := fields.named(text)):
         return Piece(text, "", text, "", "", known)
     folded = fold_in_place(text)
@@ -145,7 +159,8 @@ def _cuts(text: str, masked: str, start: int, end: int, fields: Fields) -> Itera
     tabular = not separators and fields.is_label(text[start:end].split(" ")[0])
     for last, word in pairwise(_WORD.finditer(masked, start, end)):
         ahead = text[word.start() : min(end, word.start() + 60)]
-        if last[0][-1].isdigit() or (last[0][-1] in ".!" and word[0][0].isupper()):
+        ends_in_number = text[last.start() : last.end()].removesuffix(")")[-1:].isdigit()
+        if ends_in_number or (last[0][-1] in ".!" and word[0][0].isupper()):
             if _begins_a_fact(ahead, fields, after_modifier=last[0][0] in "+" + DASHES):
                 yield word.start()
         elif (
@@ -182,7 +197,7 @@ def _label_start(
 
 
 def _begins_a_fact(ahead: str, fields: Fields, *, after_modifier: bool) -> bool:
-    if re.match(rf"[^\W\d_]{{2,}}+[ :=+{DASH}]*+[0-9]++(?:[ /]|\.?$)", ahead):
+    if re.match(rf"[^\W\d_]{{2,}}+[ :=+({DASH}]*+[0-9]++\)?(?:[ /]|\.?$)", ahead):
         return not ahead.startswith(("из ", "на ", "до ", "за ", "от "))
     found = fields.exact.find(fold_in_place(ahead), 0)
     if found and found.values[0].holds is not Holds.NUMBER:
@@ -212,3 +227,12 @@ def peeled(text: str, fields: Fields) -> tuple[str, list[Piece]]:
         else:
             break
     return " ".join(words), facts
+
+
+def text_of(pieces: list[Piece]) -> str:
+    """Some of a line's pieces, put together again."""
+    text = pieces[0].text
+    for piece in pieces[1:]:
+        gap = piece.gap.replace("|", ",")
+        text += (gap.removeprefix(".") if text.endswith(".") else gap) + piece.text
+    return text

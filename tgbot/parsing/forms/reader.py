@@ -1,29 +1,24 @@
 """A form's rows into a name, facts and a description.
 
 Only a label of the system's, or a word that can be nothing else, makes a fact. All the rest is
-description, so nothing is set by mistake and nothing is lost.
+description, so nothing is set by mistake and nothing is lost; what of it looks like a fact is also
+`doubted`.
 """
 
 import re
 from dataclasses import replace
 from itertools import zip_longest
 
-from tgbot.parsing.errors import Ambiguous, quote
-from tgbot.parsing.forms.fields import (
-    NAME,
-    Field,
-    Fields,
-    Holds,
-)
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.forms.doubts import Kept, doubted
+from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds
 from tgbot.parsing.forms.form import Fact, Form
 from tgbot.parsing.forms.layout import DASH
 from tgbot.parsing.forms.lists import OpenList
 from tgbot.parsing.forms.name_finder import NameFinder
-from tgbot.parsing.forms.naming import (
-    Naming,
-)
+from tgbot.parsing.forms.naming import Naming
 from tgbot.parsing.forms.outline import Outline, Row, outline_of
-from tgbot.parsing.forms.pieces import Piece, peeled
+from tgbot.parsing.forms.pieces import Piece, peeled, text_of
 from tgbot.parsing.forms.stories import Stories
 from tgbot.parsing.forms.values import (
     amount_of,
@@ -34,14 +29,21 @@ from tgbot.parsing.forms.values import (
 )
 from tgbot.parsing.sheets import split_copies
 from tgbot.parsing.spelling import Tier
-from tgbot.parsing.text import clean, fold
+from tgbot.parsing.text import fold, with_bars
 
 _GOES_ON = re.compile(r"(?:но|а|если|когда|особенно|потому|поэтому|что|котор\w+|из-за|так|даже) ")
 _BARE_NUMBER = re.compile(rf"[+{DASH}][0-9]|[0-9]++\.?$")
+# The reading takes time for each of these, and every other chat waits meanwhile.
+_PART = re.compile(r"[^\W_](?:[^\n,;|\t0-9]*+[0-9]*+)")
+_MOST_PARTS = 300
 
 
 def read_form(text: str, fields: Fields, naming: Naming = Naming.NEEDED) -> Form:
-    outline = outline_of(clean(text), fields)
+    if len(_PART.findall(text)) > _MOST_PARTS:
+        raise Invalid(
+            "В анкете слишком много строк и пунктов. Пришлите её частями, а описание — через /bio."
+        )
+    outline = outline_of(with_bars(text), fields)
     reader = _Reader(outline, fields, naming)
     for row, below in zip_longest(outline.rows, outline.rows[1:]):
         reader.read(row, below)
@@ -57,21 +59,24 @@ class _Reader:
         self.list: OpenList | None = None
         self.above: Row | None = None
         self.fact_row: Row | None = None
+        self.kept: list[Kept] = []
 
     def read(self, row: Row, below: Row | None) -> None:
         if row.first is self.names.labelled:
             self.stories.label = None
         if row.foreign:
-            self.form.description.append(row.line.prose)
+            self._keep(row, row.pieces)
         elif not row.first.text:  # A title.
             self.list = self.stories.label = None
         elif self.list and self.form.facts and self.list.wraps(row.line, row.first):
             self._extend_last(f", {row.line.text}")
+        elif self.list and self.list.is_interrupted(row.line, below and below.line):
+            self._keep(row, row.pieces)
         elif self.list and self._list_goes_on(self.list, row):
             self._read_items(self.list, row)
         elif self.stories.takes(row, self.above, below):
             self.list = None
-            self.form.description.append(row.line.prose)
+            self._keep(row, row.pieces)
         else:
             self.list = None
             self._read_pieces(row, self.names.past_the_name(row, below))
@@ -80,6 +85,7 @@ class _Reader:
     def finished(self) -> Form:
         form = self.form
         self.names.finish()
+        form.doubted = list(doubted(self.kept, form, self.fields))
         is_laid_out = len(self.outline.rows) > 2 or self.names.labelled or self.outline.headline
         form.whole = bool(form.name and is_laid_out and len({f.key for f in form.facts}) > 1)
         return form
@@ -120,13 +126,18 @@ class _Reader:
                 unknown = piece
             self.list = None
             kept.append(piece)
-        if kept == row.pieces:
-            self.form.description.append(row.line.prose)
-        elif kept:
-            rest = "".join(f"{piece.gap.replace('|', ',')}{piece.text}" for piece in kept[1:])
-            self.form.description.append(kept[0].text + rest)
+        if kept:
+            self._keep(row, kept)
         if unknown and (unknown is row.first or unknown.separator):
             self.stories.open(unknown, row, at_the_top=self.names.is_wanted and not self.form.facts)
+
+    def _keep(self, row: Row, pieces: list[Piece]) -> None:
+        text = row.line.prose if pieces == row.pieces else text_of(pieces)
+        is_near = self.fact_row is row or self.fact_row is self.above
+        last = self.form.facts[-1].key if is_near and self.form.facts else None
+        follows = next((field.holds for field in self.fields.all if field.key == last), None)
+        self.form.description.append(text)
+        self.kept.append(Kept(text, row, pieces, self.stories.label, follows))
 
     def _read_piece(self, piece: Piece, row: Row) -> bool:
         if self.list and self.list.takes(piece):
@@ -167,7 +178,7 @@ class _Reader:
     def _read_value(self, field: Field, piece: Piece, row: Row) -> bool:
         value, after = piece.value, list[Piece]()
         if field.holds is Holds.NUMBER:
-            if not (amount := amount_of(value)):
+            if not (amount := amount_of(value)) or self._may_have_lost_a_minus(piece, row):
                 return False
             fact, remark = Fact(field.key, amount.number, piece.text, amount.maximum), amount.remark
         else:
@@ -181,6 +192,12 @@ class _Reader:
         is_a_sentence = f". {remark}" in piece.text
         self.form.description += [remark if is_a_sentence else piece.text] * bool(remark)
         return all(self._read_piece(each, row) for each in after)
+
+    def _may_have_lost_a_minus(self, piece: Piece, row: Row) -> bool:
+        """The dash of «- 5 прон» is a bullet only if other lines have it too."""
+        mark = row.line.mark
+        is_dashed = mark in ("-", "–") and piece is row.first and piece.text[0].isdigit()
+        return is_dashed and sum(each.line.mark == mark for each in self.outline.rows) == 1
 
     def _read_loose(self, piece: Piece, row: Row) -> bool:
         """What has no label of the system's: a choice, a late name, or what follows the name."""

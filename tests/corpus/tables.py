@@ -84,8 +84,9 @@ class Game:
         self.presenter, self.story = presenter, story
 
     def say(self, text, by):
-        text = clean(text)
-        post = PostReader(_Lookup.catalogue, self.presenter).read(text, spots_in(text, BOT))
+        typed, text = text, clean(text)
+        reader = PostReader(_Lookup.catalogue, self.presenter)
+        post = reader.read(text, spots_in(text, BOT), typed=typed)
         return joined([self.run(command.line, by) for command in post.commands])
 
     def run(self, line, by, *, pressed=False):

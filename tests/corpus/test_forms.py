@@ -1,5 +1,4 @@
-"""`forms.jsonl` was written by a model that had not seen the reader; `forum_forms.jsonl`, by one
-that had."""
+"""Pasted forms, all model-written: see README.md."""
 
 import re
 from contextlib import suppress
@@ -9,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.corpus.forms import cases_in, judged, reading
+from tests.corpus.forms import cases_in, judged, reading, warned_of
 from tgbot.parsing.counted import split_count
 from tgbot.parsing.errors import Ambiguous, Invalid
 
@@ -30,6 +29,56 @@ def test_every_form_is_read_as_it_was_meant(how):
     assert [(case["typed"], why) for case, (verdict, why) in verdicts if verdict != "right"] == []
 
 
+@pytest.mark.parametrize("name", ["forms_2.jsonl", "forms_3.jsonl", "forms_4.jsonl"])
+def test_the_later_batches_are_read_as_they_were_meant(name):
+    verdicts = (judged(case) for case in cases_in(HERE / name))
+    assert [why for verdict, why in verdicts if verdict != "right"] == []
+
+
+@pytest.mark.parametrize(
+    ("system", "line"),
+    [
+        ("prison", "Удача: 15"),
+        ("prison", "Статус: работяга"),
+        ("prison", "Сильные стороны: силище +20"),
+        ("prison", "Силище: 10 → 15"),
+        ("stakes", "Таланты: взлом 2"),
+        ("stakes", "Навыки боя: кинжал"),
+        ("stakes", "Минусы: трус"),
+        ("stakes", "Верховая езда"),
+    ],
+)
+def test_what_looks_like_a_fact_and_is_not_taken_is_warned_of(system, line):
+    form = {"prison": "Имя: Лом\nБашка: 5", "stakes": "Имя: Рик\nУмения:\nплавание"}[system]
+    typed = f"{form}\n{line}\nВозраст: 34\nБиография: в 16 лет ушёл в забой, жизнь была тяжёлой."
+    assert reading(system, typed)[0] == reading(system, form)[0]
+    assert warned_of(system, typed) == [line]
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("Сила: 20", "right"),
+        ("Сила рук: 20", "named"),
+        ("Рост: 20", "misread"),
+        ("Сила: 2", "misread"),
+    ],
+)
+def test_the_score_tells_a_value_warned_of_from_one_lost_or_wrong(line, verdict):
+    means = {"name": "Лом", "stats": {"Силище": 20}}
+    assert judged({"system": "prison", "typed": f"Имя: Лом\n{line}", "means": means})[0] == verdict
+
+
+def test_json_is_read_like_any_other_form():
+    typed = '{"имя": "Рик", "навыки": {"взлом": 2}, "малусы": ["трус"]}'
+    assert reading("stakes", typed) == reading("stakes", "Рик, навыки: взлом 2, малусы: трус")
+
+
+def test_a_form_of_a_thousand_lines_is_refused():
+    with pytest.raises(Invalid, match="слишком много строк"):
+        reading("prison", "Лом\n" * 1000)
+
+
 @pytest.mark.parametrize("label", ["Отец", "Любимое слово", "Сила воли", "Каста отца", "Шрамы"])
 @pytest.mark.parametrize("layout", ["{}: {}", "{} — {}", "{} | {}", "{}:\n{}", "**{}** {}"])
 def test_a_line_under_an_unknown_label_sets_nothing_and_is_kept(label, layout):
@@ -48,6 +97,7 @@ def test_a_line_under_an_unknown_label_sets_nothing_and_is_kept(label, layout):
     ("system", "typed", "answer", "key", "value"),
     [
         ("prison", "Белый Лебедь\nЛом\nработяга", "Лом", "name", "Лом"),
+        ("prison", "Осуждённый №44 «Лом»\nКаста: пария", "Лом", "name", "Лом"),
         ("prison", "Лом\nпр: 10", "Пронырливость", "stats", {"Пронырливость": 10}),
         ("prison", "Лом\nСилище:\n- 10", "−10", "stats", {"Силище": -10}),
         ("stakes", "Рик\nНавыки и умения: бег 2", "Умение", "abilities", {"бег": 2}),

@@ -126,3 +126,13 @@ async def test_a_hidden_npcs_description_is_as_hidden_as_its_numbers(table, syst
     await elsewhere.tap("Мастеру")
     await elsewhere.tap("Открыть числа")
     assert "маркерпримет" in await elsewhere.say("/bio Тень-Б")
+
+
+@pytest.mark.parametrize("prompted", [False, True])
+async def test_a_long_table_keeps_its_cells_and_its_doubtful_line_is_named(table, prompted):
+    form = f"Имя\tЛом\tсвой\nСилище\t20\nУдача\t15\nБиография\t{'Жил в Инте. ' * 50}"
+    await table.gm.say("/newgame тюрячка")
+    card = await table.anya.say("/char" if prompted else f"/char {form}")
+    card = await table.anya.answer(form) if prompted else card
+    assert "Лом · новый персонаж" in card and "Силище: +20" in card
+    assert "только в описание:\n• «Удача: 15»" in card

@@ -15,7 +15,7 @@ from tgbot.engine.throttle import COMMANDS_A_MINUTE, OVERLOADED, Allowance
 from tgbot.engine.together import execute_all, naming
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.cards import Ask, Button
-from tgbot.game.posts import MOST_COMMANDS, Post, PostReader, Typed
+from tgbot.game.posts import MOST_COMMANDS, Post, PostReader
 from tgbot.game.russian import listed
 from tgbot.parsing.errors import quote
 from tgbot.parsing.leftovers import AND_THEN
@@ -105,10 +105,12 @@ async def _read(message: Message, place: Place, work: UnitOfWork) -> tuple[Post,
     game = await work.load(game_id)
     presenter = game.presenter.for_game(game.head.game.world) if game else None
     reader = PostReader(services.catalogue, presenter, place.private)
-    post = reader.read(text, spots, keeps_prose=place in services.filter.recorded_scenes)
+    typed = message.text or message.caption or ""
+    is_recorded = place in services.filter.recorded_scenes
+    post = reader.read(text, spots, keeps_prose=is_recorded, typed=typed)
     if not prompt or prompt.game_id != game_id or (opening and post.commands):
         return post, None
-    return Post(text, [Typed(f"{prompts.line_of(prompt)} {text}", 0, len(text))]), prompt
+    return reader.answer(prompts.line_of(prompt), text, typed), prompt
 
 
 async def _game_meant(

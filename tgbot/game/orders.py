@@ -24,7 +24,7 @@ from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.numbers import SPELLED, Number, bounded
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.speech import counts_something, measures_something, word_after
-from tgbot.parsing.targets import doubt_the_doer, name_with_terms
+from tgbot.parsing.targets import doubt_stranger, doubt_the_doer, name_with_terms
 from tgbot.parsing.vocabulary import Keywords
 from tgbot.parsing.words import Words
 
@@ -224,6 +224,8 @@ def read_order(
     if amount is None:
         fill(words, *deeds)
         amount, greatest, dice = _take_amount(call, words, scale)
+    if amount is None:
+        doubt_stranger(words)
     if amount and deeds and (sign := deeds[0].value):
         if amount.sign not in ("", "=", sign):
             raise Invalid("Слово говорит одно, а знак — другое. Оставьте что-то одно.")

@@ -10,6 +10,7 @@ from tgbot.game.catalogue import AnyPresenter, Catalogue
 from tgbot.game.verbs import Verb
 from tgbot.parsing.invocation import Invocation
 from tgbot.parsing.posts import Spot, Where
+from tgbot.parsing.text import clean_but_for_tabs, with_bars
 
 MOST_COMMANDS = 10
 _BRACKETS = re.compile(r"\[\[(.*?)\]\]")
@@ -55,8 +56,13 @@ class PostReader(NamedTuple):
     presenter: AnyPresenter | None
     private: bool = False  # There, every command is ours.
 
-    def read(self, text: str, spots: Sequence[Spot], *, keeps_prose: bool = False) -> Post:
-        """With `keeps_prose`, what stands under an opening roll is a post and not its reason."""
+    def read(
+        self, text: str, spots: Sequence[Spot], *, keeps_prose: bool = False, typed: str = ""
+    ) -> Post:
+        """With `keeps_prose`, what stands under an opening roll is a post and not its reason.
+
+        `typed` is the text before it was cleaned: a pasted form needs its tabs.
+        """
         ours = list(self._ours(text, spots))
         commands: list[Typed] = []
         for place, (spot, verb) in enumerate(ours):
@@ -71,6 +77,9 @@ class PostReader(NamedTuple):
                 below = text.rfind("\n", 0, following) if following < len(text) else following
                 end = max(end, below)
             args = self._arguments(text, spot, end, verb)
+            if "\t" in typed and _takes_a_form(verb):
+                start = len(text.rstrip()) - len(args)
+                args = with_bars(clean_but_for_tabs(typed)[start:]).strip()
             if rolls and spot.where is Where.OPENING and len(ours) == 1:
                 args, end = _with_lines_below(args, text, end, keeps_prose)
             line = self._line(replace(spot.command, args=args))
@@ -78,6 +87,12 @@ class PostReader(NamedTuple):
                 line = _SECRET + line.removeprefix(_SECRET)  # It stands in a secret's own text.
             commands.append(Typed(line, spot.start, end, rolls))
         return Post(text, commands)
+
+    def answer(self, line: str, text: str, typed: str) -> Post:
+        """The text as an answer to the prompt whose line this is."""
+        verb = self.catalogue.find(line.partition(" ")[0], self.presenter)
+        args = with_bars(typed) if _takes_a_form(verb) else text
+        return Post(text, [Typed(f"{line} {args}", 0, len(text))])
 
     def _ours(self, text: str, spots: Sequence[Spot]) -> Iterator[tuple[Spot, Verb | None]]:
         taken = 0
@@ -127,7 +142,11 @@ def _rolls(verb: Verb | None) -> bool:
 
 
 def _takes_text(verb: Verb | None) -> bool:
-    return verb is not None and (verb.takes_text or verb.name in ("char", "npc"))
+    return verb is not None and (verb.takes_text or _takes_a_form(verb))
+
+
+def _takes_a_form(verb: Verb | None) -> bool:
+    return verb is not None and verb.name in ("char", "npc")
 
 
 def _with_lines_below(args: str, text: str, end: int, keeps_prose: bool) -> tuple[str, int]:

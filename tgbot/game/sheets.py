@@ -1,8 +1,10 @@
 """`/char` and `/npc`, for any system that says how its sheets are read and written."""
 
+import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from domain.game.characters import Role
@@ -37,6 +39,7 @@ from tgbot.parsing.forms.naming import Naming
 D = TypeVar("D", bound=SheetDraft)  # A system's draft: the fields of a sheet that were given.
 
 _MOST_QUOTED = 15
+_READ_AT_ONCE = 400
 _AS_NEW = "заново"
 _THINGS = "Вещи: "
 
@@ -64,6 +67,11 @@ class SheetForm(Value, Generic[D]):
     write: Callable[[tuple[str, ...], D, Role], Command]
     edit: Callable[[int, D], Command]
     hint: str  # What a sheet may hold, for one whose lines were not understood.
+
+    async def pasted(self, call: AnyCall, text: str, naming: Naming) -> Pasted[D]:
+        """A long form is read on a thread, so that other chats do not wait for it."""
+        read = partial(self.read, text, naming, call.is_gm, call.stage.glossary)
+        return read() if len(text) <= _READ_AT_ONCE else await asyncio.to_thread(read)
 
     def noting_unread(self, command: Command, pasted: Pasted[D]) -> Result:
         """For the answer to a prompt, which has no description."""
@@ -106,7 +114,7 @@ class _Submission(Value, Generic[D]):
     role: Role = Role.PLAYER
     instead_of: int | None = None
 
-    def result(self) -> Result | Awaitable[Result]:
+    async def result(self) -> Result:
         call, known = self.call, self.known
         has_numbers = self.pasted.draft != self.form.blank
         if (
@@ -122,7 +130,7 @@ class _Submission(Value, Generic[D]):
         if known and self._description:
             require_unveiled(call, known.id)
             if known.description:
-                return self._after_earlier(known)
+                return await self._after_earlier(known)
         return self._performance(self._description, self._description)
 
     @property
@@ -194,7 +202,7 @@ def char_verb(
 ) -> Verb:
     """`editor` is the menu that changes a character's sheet by buttons."""
 
-    def char(call: AnyCall) -> Result | Awaitable[Result]:
+    async def char(call: AnyCall) -> Result:
         if not call.args:
             return editor(call, call.own.id) if call.own and not call.is_gm else first_step(call)
         answer, text = _answer_and_text(call)
@@ -202,22 +210,20 @@ def char_verb(
             return doubt
         own = call.own
         known = (call.is_gm and call.replied_character) or own
-        pasted = form.read(
-            text, Naming.OPTIONAL if known else Naming.NEEDED, call.is_gm, call.stage.glossary
-        )
+        pasted = await form.pasted(call, text, Naming.OPTIONAL if known else Naming.NEEDED)
         namesake = call.stage.world.named(pasted.name)
         if own and namesake is own:
             known, pasted = own, replace(pasted, name="")
         if known and not pasted.name:
-            return _Submission(call, form, pasted, (known.name,), known).result()
+            return await _Submission(call, form, pasted, (known.name,), known).result()
         submission = _Submission(call, form, pasted, (checked_name(pasted.name),), namesake)
         if namesake or not own or call.is_gm or own.has_rolled:
-            return submission.result()
+            return await submission.result()
         if answer == _AS_NEW:
-            return replace(submission, instead_of=own.id).result()
+            return await replace(submission, instead_of=own.id).result()
         if not answer and (pasted.draft != form.blank or pasted.description):
             return _rename_or_replace(own, pasted.name, text)
-        return replace(submission, known=own).result()
+        return await replace(submission, known=own).result()
 
     names = ("char", "персонаж", "перс", "чар")
     return Verb(
@@ -249,16 +255,16 @@ def npc_verb(form: SheetForm[D], one: str, several: str) -> Verb:
         examples=(f"/npc {one}", f"/npc {several}"),
         gm=True,
     )
-    def npc(call: AnyCall) -> Result | Awaitable[Result]:
+    async def npc(call: AnyCall) -> Result:
         if not call.args:
             return Prompt(f"Как зовут персонажа? Нескольких сразу: «{several}».", "npc")
         answer, text = _answer_and_text(call)
         if not answer and (doubt := order_in_a_name(call)):
             return doubt
-        pasted = form.read(text, Naming.NEEDED, True, call.stage.glossary)
+        pasted = await form.pasted(call, text, Naming.NEEDED)
         names = npc_names(call, pasted.name)
         known = call.stage.world.named(names[0])
-        return _Submission(call, form, pasted, names, known, npc_role(call)).result()
+        return await _Submission(call, form, pasted, names, known, npc_role(call)).result()
 
     return npc
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, Indel, Prefix
 
 from tgbot.parsing.declension import is_in_dictionary
 from tgbot.parsing.speech import is_a
@@ -157,6 +157,7 @@ class CommandNames:
         slips = 1 if len(typed) < 8 else 2
         hits = process.extract(typed, self._words, scorer=OSA.distance, score_cutoff=slips)
         nearest = [known for known, distance, _ in hits if distance == hits[0][1]]
+        nearest.sort(key=lambda known: Indel.distance(typed, known))  # A lost letter is likeliest.
         if is_in_dictionary(typed):  # «/погода» is a word of its own, not a slip of the finger.
             nearest = [each for each in nearest if Prefix.similarity(typed, each) >= len(each) - 1]
         return nearest or [known for known in self._words if _has_the_stem(typed, known)]

@@ -42,3 +42,10 @@ def counts_something(folded: str, end: int) -> bool:
 def measures_something(folded: str, end: int) -> bool:
     """Whether the number that ends here is that of «2 ночи» or «50 кг»."""
     return _MEASURE.fullmatch(word_after(folded, end)) is not None
+
+
+def makes_a_phrase(quality: str, word: str) -> bool:
+    """«легко отделался», «трудно дышать», «лёгкий шаг»; but not «сложно открыть замок»."""
+    if not quality.endswith("о"):
+        return is_a(word, "NOUN")
+    return is_a(word, "VERB", "past") or is_a(word, "INFN", "impf", "intr") or word == "сказать"

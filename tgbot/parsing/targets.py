@@ -11,7 +11,7 @@ from tgbot.parsing.leftovers import AS_REASON, CLAUSE_END, Stray, with_reason
 from tgbot.parsing.names import Cast
 from tgbot.parsing.phrases import Match, split_words
 from tgbot.parsing.speech import is_a, is_verb, word_after
-from tgbot.parsing.spelling import Tier
+from tgbot.parsing.spelling import FILLERS, Tier
 from tgbot.parsing.strays import ONE_AT_A_TIME
 from tgbot.parsing.text import fold
 from tgbot.parsing.words import Words
@@ -25,6 +25,8 @@ _EVERY = re.compile(r"(?:все[мх]?|об[ае]|об[ое]и[мх]|дв(?:у|�
 _COUNT = re.compile(r"(?:[2-9]|два|двое|три|трое)(?= )")
 _COUNTS = {"об": 2, "дв": 2, "тр": 3, **{str(count): count for count in range(2, 10)}}
 _STRANGER = re.compile(rf" +и +(?P<name>[А-ЯЁ]\w++)(?: [-+=]?[0-9]|{CLAUSE_END})")
+_LONE_CAPITAL = re.compile(r",? +(?P<name>[А-ЯЁ][а-яё]++)(?: [-+=]?[0-9]|[.!]?$)")
+_TOGETHER = {"вдвоем": 2, "оба": 2, "втроем": 3, "вчетвером": 4, "толпой": 0, "вместе": 0}
 _PLAYERS = re.compile(r"(?:игрок|персонаж|перс|геро)(?:и|ы|ам|ям|ов|ей|ев)(?!\w)")
 _PLURAL = ("и", "ы", "ам", "ям", "ов")
 _AND = re.compile(r"[+&]|\bи\b")
@@ -131,8 +133,39 @@ def take_targets(words: Words, cast: Cast) -> list[int]:
         spans.append(words.last)
     if ids and (stranger := _STRANGER.match(words.text, words.position)):
         raise Invalid(f"Не знаю персонажа {quote(stranger['name'])}.")
+    _doubt_doers(words, spans)
     doubt_last_name(words, cast, ids, spans)
     return list(dict.fromkeys(ids))
+
+
+def _doubt_doers(words: Words, spans: list[Span]) -> None:
+    """In «Лом Кабан и Громов избили» all but the first may be those who did it."""
+    if len(spans) < 3:
+        return
+    folded, first, second = words.exposed, spans[0], spans[1]
+    following = word_after(folded, spans[-1].end)
+    together = _TOGETHER.get(following, len(spans)) != len(spans)
+    is_one_list = _AND.search(folded, first.end, second.start) or folded[second.start] in "#@"
+    if not is_one_list and (together or is_a(following, "VERB", "plur", "tran")):
+        head, others = words.text[: first.end], words.text[second.start :]
+        raise Ambiguous(
+            f"{quote(words.text[second.start : spans[-1].end])} — тоже цели или часть пояснения?",
+            [("Тоже цели", f"{head} и {others}"), (AS_REASON, with_reason(head, others))],
+        )
+
+
+def doubt_stranger(words: Words) -> None:
+    """The «Вася» of «Лом Вася»: a name that nobody has, with no story around it."""
+    found = _LONE_CAPITAL.match(words.text, words.position)
+    if found and words.last.end and may_be_a_name(fold(found["name"])):
+        raise Ambiguous(
+            f"Не знаю персонажа {quote(found['name'])}. Или это пояснение?",
+            [(AS_REASON, words.leftover().as_reason)],
+        )
+
+
+def may_be_a_name(word: str) -> bool:
+    return word not in FILLERS and (not is_in_dictionary(word) or is_a(word, "NOUN", "anim"))
 
 
 def doubt_last_name(words: Words, cast: Cast, ids: list[int], spans: list[Span]) -> None:

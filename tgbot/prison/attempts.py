@@ -12,10 +12,10 @@ from tgbot.game.glossary import Glossary
 from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
 from tgbot.parsing import strays
-from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.leftovers import AS_REASON, CLAUSE_END, Stray, with_reason
 from tgbot.parsing.slots import Slot, fill
-from tgbot.parsing.speech import counts_something, measures_something
+from tgbot.parsing.speech import counts_something, makes_a_phrase, measures_something, word_after
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
@@ -107,6 +107,7 @@ class AttemptForm:
             raise Invalid("Сложность указана дважды. Бонус пишется со знаком: +10.")
         if any(each not in FACES for each in difficulties):
             raise Invalid(f"Сложность может быть от {FACES[0]} до {FACES[-1]}.")
+        self._doubt_level()
         self._doubt_number({} if by_gm else own_stats or {})
         if self.die.value:
             self._doubt_retyped_bonus(own_stats or {})
@@ -121,6 +122,19 @@ class AttemptForm:
             stat = self.words.take(self._exact_stats, anywhere=True)
         modifiers = tuple(filter(None, self._modifiers.values))
         return Attempt(stat, min(difficulties, default=None), modifiers, self.words.rest())
+
+    def _doubt_level(self) -> None:
+        """«легко отделался» and «сложный разговор» are phrases; «сложно ломаю дверь» is not."""
+        words = self.words
+        if self._level.value is None or self._level.span != words.last:
+            return
+        span = self._level.span
+        typed = words.text[span.start : span.end]
+        if makes_a_phrase(
+            words.exposed[span.start : span.end], word_after(words.exposed, span.end)
+        ):
+            options = [(f"Сложность {self._level.value}", f"{typed},"), (AS_REASON, f"— {typed}")]
+            raise words.ask(f"{quote(typed)} — сложность или часть пояснения?", options)
 
     def _doubt_number(self, own_stats: dict[Stat, int]) -> None:
         number = self._number.value

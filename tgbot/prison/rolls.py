@@ -22,6 +22,7 @@ from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.slots import Slot, fill, fill_one, keyword
 from tgbot.parsing.speech import counts_something, is_a
+from tgbot.parsing.spelling import Tier
 from tgbot.parsing.targets import doubt_last_name, lone_name, name_with_terms, take_namesakes
 from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
@@ -46,6 +47,7 @@ from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
 _AGAINST = re.compile(r"против(?= )")
+_OTHER_DIE = re.compile(r"[0-9]?[dдкk][0-9]++(?!\w)")
 _D100 = re.compile(r"1?[dдкk](?:100|%)", re.IGNORECASE)
 
 
@@ -61,6 +63,7 @@ _D100 = re.compile(r"1?[dдкk](?:100|%)", re.IGNORECASE)
 @offering_own_rolls
 def roll(call: Call[Prison]) -> Result:
     if not _is_a_check(call) and (dice := free_dice(call, call.args)):
+        _doubt_other_die(call)
         return dice
     form = AttemptForm(call.words(), call.stage.glossary)
     apart = form.words.take_keyword(APART)
@@ -105,6 +108,23 @@ def _is_a_check(call: Call[Prison]) -> bool:
         ]
         raise Ambiguous("Бросить по характеристике, с листом, или просто кубик?", options)
     return stat is not None
+
+
+def _doubt_other_die(call: Call[Prison]) -> None:
+    """«d20 сила» is how a check is written in other games."""
+    words = call.words()
+    if not words.take_pattern(_OTHER_DIE):
+        return
+    die = words.last
+    fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS))
+    stats = call.stage.glossary.of(EXACT_STATS)
+    stat = words.peek(stats)
+    if stat and stat.tier is Tier.EXACT and not counts_something(words.exposed, stat.end):
+        options = [
+            (f"{stats.title(stat.values[0])}: к100", words.text[die.end :].strip()),
+            ("Просто кубик", words.leftover().as_reason),
+        ]
+        raise Ambiguous("Характеристику проверяют на к100. Бросить её или просто кубик?", options)
 
 
 def _another_roll(call: Call[Prison]) -> Stray:

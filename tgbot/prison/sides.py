@@ -11,14 +11,15 @@ from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shorten
 from tgbot.game.russian import lines, listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.names import Cast
-from tgbot.parsing.speech import is_verb
-from tgbot.parsing.targets import take_namesakes
+from tgbot.parsing.speech import is_a, is_verb
+from tgbot.parsing.targets import is_a_bystander, may_be_a_name, sure_name, take_namesakes
 from tgbot.parsing.words import Words
 from tgbot.prison.fight_text import sides_text
 from tgbot.prison.picks import open_fight
 
+_OF_SIDES = re.compile(r"\b(?:против|vs|за себя|все[мх]?)\b")
 _WORD = re.compile(r"[а-я]+")
 
 
@@ -39,12 +40,37 @@ def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
             groups[-1] += [who] * (who not in groups[-1])
         elif groups[-1] and _take_assault(words, cast):
             groups.append([])
+        elif (groups[-1] or with_everyone is groups[-1]) and _is_a_story(call, words):
+            words.rest()
         else:
-            raise Invalid(f"{words.unknown_name().reason} Здесь пишут только имена бойцов.")
+            raise _not_a_fighter(words)
     if with_everyone is not None:
         named = {who for group in groups for who in group}
         with_everyone += (who for who in everyone if who not in named)
     return groups
+
+
+def _is_a_story(call: Call[Prison], words: Words) -> bool:
+    """«в столовой из-за пайки», where no word may be one more fighter or part the sides."""
+    left, cast = words.leftover(), call.cast(guesses=False)
+    said = list(_WORD.finditer(left.exposed))
+    if not said:
+        return not left.exposed.strip(' ,"')
+    names = (
+        each.start()
+        for each in said
+        if sure_name(cast, left.exposed, each.start())
+        or (left.text[each.start()].isupper() and may_be_a_name(each[0]))
+    )
+    opens = is_a(said[0][0], "PREP") or is_verb(said[0][0])
+    has_names = not all(is_a_bystander(left.exposed, at) for at in names)
+    return opens and not (has_names or _OF_SIDES.search(left.exposed))
+
+
+def _not_a_fighter(words: Words) -> Invalid:
+    if words.next_word.istitle():
+        return Invalid(f"{words.unknown_name().reason} Здесь пишут имена бойцов.")
+    return Invalid(f"Не понимаю {quote(words.verbatim())}. Сначала назовите всех бойцов.")
 
 
 def _take_assault(words: Words, cast: Cast) -> bool:

@@ -1,7 +1,9 @@
 """/versus, and the card on which another player answers a challenge."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from domain.game.roll import Roll
 from domain.prison import challenges as rules
@@ -18,6 +20,7 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import own_actor, references
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.spelling import Tier
 from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
@@ -31,6 +34,11 @@ from tgbot.prison.attempts import (
 from tgbot.prison.roll_text import roll_title
 from tgbot.prison.vocabulary import NO_STAT, STATS
 from tgbot.prison.whom import read_name_before_stat, target_or_asked, who_acts
+
+_OWNER = re.compile(
+    r"(?:(?:против|а|и|на) )?"
+    r"(?:(?P<ours>(?:мо|сво)(?:я|е|й|ю|ей|им)|у меня)|(?P<theirs>(?:у н)?(?:его|ее)))(?= )"
+)
 
 
 def _odds(stage: Stage[Prison], first: Roll, second: Roll) -> str:
@@ -64,7 +72,8 @@ def versus(call: Call[Prison]) -> Result:
     stats = Slot(call.stage.glossary.of(STATS), most=2)
     modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
     read_name_before_stat(call, words, names, or_alone=True)
-    fill(words, stats, names, no_stat, Slot(Words.take_d100, most=2), modifiers)
+    owners = Slot(partial(_take_owner, call), most=2)
+    fill(words, stats, names, no_stat, Slot(Words.take_d100, most=2), modifiers, owners)
     if words.take_threshold() is not None:
         raise Invalid("Здесь нет сложности: побеждает больший результат. Бонус пишется так: +10.")
     words.expect(*LATE_TERMS, lone_name(call.cast(guesses=False)))
@@ -85,12 +94,28 @@ def versus(call: Call[Prison]) -> Result:
     both: list[Stat | None] = [*stats.values]
     if no_stat.value or not both:
         both.insert(sum(span < no_stat.span for span in stats.spans), None)
+    if owners.value and len(stats.values) == 2:  # «моя сила +10, его прон», in either order.
+        ours = tuple(value for value, span in placed if span.start < stats.spans[1].start)
+        theirs = tuple(value for value, span in placed if span.start >= stats.spans[1].start)
+        if (owners.value == "theirs") == (owners.span < stats.span):
+            both, ours, theirs = both[::-1], theirs, ours
     attempt = Attempt(both[0], modifiers=ours, reason=words.rest())
     command = rules.Versus(who, attempt, opponent, Attempt(both[-1], modifiers=theirs))
     if stats.values or no_stat.value:
         return command
     question = f"{call.stage.name(who)} и {call.stage.name(opponent)}: чем меряются?"
     raise Ambiguous(question, _same_stat_options(call.stage, command))
+
+
+def _take_owner(call: Call[Prison], words: Words) -> str | None:
+    """Whose the stat that comes next is."""
+    ahead = words.ahead(words.position)
+    found = ahead.take_pattern(_OWNER)
+    stat = found and ahead.peek(call.stage.glossary.of(STATS))
+    if not found or not stat or stat.tier is Tier.TYPO:
+        return None
+    words.skip_to(ahead.position)
+    return found.lastgroup
 
 
 def _same_stat_options(stage: Stage[Prison], versus: rules.Versus) -> Iterable[Option]:

@@ -25,6 +25,7 @@ _OF_TRAITS = re.compile(
     r"плюсы|минусы|таланты?|черты|особенности|специал\w++|архетип|роль|профессия|уме(?:ет|ешь|ете|ю)"
     r"|(?:сильные|слабые) стороны"
 )
+_OF_AGE = re.compile(r"\b(?:лет|годков)\b")
 _NEAR = 20  # Letters between a label and its number in a sentence.
 _WORDS_IN_A_LABEL = 6
 _WORDS_IN_AN_ITEM = 4
@@ -76,7 +77,8 @@ def _is_doubtful(piece: Piece, kept: Kept, fields: Fields, unfilled: list[Field]
         return False
     if any(field.choices and _has_a_choice(value, field) for field in unfilled):
         return True
-    may_be_a_stat = kept.follows is Holds.NUMBER or (kept.under and number == piece.text)
+    asks = kept.under and not _OF_AGE.search(kept.under.text)
+    may_be_a_stat = kept.follows is Holds.NUMBER or (asks and number == piece.text)
     if (has_lists and is_level(number)) or (may_be_a_stat and amount_of(number)):
         return True
     is_short = len(kept.text.split()) <= _WORDS_IN_AN_ITEM and not kept.text.endswith(".")
@@ -94,7 +96,8 @@ def _named_in(text: str, fields: Fields) -> Iterator[tuple[Field, int, int]]:
 def _has_a_label(label: str, fields: Fields) -> bool:
     """«Навыки боя», «Сила воли»."""
     is_short = len(label.split()) <= _WORDS_IN_A_LABEL and not label.endswith(".")
-    return is_short and any(field is not NAME for field, _, _ in _named_in(label, fields))
+    named = _named_in(label, fields) if is_short else ()
+    return any(f is not NAME and (f.holds is not Holds.NUMBER or not at) for f, at, _ in named)
 
 
 def _has_a_stat(text: str, fields: Fields) -> bool:

@@ -143,7 +143,8 @@ def _unzipped(text: str, fields: Fields) -> str:
     known = [each[0] for label in labels if (each := fields.named(label))]
     if not known or any(field.holds is Holds.LIST for field in known):
         return text
-    return " | ".join(f"{label}: {value}" for label, value in zip(labels, values, strict=True))
+    pairs = zip(labels, values, strict=True)  # A value may say its label again: «ЖС 18».
+    return " | ".join(f"{label}: {value.removeprefix(f'{label} ')}" for label, value in pairs)
 
 
 def _cuts(text: str, masked: str, start: int, end: int, fields: Fields) -> Iterator[int]:

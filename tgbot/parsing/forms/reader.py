@@ -33,13 +33,14 @@ from tgbot.parsing.text import fold, with_bars
 
 _GOES_ON = re.compile(r"(?:но|а|если|когда|особенно|потому|поэтому|что|котор\w+|из-за|так|даже) ")
 _BARE_NUMBER = re.compile(rf"[+{DASH}][0-9]|[0-9]++\.?$")
-# The reading takes time for each of these, and every other chat waits meanwhile.
+# The reading takes time for each of these, so a text of thousands is refused unread.
 _PART = re.compile(r"[^\W_](?:[^\n,;|\t0-9]*+[0-9]*+)")
-_MOST_PARTS = 300
+_MOST_PARTS = 400
+_MOST_IN_AN_ANSWER = 80
 
 
 def read_form(text: str, fields: Fields, naming: Naming = Naming.NEEDED) -> Form:
-    if len(_PART.findall(text)) > _MOST_PARTS:
+    if len(_PART.findall(text)) > (_MOST_IN_AN_ANSWER if naming is Naming.ABSENT else _MOST_PARTS):
         raise Invalid(
             "В анкете слишком много строк и пунктов. Пришлите её частями, а описание — через /bio."
         )
@@ -70,7 +71,7 @@ class _Reader:
             self.list = self.stories.label = None
         elif self.list and self.form.facts and self.list.wraps(row.line, row.first):
             self._extend_last(f", {row.line.text}")
-        elif self.list and self.list.is_interrupted(row.line, below and below.line):
+        elif self.list and self.list.is_interrupted(row.line, below.line if below else None):
             self._keep(row, row.pieces)
         elif self.list and self._list_goes_on(self.list, row):
             self._read_items(self.list, row)

@@ -29,7 +29,7 @@ _LINE = "settings слово"
 _RESETS = ("сброс", "сбросить", "вернуть", "убрать", "как было", "как в книге", "по умолчанию")
 RESET = Keywords({True: (*_RESETS, "выкл", "reset")})
 _ANOTHER = "другое"
-_JOINT = re.compile(r"^(?:[-–—=:>→,\s]++|(?:на|в|как|это|теперь|будет) )*+", re.IGNORECASE)
+_JOINT = re.compile(r"^(?>(?:[-–—=:>→,\s]++|(?:на|в|как|это|теперь|будет) )*)", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_]{2,}(?:[- ][^\W\d_]+){0,2}")
 _KEYWORDS = Keywords(
     {

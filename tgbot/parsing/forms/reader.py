@@ -217,7 +217,7 @@ class _Reader:
         if form.name and split_copies(f" {piece.text}")[0] == "":
             form.name += f" {piece.text}"  # «Вертухай, x3»
             return True
-        if self.fact_row is row and piece.text.isdigit() and isinstance(form.facts[-1].value, str):
+        if self.fact_row is row and piece.text.isdigit() and _is_text(form.facts[-1]):
             self._extend_last(f" {piece.text}")  # «Класс и уровень: плут, 2»
             return True
         if follower := self.names.follower(piece, row, self.above):
@@ -233,7 +233,11 @@ class _Reader:
         self.fact_row = row
 
 
+def _is_text(fact: Fact) -> bool:
+    return type(fact.value) is str  # A choice may be a `StrEnum`.
+
+
 def _ends_in_number(fact: Fact) -> bool:
-    return not isinstance(fact.value, str) or (
+    return not _is_text(fact) or (
         fact.value[-1].isdigit() and fact.value[-3:-1].strip(" ").isalpha()
     )

@@ -18,7 +18,10 @@ from domain.game.value import Value
 
 STASH = 0  # A holder, as characters are by their ids.
 
-_BEFORE = re.compile(r"[xх×]?(?P<count>[0-9]{1,7})(?: ?(?:[xх×]|шт\.?))? (?P<name>[^\W\d_].*)")
+NO_COUNT = r"(?! ?(?:мм|калибр)\b)"  # After the number of «9 мм патрон».
+_BEFORE = re.compile(
+    rf"[xх×]?(?P<count>[0-9]{{1,7}}){NO_COUNT}(?: ?(?:[xх×]|шт\.?))? (?P<name>[^\W\d_].*)"
+)
 _AFTER = re.compile(r"(?P<name>.+?) (?:[xх×] ?|(?=[0-9]+ ?шт))(?P<count>[0-9]{1,7})(?: ?шт\.?)?")
 _PRINTED_NOTE = re.compile(r"(?P<thing>.+?) \((?P<note>.+)\)")
 

@@ -24,6 +24,7 @@ async def test_things_are_counted_and_bad_counts_change_nothing(yard):
     assert await things(anya) == "сигареты ×6"
     assert "🎲 4" in await anya.say("/item +к6 сигарет", dice=[4])
     assert "6 → 11" in await yard.gm.say("/adjust 10 +1")
+    assert "новая вещь: 9 мм патрон" in await anya.say("/item +9 мм патрон, 🚬 x2")
     await anya.say("/item +ключ от двери, +ключ от сейфа, +2 заточки — из ложки, острые")
     made = len(await yard.actions())
     for line, cause in {
@@ -125,7 +126,8 @@ async def test_a_counter_rises_fills_and_goes(yard):
     assert "до 6" in await gm.say("/counter Тревога =7")
     full = await gm.say("/counter Тревога +к6", dice=[5])
     assert "6/6" in full and "не вошло: 2" in full and gm.user.id in full.card.mentions
-    await gm.say("/counter Лом долг +30")
+    await gm.say("/counter Лом долг =-5")
+    await gm.say("/counter Лом +35 долг")
     assert "долг: 30" in await yard.anya.say("/sheet")
     assert "Тревога: 6/6" in await yard.anya.say("/party")
     assert "Тревога: 2/6" in await yard.anya.say("/replay 6")
@@ -134,7 +136,7 @@ async def test_a_counter_rises_fills_and_goes(yard):
     assert "Открыть сейф 2: 0/4" in await gm.say("/counter Открыть сейф 2 0/4")
     await gm.say("/counter удалить тревогу")
     assert "Тревога" not in await yard.anya.say("/counter")
-    assert "Тревога: 6/6" in await gm.say("/undo 11")
+    assert "Тревога: 6/6" in await gm.say("/undo 12")
 
 
 async def test_a_secret_counter_is_the_gms_alone_until_revealed(yard):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from domain.dice.tree import Expression
-from domain.game.piles import Lot
+from domain.game.piles import NO_COUNT, Lot
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.expressions.reading import take_amount
 from tgbot.parsing.numbers import SPELLED, integer
@@ -19,7 +19,7 @@ _FILLER = re.compile(r"(?:(?:по|еще|свои|свою|свой) +)*")
 _ALL = re.compile(r"(?:все|всю|весь) +(?=\S)")
 # «пара сапог» is one thing, and «пару сигарет» two.
 _BEFORE = re.compile(
-    rf"[xх×]?(?P<count>{_DIGITS}|(?!пара ){SPELLED})(?: ?(?:[xх×*]|{_PIECES}))?"
+    rf"[xх×]?(?P<count>{_DIGITS}|(?!пара ){SPELLED}){NO_COUNT}(?: ?(?:[xх×*]|{_PIECES}))?"
     r"(?: +(?=\S)|(?=[а-я]{4}))"
 )
 _AFTER = re.compile(
@@ -39,7 +39,7 @@ def read_quantity(text: str, note: str = "") -> Quantity:
     filler = _FILLER.match(fold_in_place(text))
     text = text[filler.end() if filler else 0 :]
     name, count, dice = _split(text)
-    if not any(map(str.isalpha, name)) and (count or name.isdigit()):
+    if not name.strip("0123456789 .,-+") and (count or name.isdigit()):
         raise Invalid("После числа нужно название вещи.")
     if (count or dice) and (Lot.of(name).count or _has_another_count(fold_in_place(name))):
         raise Invalid(f"В {quote(text)} два числа. Разные вещи пишите через запятую.")

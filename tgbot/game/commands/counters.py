@@ -27,7 +27,7 @@ from tgbot.game.russian import dotted, lines
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references
-from tgbot.markup import bold
+from tgbot.markup import bold, clip
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
 from tgbot.parsing.text import fold, fold_in_place
@@ -48,11 +48,12 @@ _DEED = re.compile(rf"(?<!\S)(?:{_ANY_DEED})(?= *(?:[.,!]|- |$))")
 _DEED_FIRST = re.compile(rf"(?:{_ANY_DEED}) (?!.*[-+=/] ?[0-9])")  # Not «Открыть сейф 0/6».
 # A number inside a name, as in «Блок 5 +1», is followed by the real one.
 _AMOUNT = re.compile(
-    r"(?<!\S)(?:[-+=] ?[0-9(dдк]|(?:плюс|минус) |[0-9]++ ?(?:/|из ) ?[0-9]|[0-9]*[dдк][0-9]"
+    r"(?<!\S)(?:[-+=] ?-?[0-9(dдк]|(?:плюс|минус) |[0-9]++ ?(?:/|из ) ?[0-9]|[0-9]*[dдк][0-9]"
     r"|[0-9]++(?![\w-])(?! +(?:[-+=][0-9dдк]|[0-9]+/)))|(?<=[а-я])(?:[+=][0-9]|-[0-9]++$)"
 )
 _SHORTEST_TYPO = 4
 _MOST_BUTTONS = 60
+_LONGEST_LISTING = 3000
 
 
 def _only_looks(call: AnyCall) -> bool:
@@ -136,6 +137,9 @@ def _take_name(call: AnyCall, words: Words, holder: int | None) -> str:
         return name
     own = counters_of(call.stage.world, holder)
     rest = words.text[end:]
+    amount_typed, _, late_name = rest.partition(" ")
+    if nouns.alike(late_name, (each.name for each in own)):  # «+1 Тревога»
+        raise Reworded(f"{words.text[:end]} {late_name} {amount_typed}")
     if not own:
         raise Invalid("Перед числом нужно название счётчика.")
     options = ((shortened(each.name), f"{reference(each)} {rest}") for each in own)
@@ -242,7 +246,7 @@ def _menu(call: AnyCall, holder: int | None) -> Ask | Card:
         for line in counter_lines(stage, who)
     ]
     title = dotted(stage.title(holder), "счётчики") if holder else bold("Счётчики")
-    text = lines(title, *(listing or ["Пока ни одного."]))
+    text = lines(title, clip(lines(*listing), _LONGEST_LISTING) or "Пока ни одного.")
     if not call.is_gm:
         return Card(text)
     shown = [each for who in everyone for each in counters_of(stage.world, who)]

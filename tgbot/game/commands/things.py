@@ -23,6 +23,7 @@ from tgbot.game.typed_things import (
 )
 from tgbot.game.verbs import verb
 from tgbot.game.whom import references, require_own
+from tgbot.markup import clip
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
 from tgbot.parsing.vocabulary import Keywords
@@ -35,6 +36,7 @@ _NAME_THEN_SIGN = re.compile(
 )
 _SIGNED_COUNT = re.compile(rf"{_SIGN} ?[0-9]+")
 _EXCEPT = re.compile(r",? кроме .*")
+_LONGEST_LISTING = 3000
 _PASS = "передать"
 _DEEDS = Keywords(
     {
@@ -151,8 +153,9 @@ def _menu(call: AnyCall, character: Character) -> Ask:
     buttons += [Button("Передать", f"give #{id} →")] * bool(character.things)
     buttons += [Button("Общак", "stash")] * (not call.secret)
     hides = any(thing.secret for thing in character.things) and not call.secret
+    listing = clip(things_text(call.stage, id), _LONGEST_LISTING) or "пусто"
     text = lines(
-        dotted(call.stage.title(id), f"вещи: {things_text(call.stage, id) or 'пусто'}"),
+        dotted(call.stage.title(id), f"вещи: {listing}"),
         "Тайные (🤫) меняет /secret item" * hides,
     )
     return Ask(text, keyboard(buttons) + keyboard(thing_buttons(things, f"item #{id} -", "− ")))

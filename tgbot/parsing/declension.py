@@ -94,6 +94,14 @@ def likeliest_grammemes(word: str) -> frozenset[str]:
     return frozenset(analyzer().parse(word)[0].tag.grammemes)
 
 
+@lru_cache(maxsize=1024)
+def is_oblique(word: str) -> bool:
+    """Whether it can only be a noun that depends on another word: «пауков»."""
+    tags = [parse.tag for parse in analyzer().parse(word)] if is_in_dictionary(word) else []
+    may_lead = any(tag.case == "nomn" and "Surn" not in tag for tag in tags)
+    return bool(tags) and tags[0].POS == "NOUN" and not may_lead
+
+
 def singular(counted: str) -> str:
     """«пьяных матроса с Авроры» as «пьяный матрос с Авроры». An unknown word may stay as it is."""
     words = counted.split(" ")

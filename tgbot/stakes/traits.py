@@ -55,7 +55,7 @@ def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
         return None  # «взлом 2 с отмычкой»: its level, or a part of its name?
     if not any(map(str.isalpha, trait.name)) or entry.maximum or _FRACTION.search(trait.name):
         return None
-    if _NO_PART_OF_A_NAME.search(trait.name):
+    if _NO_PART_OF_A_NAME.search(trait.name) or len(_LEVEL.findall(item)) > 1:
         return None
     return None if is_prose and not _DESCRIPTION.search(entry.name) else trait
 

@@ -13,7 +13,7 @@ from tgbot.parsing.text import DASHES, clean, fold
 
 DASH = re.escape(DASHES)  # For a character class.
 _PICTURES = (
-    "\u2190-\u21ff\u2300-\u23ff\u2500-\u27e5\u27f0-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
+    "\u2190-\u21ff\u2300-\u24ff\u2500-\u27e5\u27f0-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
     "\u0b80-\u0fff\u10e6\ua9c1\ua9c2•·‣⁃∙⋆⊹≫※†‡"
 )
 _OPENING, _CLOSING = "『【「〔〖《〈⟦⟨[{❮‹", "』】」〕〗》〉⟧⟩\\]}❯›"
@@ -30,7 +30,14 @@ _BBCODE = (
         "",
     ),
 )
-_HTML = ((r"</?(?:b|strong)>", "**"), (r"<br ?/?>|</(?:p|li)>", "\n"), (r"</?(?:[iup]|em)>", ""))
+_HTML = (
+    (r"</?(?:b|strong)>", "**"),
+    (r"<br ?/?>|</(?:p|li)>", "\n"),
+    (r"</?(?:[iup]|em)>", ""),
+    ("&nbsp;", " "),
+)
+_IS_HTML = re.compile(r"</(?:[biup]|strong|em|li)>|<br ?/?>|&nbsp;")
+_QUOTED_CELLS = re.compile(r'^"[^"\n]*+"(?>(?: \| "[^"\n]*+")+)$', re.MULTILINE)
 _WIDE = str.maketrans("：｜│┃║¦，", ":|||||,")
 _SPACED_OUT = re.compile(r"(?<!\w)[^\W\d_](?: [^\W\d_](?!\w)){2,}")
 _RATING = re.compile(r"(?<=[^\W\d_])([: ]++)(?:[—–-] )?((?>(?:[★⭐●■]\ufe0f?)+))[☆○□]*+(?=$|[,;])")
@@ -62,6 +69,11 @@ _TICK = re.compile(r"(?:[☑☒✅✔]\ufe0f?|[\[(][xхv+][\])]) ?", re.IGNORECA
 _NUMBER = re.compile(rf"[+{DASH}]?[0-9]++")
 _COUNTED_INLINE = re.compile(r": (?:1[.)]|а\)) .* (?:2[.)]|б\)) ")
 _INLINE_ORDINAL = re.compile(r"(?:([:;,]) (?:[1-9][.)]|[а-е]\))| [1-9а-е]\)(?<![(].{3})) ")
+_LEVEL_IN_WORDS = re.compile(
+    r"(?:(?<=уровень: )|\b(?=\w++ уров))"
+    r"(?:(перв)|(втор)|(трет)|(четв[её]рт)|(пят))(?:ый|ой|ий|ого|ьего)\b",
+    re.IGNORECASE,
+)
 _COMMENT = re.compile(r"^([^:/#]++:[^:/#]+) (?://|#) (?=[^:/#0-9]++$)")
 _COLUMNS = re.compile(
     r"(?:(?:[#n№]|параметр|поле|пункт|графа|вопрос|ответ|значение|данные|характеристика|стат"
@@ -128,13 +140,15 @@ def _typed_by_hand(row: str, fields: Fields) -> Line | None:
 def _without_tags(text: str) -> str:
     if _TICK.search(text) and _UNTICKED.search(text):
         text = _TICK.sub("", _UNTICKED.sub("", text))
-    for pattern, plain in (*_BBCODE, *(_HTML if len(re.findall("</|<br", text)) > 1 else ())):
+    for pattern, plain in (*_BBCODE, *(_HTML if _IS_HTML.search(text) else ())):
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
-    return text
+    return _QUOTED_CELLS.sub(lambda row: row[0].replace('"', ""), text)
 
 
 def _with_bars(rows: list[str], fields: Fields) -> list[str]:
     """A table saved as «Имя;Сова» or «"Имя","Сова"»."""
+    if ";" in rows[0] and sum(map(fields.is_label, rows[0].split(";"))) > 2:
+        return [row.replace(";", " | ") for row in rows]
     found = [_DELIMITED.fullmatch(row) for row in rows]
     if sum(bool(each and fields.exact.match(each["label"])) for each in found) < 2:
         return rows
@@ -215,7 +229,7 @@ def _fills(header: list[str], cells: list[str], fields: Fields) -> bool:
 def _heads_a_list(cells: list[str], fields: Fields) -> bool:
     """«Навык | Уровень», over a row for each skill."""
     is_list = any(field.holds is Holds.LIST for field in fields.exact.match(cells[0]))
-    return is_list and bool(_COLUMNS.fullmatch(fold(" ".join(["название", *cells[1:]]))))
+    return is_list and bool(_COLUMNS.fullmatch(fold(" ".join(["название", *cells[1:2]]))))
 
 
 def _cells(row: str, *, walled: bool) -> list[str]:
@@ -311,6 +325,7 @@ def _paired(text: str, fields: Fields) -> str:
         text = f"{found['label']} | {text[found.end() :]}"
     if _COUNTED_INLINE.search(text):
         text = _INLINE_ORDINAL.sub(lambda found: ": " if found[1] == ":" else ", ", text)
+    text = _LEVEL_IN_WORDS.sub(lambda found: str(found.lastindex), text)
     text = _COMMENT.sub(r"\1 — ", text)
     if ":" not in text:
         text = re.sub(r"(?<![0-9]) / | / (?![0-9]++(?:$|[,.]))", " | ", text)

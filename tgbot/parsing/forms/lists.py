@@ -47,6 +47,13 @@ class OpenList:
             return False
         return all(is_level(_pair(Piece(each.text))[1]) for each in (self.last[0], below))
 
+    def gives_way(self, line: Line, below: Line) -> bool:
+        """Whether, after items with levels, two lines with none are a heading and its text."""
+        if not self.last or line.mark or below.after_gap or not line.text[0].isupper():
+            return False
+        has_numbers = re.search("[0-9]", line.text) or is_level(_pair(Piece(below.text))[1])
+        return is_level(_pair(self.last[1])[1]) and not (has_numbers or is_usual(below.text))
+
     def _is_a_sentence(self, line: Line) -> bool:
         """It ends as one does, and the item above it did not."""
         above = self.last[0] if self.last else None

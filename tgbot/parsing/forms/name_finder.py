@@ -30,6 +30,7 @@ from tgbot.parsing.spelling import Tier
 
 _THEN_A_LEVEL = re.compile(r", (?:[0-9].{0,4})?ур", re.IGNORECASE)
 _ON_A_BUTTON = 30
+_NEAR_THE_NAME = 4
 
 
 class NameFinder:
@@ -37,6 +38,7 @@ class NameFinder:
         self.outline, self.fields, self.naming, self.form = outline, fields, naming, form
         self.labelled = None if form.name or naming is Naming.ABSENT else _labelled_name(outline)
         self.last_resort = ""  # A first word that is a choice: an NPC may be called «Охранник».
+        self.remarks: list[tuple[Piece, Row]] = []  # What followed the name, and was not read.
         self._row: Row | None = None  # The name's, while nothing has been read since.
 
     @property
@@ -95,6 +97,8 @@ class NameFinder:
         opens = self.naming is not Naming.NEEDED and not (self.form.name or above)
         if not field or self.form.facts or not (after_name or (opens and piece is row.first)):
             return None
+        if self._has_a_likelier_rival(piece):
+            return None
         # After a label, «Пётр Зуев, Лом» are two names.
         beside = self._row is row and not (self.labelled and piece.text[0].isupper())
         beside = beside or (is_near and bool(_THEN_A_LEVEL.search(row.line.text)))
@@ -102,14 +106,24 @@ class NameFinder:
         follows = field not in self.outline.labelled and may_follow_a_name(piece, same_line=beside)
         return field if follows else None
 
+    def _has_a_likelier_rival(self, piece: Piece) -> bool:
+        """In «Рик, эльф, плут 2» the level tells which is the class."""
+        near = (each for row in self.outline.rows[:2] for each in row.pieces[:_NEAR_THE_NAME])
+        rivals = (each for each in near if not each.fields and each.text[-1:].isdigit())
+        has_level = re.search("[0-9]", piece.text)
+        return not has_level and any(may_follow_a_name(each, same_line=False) for each in rivals)
+
     def _take(self, name: str, remark: str, row: Row) -> None:
         self.form.name, self._row = name, row
         self.form.description += [remark] * bool(remark)
+        self.remarks += [(Piece(remark, value=remark), row)] * bool(remark)
 
     def _may_be_name(self, text: str, row: Row) -> bool:
         label, _ = numbered_label(text) or ("", "")
         if len(self.outline.rows) > 1 and NAME in self.fields.exact.match(text.split(" ")[-1]):
             return False  # A table with its labels on the right.
+        if self.fields.exact.match(text) and NAME in self.outline.rows[0].first.fields:
+            return False  # A form that nobody has filled in.
         if self.naming is Naming.OPTIONAL and label.islower():
             return False  # «удача 10» renames nobody.
         is_measure = re.match(r"([^\W\d]++) [0-9]", text)  # «рост 170 см»

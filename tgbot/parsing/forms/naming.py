@@ -4,19 +4,21 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
-from tgbot.parsing.forms.fields import NAME, Fields, Holds, is_usual
+from tgbot.parsing.forms.fields import NAME, OTHERS, Fields, Holds, is_usual
 from tgbot.parsing.forms.layout import DASH
 from tgbot.parsing.forms.pieces import Piece, peeled, piece_of, pieces_of
 from tgbot.parsing.forms.values import amount_of, chosen_field, numbered_label
 
 _INTRODUCTION = re.compile(
-    r"(?:(?:меня|его|её|ее) )?(?:зовут|звать|кличут) (?:(?:меня|его|её|ее) )?", re.IGNORECASE
+    r"я (?=(?-i:[А-ЯЁ]))|"
+    r"(?:(?:меня|его|её|ее) )?(?:зовут|звать|кличут) (?:(?:меня|его|её|ее) )?",
+    re.IGNORECASE,
 )
 _REMARK = re.compile(
     rf" [{DASH}] |(?<=\w{{3}})[.!] (?=\w++ [а-яё])| (?=\(?[0-9]++ (?:лет|года?)\b)"
 )
 _QUOTED = re.compile(r"[«\"“]([^«»\"“”]++)[»\"”]")
-_FOLLOWER = re.compile(r" \(?((?!номер)[а-яё]{3,}+ [0-9])\)?$| \(([а-яё]{3,}+ [0-9]{1,2})\)$")
+_FOLLOWER = re.compile(r" \(?((?!номер)[а-яё]{3,}+ [0-9])\)?$| \(([а-яё]{3,}+,? [0-9]{1,2})\)$")
 _WITH_AN_ASIDE = re.compile(r"([^()]+) \(([^()]++)\)")
 _PROPER = re.compile(r"(?:[«\"]?[A-ZА-ЯЁ][\w.'’-]*+[»\"]? ?){1,4}")
 _HIGHEST_UNLABELLED_LEVEL = 10
@@ -58,6 +60,8 @@ def may_follow_a_name(piece: Piece, *, same_line: bool) -> bool:
     label, value = numbered_label(piece.text) or (piece.text, "")
     if piece.separator or not piece.text[0].isalpha() or is_usual(label):
         return False
+    if OTHERS.match(label.partition(" ")[0]) and not value:  # «сын мельника»
+        return False
     if amount := amount_of(value):
         is_level = not amount.signed and 0 < amount.number <= _HIGHEST_UNLABELLED_LEVEL
         return is_level and len(label.split()) <= 2
@@ -85,7 +89,7 @@ def split_off_name(piece: Piece, fields: Fields, *, alone: bool) -> tuple[str, l
     if not name and len(facts) == 1 and not facts[0].fields:
         return piece.text, []  # «Стукач»
     if name and _has_follower(fields) and (found := _FOLLOWER.search(name)):
-        follower = found[1] or found[2]
+        follower = (found[1] or found[2]).replace(",", "")
         return name[: found.start()], [Piece(follower, " ", value=follower), *facts]
     return name, facts
 

@@ -13,7 +13,7 @@ from tgbot.parsing.text import DASHES, fold, fold_in_place
 _ENCLOSED = re.compile(r"\((?>(?:[^()]|\([^()]*+\))*)\)|«[^«»]*+»|\"[^\"]*+\"")
 _SEPARATOR = re.compile(rf"(?::(?!//)|=|\?++| [{DASH}](?= |$))(?: ?[:—](?= ))? *+")
 _COMMA = re.compile(
-    r"(?:[;|]|(?<![0-9]),|,(?![0-9])|(?<=[0-9]) (?:/|и)(?= [^\W\d])"
+    r"(?:[;|]|(?<![0-9]),|,(?![0-9])|(?<=[0-9)]) (?:/|и)(?= [^\W\d])"
     r"| [+&](?= [^\W\d]))[ ,;|]*+"
 )
 _TAGGED = re.compile(r"(?P<item>[^()]+) \((?P<tag>\w++)\)")

@@ -9,6 +9,7 @@ import re
 from dataclasses import replace
 from itertools import zip_longest
 
+from tgbot.parsing.declension import is_oblique
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.forms.doubts import Kept, doubted
 from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds
@@ -28,6 +29,7 @@ from tgbot.parsing.forms.values import (
     says_nothing,
 )
 from tgbot.parsing.sheets import split_copies
+from tgbot.parsing.speech import has_verb
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.text import fold, with_bars
 
@@ -73,7 +75,7 @@ class _Reader:
             self._extend_last(f", {row.line.text}")
         elif self.list and self.list.is_interrupted(row.line, below.line if below else None):
             self._keep(row, row.pieces)
-        elif self.list and self._list_goes_on(self.list, row):
+        elif self.list and self._list_goes_on(self.list, row, below):
             self._read_items(self.list, row)
         elif self.stories.takes(row, self.above, below):
             self.list = None
@@ -86,14 +88,17 @@ class _Reader:
     def finished(self) -> Form:
         form = self.form
         self.names.finish()
-        form.doubted = list(doubted(self.kept, form, self.fields))
+        remarks = (Kept(p.text, row, [p], None, None) for p, row in self.names.remarks)
+        form.doubted = list(doubted([*remarks, *self.kept], form, self.fields))
         is_laid_out = len(self.outline.rows) > 2 or self.names.labelled or self.outline.headline
         form.whole = bool(form.name and is_laid_out and len({f.key for f in form.facts}) > 1)
         return form
 
-    def _list_goes_on(self, list_: OpenList, row: Row) -> bool:
+    def _list_goes_on(self, list_: OpenList, row: Row, below: Row | None) -> bool:
         if self.names.naming is Naming.ABSENT and not (row.first.fields and row.first.separator):
             return True
+        if below and not below.first.label and list_.gives_way(row.line, below.line):
+            return False
         assert self.above
         return list_.goes_on(row.line, row.first, self.above.line, self.fields)
 
@@ -109,7 +114,7 @@ class _Reader:
 
     def _add_item(self, field: Field, piece: Piece, row: Row, typed: str = "") -> None:
         facts, text = self.form.facts, piece.text
-        adds_to_last = _GOES_ON.match(fold(text)) or _BARE_NUMBER.match(text)
+        adds_to_last = _goes_on(text) or _BARE_NUMBER.match(text)
         if adds_to_last and self.fact_row is row and not typed and not _ends_in_number(facts[-1]):
             self._extend_last(f", {text}")
         elif not says_nothing(text):
@@ -137,6 +142,8 @@ class _Reader:
         is_near = self.fact_row is row or self.fact_row is self.above
         last = self.form.facts[-1].key if is_near and self.form.facts else None
         follows = next((field.holds for field in self.fields.all if field.key == last), None)
+        if follows is Holds.LIST and self.fact_row and self.fact_row.line.mark != row.line.mark:
+            follows = None
         self.form.description.append(text)
         self.kept.append(Kept(text, row, pieces, self.stories.label, follows))
 
@@ -231,6 +238,13 @@ class _Reader:
     def _add(self, fact: Fact, row: Row) -> None:
         self.form.facts.append(replace(fact, follows=self.fact_row is row))
         self.fact_row = row
+
+
+def _goes_on(text: str) -> bool:
+    """«но не всегда», or the «пауков» of «боится темноты, пауков»."""
+    folded = fold(text)
+    depends = text.islower() and is_oblique(folded.partition(" ")[0]) and not has_verb(folded)
+    return bool(_GOES_ON.match(folded)) or (depends and not text[-1].isdigit())
 
 
 def _is_text(fact: Fact) -> bool:

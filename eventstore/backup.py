@@ -1,6 +1,7 @@
 """The whole database into one file, and from it into an empty SQLite or Postgres."""
 
 import secrets
+from base64 import b64decode, b64encode
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -65,7 +66,7 @@ async def back_up(db: Database, path: Path, now: datetime, progress: Progress) -
             for name, table in tables.items():
                 async with connection.stream(select(table)) as result:
                     async for rows in result.partitions(_BATCH):
-                        write({"table": name, "rows": [row._asdict() for row in rows]})
+                        write({"table": name, "rows": list(map(_dumped, rows))})
                         done += len(rows)
                         progress(done, sum(sizes.values()))
     return sizes[schema.games.name]
@@ -80,13 +81,29 @@ async def restore(
         await connection.run_sync(_start_afresh, header["revision"])
         tables = (await connection.run_sync(_tables_in)).tables
         for batch, position in backup_file.records(path):
-            await connection.execute(insert(tables[batch["table"]]), batch["rows"])
+            rows = list(map(_loaded, batch["rows"]))
+            await connection.execute(insert(tables[batch["table"]]), rows)
             progress(position, size)
         await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "head"))
         # The buttons of open menus carry these rows' ids rather than their game's key.
         await connection.execute(schema.questions.delete())
         as_of = schema.from_stamp(header["at"])
         return await _reopen_games(_Uncommitted(connection), as_of, notice, systems)
+
+
+def _dumped(row: Row[Any]) -> backup_file.Record:
+    """JSON has no bytes. No other value is an object, so these are told apart on the way back."""
+    return {
+        column: {"base64": b64encode(value).decode()} if isinstance(value, bytes) else value
+        for column, value in row._asdict().items()
+    }
+
+
+def _loaded(row: backup_file.Record) -> backup_file.Record:
+    return {
+        column: b64decode(value["base64"]) if isinstance(value, dict) else value
+        for column, value in row.items()
+    }
 
 
 def _tables_in(connection: Connection) -> MetaData:

@@ -9,11 +9,12 @@ from domain.game.state import name_key
 from eventstore.database import Database
 from eventstore.dialects import upsert
 from eventstore.games import GameRecord
-from eventstore.schema import cards, chats, games, members, posts, questions
+from eventstore.schema import cards, chats, games, members, pictures, posts, questions
 from eventstore.writes import Write
 
 _ENROL = upsert(members, "user_id", "name", "username")
 _KEEP_POST = insert(posts)
+_KEEP_PICTURE = insert(pictures)
 _MEMBERS = select(*(column for column in members.c if column.name != "game_id")).where(
     members.c.game_id == bindparam("game")
 )
@@ -91,14 +92,25 @@ async def posts_by_id(db: Database, game_id: str, ids: Collection[str]) -> dict[
     return {row.id: Post(*row) for row in rows}
 
 
+def keep_picture(write: Write, game_id: str, id: str, author: int, content: bytes) -> None:
+    write.add(_KEEP_PICTURE, game_id=game_id, id=id, author=author, content=content)
+
+
+async def picture_by_id(db: Database, game_id: str, id: str) -> bytes | None:
+    query = select(pictures.c.content).where(pictures.c.game_id == game_id, pictures.c.id == id)
+    row = await db.row(query) if id else None
+    return row.content if row else None
+
+
 def forget(write: Write, user_id: int) -> None:
     """In every game. The member ids stay, since events name them."""
-    theirs = exists().where(
-        members.c.user_id == user_id,
-        members.c.game_id == posts.c.game_id,
-        members.c.member == posts.c.author,
-    )
-    write.add(delete(posts).where(theirs))
+    for table in (posts, pictures):
+        theirs = exists().where(
+            members.c.user_id == user_id,
+            members.c.game_id == table.c.game_id,
+            members.c.member == table.c.author,
+        )
+        write.add(delete(table).where(theirs))
     nobody = {"user_id": None, "name": "", "username": None}
     write.add(update(members).where(members.c.user_id == user_id).values(nobody))
     write.add(delete(questions).where(questions.c.user_id == user_id))

@@ -2,7 +2,18 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text, false
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    false,
+)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -145,6 +156,15 @@ posts = Table(
     Column("text", Text, nullable=False),
     Column("folded", Text, nullable=False),
     Index("ix_posts_message", "game_id", "message"),
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("author", Integer, nullable=False),
+    Column("content", LargeBinary, nullable=False),  # A small JPEG.
 )
 
 # A private chat's id is its person's, and its game is the one that they picked.

@@ -14,6 +14,7 @@ _MARK = re.compile(f"{_OPEN}([a-z])([0-9]*){_TEXT}|{_CLOSE}")
 
 BOLD, ITALIC, STRUCK, CODE, MENTION, FOLDED = "b", "i", "s", "c", "m", "f"
 _FOLD = f"{_OPEN}{FOLDED}{_TEXT}"
+CAPTION_LENGTH = 1024
 MESSAGE_LENGTH = 4096
 # Telegram silently drops the styles and mentions after about the hundredth.
 MESSAGE_STYLES = 95

@@ -50,6 +50,7 @@ class Character(Value):
     things: tuple[Thing, ...] = ()
     former_owner: int | None = None  # Has made another, and may yet choose to return to this one.
     description: str = ""  # The id of a post.
+    portrait: str = ""  # The id of a picture.
 
     @property
     def claimable(self) -> bool:

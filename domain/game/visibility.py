@@ -62,8 +62,8 @@ def macros_known_to(world: World[Any], viewer: Viewer) -> dict[str, Macro]:
 
 
 def _character(character: Character, viewer: Viewer) -> Character:
-    if character.hidden and character.description:
-        character = replace(character, description="")
+    if character.hidden and (character.description or character.portrait):
+        character = replace(character, description="", portrait="")
     if not any(thing.secret for thing in character.things):
         return character
     if viewer.knows_secrets_of(character.owner):

@@ -10,11 +10,12 @@ import pytest
 from sqlalchemy import inspect, select, update
 
 from domain.systems import SYSTEMS
-from eventstore import backup, backup_file, games, rebuild, schema
+from eventstore import backup, backup_file, games, people, rebuild, schema
 from eventstore.database import Database
 from eventstore.errors import AlreadyRunning
 from eventstore.log import log_of
 from eventstore.migrate import migrate
+from eventstore.writes import Write, commit
 from tests.operations.host import DIE, playing, stored, until
 
 
@@ -59,6 +60,10 @@ async def file(telegram, group, tmp_path, source):
     """A backup made five minutes into a fifteen-minute timer."""
     async with playing(telegram, tmp_path, database_url=source):
         await play_an_evening(group)
+    async with Database(source) as db:
+        write, (record,) = Write(), await games.every_game(db)
+        people.keep_picture(write, record.id, "face", 1, bytes(range(256)))
+        await commit(db, [write])
     await back_up(source, tmp_path / "backup", telegram.clock.now() + timedelta(minutes=5))
     return tmp_path / "backup"
 
@@ -73,7 +78,7 @@ async def test_a_game_moves_from_sqlite_to_postgres_and_back(
     original = await rows(source, schema.events)
     for url in (postgres_url, sqlite_url):
         assert (await rows(url, schema.events))[: len(original)] == original
-        for table in (schema.members, schema.chats, schema.handled, schema.cards):
+        for table in (schema.members, schema.chats, schema.handled, schema.cards, schema.pictures):
             assert await rows(url, table) == await rows(source, table)
         async with Database(url) as db:
             (record,) = await games.every_game(db)

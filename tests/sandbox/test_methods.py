@@ -18,6 +18,7 @@ from aiogram.types import (
     ReplyParameters,
 )
 
+from tests.support.pictures import picture
 from tgbot.sandbox.emulator.model import Button
 
 
@@ -176,6 +177,18 @@ async def test_files_go_both_ways(telegram, bot, chat, anya):
     [update] = await bot.get_updates()
     assert (update.message.text, update.message.caption) == (None, "/import")
     assert (await bot.download(update.message.document)).read() == b"{}"
+
+
+async def test_photos_go_both_ways(telegram, bot, chat, anya):
+    sent = await bot.send_photo(chat.id, BufferedInputFile(picture(), "a.jpg"), caption="Вот")
+    assert (sent.caption, sent.photo[-1].width, sent.document) == ("Вот", 60, None)
+    telegram.say(chat, anya, "", photo=picture("blue"))
+    [update] = await bot.get_updates()
+    assert (await bot.download(update.message.photo[-1])).read() == picture("blue")
+    with refused("IMAGE_PROCESS_FAILED"):
+        await bot.send_photo(chat.id, BufferedInputFile(b"text", "a.jpg"))
+    with refused("PHOTO_INVALID_DIMENSIONS"):
+        await bot.send_photo(chat.id, BufferedInputFile(picture(size=(2, 50)), "a.jpg"))
 
 
 async def test_files_have_limits(telegram, bot, chat, anya):

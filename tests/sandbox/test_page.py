@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.async_api import expect
 
+from tests.support.pictures import picture
 from tgbot.sandbox.emulator.methods import Methods
 from tgbot.sandbox.emulator.model import Document
 from tgbot.sandbox.emulator.params import Params
@@ -35,6 +36,14 @@ async def test_what_people_type_stays_text(phone):
     await phone.say("ответ")
     await expect(phone.last.locator(".quote")).to_contain_text(MARKUP)
     await expect(phone.page.locator("img")).to_have_count(0)
+
+
+async def test_a_picture_is_sent_and_drawn_as_a_photo(phone):
+    await phone.open("empty")
+    file = {"name": "лицо.jpg", "mimeType": "image/jpeg", "buffer": picture()}
+    await phone.page.locator("#file").set_input_files(file)
+    await phone.say("вот")
+    await expect(phone.last.locator("img")).to_have_js_property("naturalWidth", 60)
 
 
 async def test_a_refused_message_stays_in_the_box(phone):

@@ -11,6 +11,7 @@ import pytest
 from yarl import URL
 
 from tests.sandbox.waiting import until
+from tests.support.pictures import picture
 from tgbot.sandbox.practice.room import Seat
 from tgbot.sandbox.practice.scenes import ANYA, GM, SCENES, VIKA
 from tgbot.sandbox.practice.screen import screen
@@ -131,6 +132,7 @@ async def test_the_table_is_as_it_was_left_after_a_restart(tmp_path, no_errors_l
         room.telegram.say(room.telegram.private(anya), anya, "/sheet")
         for line in "/export html", "/wound Лом 3":
             room.telegram.say(group, room.people[GM], line)
+        room.telegram.say(group, anya, "/bio", photo=picture())
         await room.skip(10)
         room.seat = Seat(chat="private", person=ANYA)
         left, files = seen(room), [m.document for m in group.messages if m.document]

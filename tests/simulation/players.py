@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from tests.support.pictures import picture
 from tests.support.table import Player
 
 HIDDEN_BONUS = 37
@@ -15,6 +16,7 @@ _SHARED = {
         "/stash", "/stash взять чай", "/secret give {anyone} сигарету",
         "/bio шрам", "/bio {anyone}", "/bio убрать", "/char рост 180",
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
+        "/bio портрет", "/bio {anyone}",
         "/notes", "/notes №{number} удалить", "/notes №{number} переписать иначе",
         "/table слухи", "/choose все", "Идёт [[к6]] шагов. /roll к20",
     ),
@@ -99,16 +101,18 @@ class Company:
         await self.rig.settle()
         self.say(self.gm, words["hidden"], private=True)
 
-    def say(self, user, text, *, private=False):
+    def say(self, user, text, *, private=False, photo=None):
         chat = self.rig.telegram.private(user) if private else self.chat
         topic = None if private else self.random.choice(self.topics)
-        return Player(self.rig, user, chat, topic).post(text)
+        return Player(self.rig, user, chat, topic).post(text, photo=photo)
 
     def command(self):
         user = self.random.choice([self.gm, *self.people])
         role = "gm" if user is self.gm else "player"
         line = self.random.choice(self.random.choice((_SHARED, _SYSTEMS[self.system]))[role])
-        self.say(user, line.format(**self._names(user)), private=self.random.random() < 0.15)
+        photo = picture() if line.endswith("портрет") and self.random.random() < 0.8 else None
+        private = self.random.random() < 0.15
+        self.say(user, line.format(**self._names(user)), private=private, photo=photo)
 
     def marked_roll(self):
         private = self.random.random() < 0.2

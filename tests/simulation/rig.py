@@ -18,6 +18,7 @@ from tests.simulation.turnstile import Turnstile, standstill
 from tests.support.databases import quick_database
 from tests.support.story import START, DiceCup
 from tests.support.table import PATIENCE_SECONDS, Table
+from tgbot.game.commands import portraits
 from tgbot.sandbox.emulator.faults import DELAY_SECONDS
 from tgbot.transport.client import connect
 from tgbot.transport.methods import GetUpdates
@@ -90,6 +91,9 @@ class Rig(Table):
         self._turnstile = Turnstile(random.Random(seed))
         # Games are swept in the order of their ids. Nothing in the bot lets one choose an id.
         self._seeded_ids = patch.object(games, "secrets", random.Random(seed))
+        self._shrinking = patch.object(
+            portraits, "shrunk", self._as_step("shrink", portraits.shrunk)
+        )
 
     @property
     def seconds(self):
@@ -109,10 +113,12 @@ class Rig(Table):
         # A repeated poll is held for real seconds, and nothing here may depend on those.
         updates.poll = lambda *args, throttled, poll=updates.poll: poll(*args, throttled=False)
         self._seeded_ids.start()
+        self._shrinking.start()
         return await super().__aenter__()
 
     async def __aexit__(self, *_):
         self._seeded_ids.stop()
+        self._shrinking.stop()
         await self.crash()
         await self.telegram.stop()
 
@@ -209,7 +215,12 @@ class Rig(Table):
     def _connect(self, settings):
         bot = connect(settings)
         bot.session.middleware(self._call)
+        bot.download_file = self._as_step("download", bot.download_file)
         return bot
+
+    def _as_step(self, name, work):
+        """For what takes real time, yet is neither a query nor a Bot API method."""
+        return lambda *args, **more: self._turnstile.through(name, partial(work, *args, **more))
 
     async def _call(self, request, bot, method):
         name = method.__api_method__

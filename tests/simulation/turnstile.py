@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 @dataclass(eq=False)
 class Step:
-    name: str  # "read", "commit", or a Bot API method.
+    name: str  # "read", "commit", "download", "shrink", or a Bot API method.
     work: Callable[[], Awaitable]
     ready: Callable[[], bool]
     outcome: asyncio.Future

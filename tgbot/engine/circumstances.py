@@ -91,5 +91,8 @@ def mentioned_in(message: Message, work: UnitOfWork) -> dict[str, int]:
 
 
 def upload_of(message: Message) -> Upload | None:
-    file = message.document
+    if message.photo:
+        largest = max(message.photo, key=lambda size: size.width)
+        return Upload(largest.file_id, "photo.jpg", largest.file_size or 0)
+    file = message.document or message.video or message.audio
     return Upload(file.file_id, clean(file.file_name or ""), file.file_size or 0) if file else None

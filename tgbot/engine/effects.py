@@ -25,9 +25,13 @@ async def run_job(job: Job, work: UnitOfWork) -> Result:
         if job.download and not await inquiries.download(services.bot, job.download, path):
             return Notice("Не удалось скачать файл из Telegram. Попробуйте ещё раз.")
         result = await job.work(path)
+        is_change = isinstance(result, Performance) and result.command
+        if is_change and not await work.relock():
+            return Notice("Этой игры больше нет.")
         return result
     finally:
-        if not (isinstance(result, Card) and result.attachment):
+        cards = result.then if isinstance(result, Performance) else (result,)
+        if not any(isinstance(card, Card) and card.attachment for card in cards):
             path.unlink(missing_ok=True)
 
 
@@ -70,6 +74,8 @@ def apply(plan: Performance, game: LoadedGame | None, origin: Origin, work: Unit
             case effects.KeepPost(id, author, text, message):
                 post = Post(id, author, 0 if origin.place.private else message, text)
                 people.keep_post(write, work.loaded.record.id, post)
+            case effects.KeepPicture(id, author, content):
+                people.keep_picture(write, work.loaded.record.id, id, author, content)
             case effects.SetRecording(on):
                 games.set_recording(write, work.loaded.record.id, scene, on)
                 work.changed_recordings = True

@@ -39,7 +39,7 @@ _NOT_SERVED = (
 async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
     """A message of several commands comes here once for each: `work.part` says which."""
     author = message.sender_chat or message.from_user
-    if author is None or message.is_automatic_forward:
+    if author is None or message.is_automatic_forward or await _is_stray_file(message, place, work):
         return
     post, prompt = await _read(message, place, work)
     parts, origin, services = post.parts(), Origin(place, message=message.message_id), work.services
@@ -91,6 +91,14 @@ async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
     button = Button("Бросить", AND_THEN.join(each.line for each in rolls), "primary")
     ask = Ask(f"{origin.sender.name}, правка кубиков не бросает. Бросить {added}?", ((button,),))
     await send(answer(origin, ask, PUBLIC), origin, work)
+
+
+async def _is_stray_file(message: Message, place: Place, work: UnitOfWork) -> bool:
+    """One with no words, which nobody has asked for."""
+    if circumstances.text_of(message) or not circumstances.upload_of(message):
+        return False
+    prompt = await prompts.answered_by(message, place, work)
+    return not (prompt and prompts.takes_file(prompt))
 
 
 async def _read(message: Message, place: Place, work: UnitOfWork) -> tuple[Post, Question | None]:

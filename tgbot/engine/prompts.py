@@ -23,6 +23,10 @@ def line_of(prompt: Question) -> str:
     return Options.model_validate_json(prompt.body).lines[0]
 
 
+def takes_file(prompt: Question) -> bool:
+    return Options.model_validate_json(prompt.body).takes_file
+
+
 async def answered_by(message: Message, place: Place, work: UnitOfWork) -> Question | None:
     """Found by its text, since a quick reply can come before we learn the prompt's message id."""
     replied, author = replied_to(message), message.from_user
@@ -49,4 +53,4 @@ def asked_again(refused: Outcome, prompt: Question) -> Outcome:
     """People reply to the latest message, so the refusal is itself the prompt once more."""
     (notice,) = refused.messages
     text = f"{notice.content.text}\nОтветьте ещё раз или наберите другую команду."
-    return Outcome((notice._replace(content=Prompt(text, line_of(prompt))),))
+    return Outcome((notice._replace(content=Prompt(text, line_of(prompt), takes_file(prompt))),))

@@ -12,6 +12,7 @@ from tgbot import markup
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place
 from tgbot.engine.unit_of_work import UnitOfWork
+from tgbot.game.call import Upload
 from tgbot.game.cards import MOST_BUTTONS, Ask, Button, Card, Notice, Prompt, shortened
 from tgbot.game.russian import dotted, lines
 from tgbot.transport.letters import Key, Letter, Post, Removal
@@ -30,6 +31,10 @@ class Options(BaseModel):
     lines: list[str]
     replied_to: int | None = None  # The member whose message the first command answered.
     admins_only: bool = False
+    # The files that came with the first command, and in the message that it answered.
+    upload: Upload | None = None
+    replied_upload: Upload | None = None
+    takes_file: bool = False
 
 
 async def send(outcome: Outcome, origin: Origin, work: UnitOfWork) -> None:
@@ -105,6 +110,7 @@ def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
         alarm=card.alarm,
         pin=card.pin,
         file=(card.attachment.name, card.attachment.path) if card.attachment else None,
+        is_photo=bool(card.attachment and card.attachment.is_photo),
     )
 
 
@@ -116,6 +122,7 @@ def _key(button: Button, game: GameRecord | None) -> Key:
 def _menu(ask: Ask, origin: Origin, work: UnitOfWork) -> Post:
     id = random_key(12)
     options = Options(lines=[], replied_to=origin.reply.member, admins_only=ask.admins_only)
+    options.upload, options.replied_upload = origin.upload, origin.reply.upload
     keys: list[tuple[Key, ...]] = []
     for row in ask.options:
         if len(options.lines) + len(row) >= MOST_BUTTONS:
@@ -133,7 +140,8 @@ def _menu(ask: Ask, origin: Origin, work: UnitOfWork) -> Post:
 def _prompt(prompt: Prompt, origin: Origin, work: UnitOfWork) -> Post:
     who = markup.mention(origin.sender.user_id, origin.sender.name)
     text = f"{PROMPT_SIGN} {who}, ответьте на это сообщение.\n{prompt.text}".strip()
-    _keep_question(random_key(12), markup.plain(text), Options(lines=[prompt.line]), origin, work)
+    options = Options(lines=[prompt.line], takes_file=prompt.takes_file)
+    _keep_question(random_key(12), markup.plain(text), options, origin, work)
     return Post(origin.place.chat, text, origin.place.scene, force_reply=True)
 
 

@@ -98,7 +98,8 @@ async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
         # A GM who taps a player's menu acts for that player.
         asked = game and question.user_id and game.person(question.user_id)
         for_whom = asked.member if asked and asked.user_id != origin.sender.user_id else None
-        origin = replace(origin, game=game_id, reply=Reply(options.replied_to or for_whom))
+        reply = Reply(options.replied_to or for_whom, upload=options.replied_upload)
+        origin = replace(origin, game=game_id, reply=reply, upload=options.upload)
         outcome = await _run(origin, options.lines[choice.option], work)
     if outcome.refused:
         return outcome

@@ -60,6 +60,13 @@ class UnitOfWork(AsyncExitStack):
             self._locked = False
             await self.aclose()
 
+    async def relock(self) -> LoadedGame | None:
+        """After a job that is to change the game, which has played on meanwhile."""
+        if self.game and not self._locked:
+            game_id, self.game = self.game.record.id, None
+            await self.load(game_id)
+        return self.game
+
     def enrol(self, sender: Sender) -> int:
         """The person's member id, new if this game has not met them."""
         game = self.loaded

@@ -52,6 +52,7 @@ def shortened(name: str, width: int = LABEL_WIDTH[1]) -> str:
 class Attachment(Value):
     name: str
     path: str  # Deleted once sent.
+    is_photo: bool = False
 
 
 class Card(Value):
@@ -87,6 +88,7 @@ class Prompt(Value):
 
     text: str
     line: str
+    takes_file: bool = False  # A photo or a file answers it, even with no words.
 
 
 class Notice(Value):

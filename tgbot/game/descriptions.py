@@ -7,12 +7,13 @@ from domain.game.descriptions import DescriptionRemoved, DescriptionWritten
 from domain.game.state import Character
 from eventstore.games import random_key
 from eventstore.people import Post, posts_by_id
-from tgbot.game.call import AnyCall
+from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Button
 from tgbot.game.effects import KeepPost
 from tgbot.game.russian import dotted
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
+from tgbot.game.whom import require_own
 from tgbot.parsing.errors import Invalid
 
 
@@ -38,6 +39,15 @@ def require_unveiled(call: AnyCall, character: int) -> None:
             f"{call.stage.name(character)}: описание скрыто, как и числа. "
             "Мастер читает и меняет его в личном чате со мной."
         )
+
+
+def own_character(call: AnyCall, id: str) -> int:
+    """The one that a button names, if its presser may describe it here."""
+    if not (character := call.stage.world.characters.get(int(id))):
+        raise Invalid(STALE_BUTTON)
+    require_own(call, character)
+    require_unveiled(call, character.id)
+    return character.id
 
 
 def description_button(character: int) -> Button:

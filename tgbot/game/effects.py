@@ -38,6 +38,12 @@ class KeepPost(Value):
     message: int = 0  # The group's message, whose edits it then follows.
 
 
+class KeepPicture(Value):
+    id: str
+    author: int
+    content: bytes
+
+
 class SetRecording(Value):
     on: bool
 
@@ -58,4 +64,4 @@ class Store(Value):
     change: Callable[[Write], None]
 
 
-Effect = KeepPost | SetRecording | FollowBoard | SetMenu | Store
+Effect = KeepPost | KeepPicture | SetRecording | FollowBoard | SetMenu | Store

@@ -13,13 +13,13 @@ from tgbot import markup
 from tgbot.transport.client import CALL_FAILURES, Json
 from tgbot.transport.inquiries import is_member
 from tgbot.transport.letters import Key, Letter, Menu, Post, Removal
-from tgbot.transport.methods import EditText, SendFile, SendText
+from tgbot.transport.methods import EditText, SendFile, SendPhoto, SendText
 
-_CAPTION_LENGTH = 1024
 _UPLOAD_SECONDS = 300
 _FILE_KEPT_SECONDS = 24 * 3600
 _TOPIC_GONE = ("thread not found", "TOPIC_CLOSED", "TOPIC_DELETED")
 _FILE_LOST = "Файл пропал при перезапуске бота. Запросите его ещё раз."
+_PHOTO_LOST = "⚠️ Картинку отправить не удалось. Возможно, мне здесь нельзя посылать фото."
 
 
 class ApiSender:
@@ -87,15 +87,27 @@ class ApiSender:
         if post.reply_to:
             reply = {"message_id": post.reply_to, "allow_sending_without_reply": True}
             common["reply_parameters"] = reply
+        text = markup.telegram_html(post.text)
         if post.file and _exists(post.file[1]):
-            name, path = post.file
-            caption = markup.telegram_html(markup.clip(post.text, _CAPTION_LENGTH))
-            upload = SendFile(document=FSInputFile(path, name), caption=caption, **common)
-            sent = await self._bot(upload, request_timeout=_UPLOAD_SECONDS)
-        else:
-            text = _FILE_LOST if post.file else markup.telegram_html(post.text)
-            sent = await self._bot(SendText(text=text, **common))
+            try:
+                sent = await self._bot(_upload(post, *post.file, common), _UPLOAD_SECONDS)
+                return int(sent["message_id"])
+            except TelegramBadRequest:
+                # A group may forbid photos, and the words are worth having without one.
+                if not post.is_photo:
+                    raise
+        if post.file:
+            text = f"{text}\n\n{_PHOTO_LOST}" if post.is_photo else _FILE_LOST
+        sent = await self._bot(SendText(text=text, **common))
         return int(sent["message_id"])
+
+
+def _upload(post: Post, name: str, path: str, common: Json) -> SendPhoto | SendFile:
+    file = FSInputFile(path, name)
+    caption = markup.telegram_html(markup.clip(post.text, markup.CAPTION_LENGTH))
+    if post.is_photo:
+        return SendPhoto(photo=file, caption=caption, **common)
+    return SendFile(document=file, caption=caption, **common)
 
 
 def _exists(path: str) -> bool:

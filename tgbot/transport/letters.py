@@ -31,6 +31,7 @@ class Post(Value):
     reply_to: int = 0
     force_reply: bool = False
     file: tuple[str, str] | None = None  # Name and path.
+    is_photo: bool = False
     member_of: int = 0  # For a private chat: not sent if its person has left this group.
     # If Telegram will never take it: what to send instead, and (game, member, action) to mark.
     otherwise: "tuple[Post, ...]" = ()

@@ -54,6 +54,13 @@ class SendText(_Sent):
     text: str
 
 
+class SendPhoto(_Sent):
+    __api_method__ = "sendPhoto"
+
+    photo: InputFile
+    caption: str
+
+
 class SendFile(_Sent):
     __api_method__ = "sendDocument"
 

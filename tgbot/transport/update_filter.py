@@ -86,11 +86,11 @@ class UpdateFilter:
         text = body.get("text") or body.get("caption")
         if text and (chat, _scene(body)) in self.recorded_scenes:
             return True
-        if not text or "forward_origin" in body:
+        if not (text or "photo" in body or "document" in body) or "forward_origin" in body:
             return False
         replied_to = body.get("reply_to_message", {}).get("from", {}).get("id")
         addressed = kind == "message" and (chat > 0 or replied_to == self.bot_id)
-        return addressed or any(map(self._may_be_ours, spots_in(clean(text), self.username)))
+        return addressed or any(map(self._may_be_ours, spots_in(clean(text or ""), self.username)))
 
     def _may_be_ours(self, spot: Spot) -> bool:
         command = spot.command

@@ -3,6 +3,7 @@
 from typing import BinaryIO
 
 from tgbot import markup
+from tgbot.chronicle.export.cast import descriptions_of
 from tgbot.chronicle.export.placing import with_results_placed
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.story import Beat, Kind, beats, day, last_stage, session_title
@@ -34,8 +35,9 @@ async def write_bbcode(source: Source, out: BinaryIO) -> None:
         write(_paragraph(beat))
     if characters := seated(stage):
         write(_heading("Персонажи"))
-    for character in characters:
-        write(_bbcode(lines(stage.title(character.id), *sheet_body(stage, character.id))))
+    descriptions = await descriptions_of(source, stage)
+    for who in (each.id for each in characters):
+        write(_bbcode(lines(stage.title(who), descriptions.get(who, ""), *sheet_body(stage, who))))
         await source.pacer.give_way()
 
 

@@ -79,6 +79,7 @@ async def _write(call: AnyCall, source: Source, format: Format, path: Path) -> R
     caption = lines(
         _CAPTIONS[format].format(game_title(call.stage)),
         _about_log(header, size) if header else "",
+        _about_portraits(call, format),
         _about_secrets(call, format),
     )
     return Card(caption, attachment=Attachment(name, str(path)))
@@ -107,6 +108,12 @@ def _about_log(header: Header, size: int) -> str:
         f"Последний хеш: {code(header.last_hash)}",
         f"Проверить: {code('sotka verify')}. Перенести в другой чат: {how}",
     )
+
+
+def _about_portraits(call: AnyCall, format: Format) -> str:
+    has_any = any(each.portrait for each in call.stage.world.characters.values())
+    left_out = has_any and format is not Format.HTML
+    return "Портретов в этом файле нет: они есть в хронике, /export html" * left_out
 
 
 def _about_secrets(call: AnyCall, format: Format) -> str:

@@ -17,6 +17,7 @@ from domain.game.rolls import rolls_of
 from domain.game.state import Session
 from tgbot import markup
 from tgbot.chronicle.export import html_plots
+from tgbot.chronicle.export.cast import cast_of
 from tgbot.chronicle.export.html_party import Party, sheet_of
 from tgbot.chronicle.export.placing import with_results_placed
 from tgbot.chronicle.export.source import CHUNK, Source
@@ -54,6 +55,7 @@ async def write_html(source: Source, out: BinaryIO) -> None:
             story=_chunks(story),
             characters=seated(stage),
             party=party,
+            cast=await cast_of(source, stage),
         ):
             out.write(piece.encode())
             await source.pacer.give_way()

@@ -32,6 +32,7 @@ from tgbot.chronicle.importing.rehearsal import rehearse_action, rehearse_table
 from tgbot.chronicle.importing.verify import DiceAudit
 from tgbot.chronicle.pacing import Pacer
 from tgbot.game.catalogue import Catalogue
+from tgbot.game.russian import lines
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,12 @@ def _blank_sheets(game: Game[Any]) -> str:
         f"⚠️ Это журнал без тайн, поэтому листы скрытых НПС пусты: {', '.join(names[:_MOST_NAMED])}"
         f"{more}. Полный журнал мастер получит в личном чате с ботом: /export json"
     )
+
+
+def _lost_portraits(game: Game[Any]) -> str:
+    """The group reads this, so a hidden character's portrait does not count."""
+    has_any = any(each.portrait and not each.hidden for each in game.world.characters.values())
+    return "🖼 Портретов в журнале нет. Пришлите их заново с подписью /bio" * has_any
 
 
 class Importer:
@@ -119,8 +126,8 @@ class Importer:
         if isinstance(decision, Refusal):
             raise decision
         rehearse_table(self._presenter, decision.game, moment)
-        if self._file.header.view == "public":
-            self.warning = _blank_sheets(decision.game)
+        blank = _blank_sheets(decision.game) if self._file.header.view == "public" else ""
+        self.warning = lines(blank, _lost_portraits(decision.game))
         record = games.new_record(system.key, head.game.ledger.title, None, now)
         record = replace(record, id=self._log.game_id, button_key=games.random_key(_CODE_LENGTH))
         write = Write()

@@ -19,6 +19,7 @@ from tgbot.game.commands import (
     note_changes,
     notes,
     odds,
+    portraits,
     refusals,  # noqa: F401 - registers its wordings
     rules,
     secrets,
@@ -35,6 +36,7 @@ from tgbot.game.verbs import verbs_in
 _PLAY = (
     characters,
     bio,
+    portraits,
     successors,
     dice,
     fair,

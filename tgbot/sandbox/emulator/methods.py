@@ -7,8 +7,9 @@ from datetime import timedelta
 from tgbot.sandbox.emulator.entities import utf16_length
 from tgbot.sandbox.emulator.errors import Json, bad_request, conflict, forbidden
 from tgbot.sandbox.emulator.faults import FloodBudget
-from tgbot.sandbox.emulator.model import Chat, Document, Message, member_payload
+from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo, member_payload
 from tgbot.sandbox.emulator.params import Params
+from tgbot.sandbox.emulator.photos import photo_fault
 from tgbot.sandbox.emulator.world import World
 
 MAX_POPUP = 200
@@ -70,15 +71,14 @@ class Methods:
         return self._send(params, *params.text(self._world.users))
 
     async def send_document(self, params: Params) -> Json:
-        document = params.get("document")
-        if isinstance(document, str):
-            part = document.removeprefix("attach://")
-            document = params.get(part) if part != document else self._world.files.get(document)
-        if not isinstance(document, Document):
-            raise bad_request("there is no document in the request")
-        if not document.content:
-            raise bad_request("file must be non-empty")
+        document = self._file(params, "document")
         return self._send(params, *params.caption(self._world.users), document)
+
+    async def send_photo(self, params: Params) -> Json:
+        photo = Photo(*self._file(params, "photo"))
+        if fault := photo_fault(photo.content):
+            raise bad_request(fault)
+        return self._send(params, *params.caption(self._world.users), photo)
 
     async def edit_message_text(self, params: Params) -> Json:
         text, entities = params.text(self._world.users)
@@ -179,6 +179,17 @@ class Methods:
     def _filter_updates(self, params: Params) -> None:
         if (allowed := params.nested("allowed_updates")) is not None:
             self._world.updates.allowed = allowed
+
+    def _file(self, params: Params, kind: str) -> Document:
+        file = params.get(kind)
+        if isinstance(file, str):
+            part = file.removeprefix("attach://")
+            file = params.get(part) if part != file else self._world.files.get(file)
+        if not isinstance(file, Document):
+            raise bad_request(f"there is no {kind} in the request")
+        if not file.content:
+            raise bad_request("file must be non-empty")
+        return file
 
     def _chat(self, params: Params) -> Chat:
         chat = self._world.chats.get(params.number("chat_id"))

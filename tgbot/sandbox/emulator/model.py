@@ -40,6 +40,10 @@ class Document(NamedTuple):
     content: bytes
 
 
+class Photo(Document):
+    """Shown in the chat, where a document is offered for download."""
+
+
 @dataclass
 class Press:
     at: datetime

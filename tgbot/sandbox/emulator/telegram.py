@@ -17,6 +17,7 @@ from tgbot.sandbox.emulator.model import (
     ChatKind,
     Document,
     Message,
+    Photo,
     Press,
     Topic,
     User,
@@ -141,6 +142,7 @@ class Telegram(World):
         forwarded: bool = False,
         document: tuple[str, bytes] | None = None,
         entities: list[Json] | None = None,
+        photo: bytes | None = None,
     ) -> Message:
         chat.members[user.id] = user
         if chat.kind == "private" and chat.bot_status == "left":
@@ -156,6 +158,8 @@ class Telegram(World):
             message.extra["forward_origin"] = origin | {"date": int(message.date.timestamp())}
         if document:
             self.attach(message, Document(*document))
+        elif photo:
+            self.attach(message, Photo("photo.jpg", photo))
         chat.live[message.id] = message
         if self._bot_hears(message):
             self._tell_bot(message)

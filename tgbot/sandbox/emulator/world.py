@@ -8,7 +8,8 @@ from tgbot.clock import Clock
 from tgbot.sandbox.emulator.entities import mentioned
 from tgbot.sandbox.emulator.errors import Json
 from tgbot.sandbox.emulator.faults import Fault
-from tgbot.sandbox.emulator.model import Chat, Document, Message, Press, User
+from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo, Press, User
+from tgbot.sandbox.emulator.photos import photo_size
 from tgbot.sandbox.emulator.updates import UpdateQueue
 from tgbot.sandbox.emulator.webhook import Webhook
 
@@ -60,7 +61,10 @@ class World:
     def attach(self, message: Message, document: Document) -> None:
         file_id = f"file{len(self.files) + 1}"
         self.files[file_id] = message.document = document
-        message.extra["document"] = self.file_payload(file_id) | {"file_name": document.name}
+        if isinstance(document, Photo):
+            message.extra["photo"] = [self.file_payload(file_id) | photo_size(document.content)]
+        else:
+            message.extra["document"] = self.file_payload(file_id) | {"file_name": document.name}
 
     def file_payload(self, file_id: str) -> Json:
         size = len(self.files[file_id].content)

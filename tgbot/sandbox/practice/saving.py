@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from tgbot.sandbox.emulator.errors import Json
-from tgbot.sandbox.emulator.model import Chat, Document, Message
+from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo
 from tgbot.sandbox.practice.room import Room, Seat
 from tgbot.sandbox.practice.scenes import SCENES
 from tgbot.settings import SetupError
@@ -119,6 +119,8 @@ class Saver:
             message.markup, message.pinned, message.extra = each.markup, each.pinned, each.extra
             if (file := each.extra.get("document")) and (path := self._file_of(message)).exists():
                 telegram.attach(message, Document(file["file_name"], path.read_bytes()))
+            elif "photo" in each.extra and (path := self._file_of(message)).exists():
+                telegram.attach(message, Photo("photo.jpg", path.read_bytes()))
             chat.live[message.id] = message
 
     def _file_of(self, message: Message) -> Path:

@@ -57,6 +57,7 @@ def _message(message: Message, person: User) -> Json:
         "reply": replied
         and {"id": replied.id, "sender": replied.sender.name, "text": replied.text},
         "file": document and {"name": document.name, "size": len(document.content)},
+        "photo": message.extra.get("photo", [None])[0] if document else None,
         "pinned": message.pinned,
     }
 

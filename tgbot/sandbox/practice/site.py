@@ -14,6 +14,7 @@ from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 from tgbot.sandbox.emulator.entities import utf16_length
 from tgbot.sandbox.emulator.model import Chat, Message, User
 from tgbot.sandbox.emulator.params import MAX_CAPTION, MAX_TEXT
+from tgbot.sandbox.emulator.photos import photo_fault
 from tgbot.sandbox.practice.room import PRIVATE, Room, Seat
 from tgbot.sandbox.practice.scenes import SCENES
 from tgbot.sandbox.practice.screen import screen
@@ -24,7 +25,8 @@ MAX_BODY_BYTES = 36 * 2**20
 WATCH_SECONDS = 25
 _HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; "
+    "base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -152,12 +154,15 @@ class Site:
             raise web.HTTPBadRequest(text=f"Слишком длинно: предел в Telegram — {limit} знаков.")
         if not (body.file.content if body.file else body.text.strip()):
             raise web.HTTPBadRequest(text="Пустое сообщение или пустой файл отправить нельзя.")
+        # As on a phone, a picture goes as a photo.
+        photo = body.file.content if body.file and not photo_fault(body.file.content) else None
         self._room.telegram.say(
             chat,
             self._person(body),
             body.text,
             reply_to=chat.live.get(body.reply_to or 0),
-            document=(body.file.name, body.file.content) if body.file else None,
+            document=(body.file.name, body.file.content) if body.file and not photo else None,
+            photo=photo,
         )
         await self._room.settle()
         return self._done()

@@ -38,12 +38,13 @@ export function showMessage(id) {
 }
 
 function drawMessage(message, { people, utc_offset }, actions) {
-  const { reply, file, text, keyboard } = message;
+  const { reply, file, photo, text, keyboard } = message;
   const bubble = element("div", { className: "bubble" },
     !message.mine && coloured(element("b", { className: "sender" }, message.sender), message.sender, people),
     reply && element("button", { className: "quote", onclick: () => showMessage(reply.id) },
-      element("b", {}, reply.sender), element("span", {}, reply.text)),
-    file && element("button", { className: "file", onclick: () => actions.download(message) },
+      element("b", {}, reply.sender), element("span", {}, reply.text || "Вложение")),
+    photo && drawPhoto(message, actions),
+    file && !photo && element("button", { className: "file", onclick: () => actions.download(message) },
       element("span", {}, element("b", {}, file.name), element("small", {}, `${Math.ceil(file.size / 1024)} КБ`))),
     element("span", { className: "text" }, ...format(text, [...message.entities], 0, text.length, actions)),
     element("time", {}, clockTime(message.date, utc_offset)));
@@ -52,6 +53,15 @@ function drawMessage(message, { people, utc_offset }, actions) {
     bubble,
     element("button", { className: "answer", title: "Ответить", ariaLabel: "Ответить", onclick: () => actions.reply(message) }, "↩\uFE0E"),
     rows.length > 0 && element("div", { className: "keyboard" }, ...rows));
+}
+
+/** It has its size before its bytes, so that the chat does not jump. */
+function drawPhoto(message, actions) {
+  const { width, height } = message.photo;
+  const image = element("img", { className: "photo", alt: "Фото", width, height });
+  image.onload = () => URL.revokeObjectURL(image.src);
+  actions.load(message).then((blob) => { if (blob) image.src = URL.createObjectURL(blob); });
+  return image;
 }
 
 function drawKey(key, message, actions) {

@@ -26,8 +26,9 @@ const actions = {
     if (answer) popUp(answer.text, answer.alert);
     if (answer?.url) actions.follow(answer.url);
   },
+  load: (message) => act("download", { message: message.id }),
   async download(message) {
-    const blob = await act("download", { message: message.id });
+    const blob = await actions.load(message);
     if (blob) element("a", { href: URL.createObjectURL(blob), download: message.file.name }).click();
   },
   /** Links into Telegram lead to their place on this page. */

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
-from eventstore import schema
+from eventstore import games, schema
+from eventstore.writes import Write, commit
 from tests.support.pictures import colour_of, picture
 from tgbot.game.commands import portraits
 from tgbot.game.pictures import SIDE, shrunk
@@ -122,6 +123,12 @@ async def test_by_taps_from_the_sheet_and_erased_with_its_sender_or_its_game(tab
     await anya.tap("Да")
     assert await face(gm, "Рик") is None and await faces_in_chronicle(gm) == ["blue"]
     assert len(await stored(table)) == 1
+    async with table.logs() as logs:
+        write = Write()
+        for log in logs:
+            games.erase(write, log.game_id)
+        await commit(logs[0].db, [write])
+        assert await logs[0].db.rows(select(schema.pictures)) == []
 
 
 async def test_a_hidden_portrait_is_the_gms_until_its_character_is_revealed(yard):

@@ -12,8 +12,8 @@ from eventstore import inbox
 from tests.simulation.players import HIDDEN_BONUS
 from tests.simulation.run import simulate
 from tgbot import markup
-from tgbot.engine.announcement import Announcement
 from tgbot.engine.game_cache import GameCache
+from tgbot.engine.viewing import Views
 from tgbot.transport import delivery
 from tgbot.transport.polling import Poller
 
@@ -58,8 +58,8 @@ def judge_deadlines_without_reading_the_queue(patch):
 
 
 def show_the_group_what_the_gm_sees(patch):
-    report = Announcement._report
-    patch(Announcement, "_report", lambda self, viewer: report(self, GM))
+    report = Views.report
+    patch(Views, "report", lambda self, viewer: report(self, GM))
 
 
 def hide_a_secret_behind_a_link(patch):

@@ -66,6 +66,9 @@ async def test_pages_turn_and_an_entry_leads_back_to_its_page(table):
     assert "запись0я" in (page := await gm.tap("Старее")) and len(page.text) < 400
     assert (await gm.tap("С1")).text.count("длинная") == 500
     assert "стр. 2" in await gm.tap("Назад")
+    await table.anya.say("/char Рик, плут 1")
+    assert "только слова" in await gm.say("/шепни Рику " + "слушай " * 50, document=("план", b"."))
+    assert "слушай" in await gm.say("/notes")
 
 
 async def test_a_rewritten_note_is_told_as_it_stands_and_its_old_text_comes_back(yard):

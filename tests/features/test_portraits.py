@@ -83,6 +83,7 @@ async def test_a_portrait_comes_as_a_caption_a_reply_or_a_file_and_undo_takes_it
     before = await yard.actions()
     assert "не картинка" in await anya.say("/bio другое", document=("лом.jpg", b"not one"))
     assert "портрет" not in await yard.borya.say("/bio Лом", photo=picture())
+    assert "шрам" in await yard.borya.say("/bio Лом", reply_to=anya.post("", photo=picture()))
     assert await yard.actions() == before and len(await stored(yard)) == 3
 
     await anya.say("/bio убрать портрет")

@@ -139,7 +139,8 @@ async def _read_page(call: AnyCall, query: Query, page: int) -> Ask:
 
 
 def _gist(entry: Entry) -> str:
-    return f"{markup.bold(action_number(entry.number))} {markup.brief(entry.told, _GIST_LENGTH)}"
+    flat = dotted(*markup.plain(entry.told).split("\n"))
+    return f"{markup.bold(action_number(entry.number))} {markup.clip(flat, _GIST_LENGTH)}"
 
 
 def _nothing(query: Query) -> str:

@@ -146,6 +146,8 @@ def _not_yours(call: AnyCall, own: int) -> Ask:
 async def _with_picture(call: AnyCall, who: int, file: Upload, text: str) -> Result:
     """A replied-to photo's caption may be small talk, so it replaces no description."""
     character = call.stage.world.characters[who]
+    if not (call.upload or text or call.is_gm) and character.owner != call.member:
+        return await _shown(call, who)
     require_own(call, character)
     earlier, caption = await description_of(call, character), call.reply.text
     post = description_post(call.member, text) if text and text != earlier else None

@@ -22,11 +22,12 @@ _TO_THE_GM = re.compile(r"(?:мастеру|мастерам|гму?)(?![\w-])")
 _EVERYONE = re.compile(r"(?:все|всем)(?![\w-])")
 _USERNAME = re.compile(r"@(\w+)")
 _ONE_AT_A_TIME = "Шепчут кому-то одному: отправьте каждому отдельно. Пока я не отправил ничего."
+_WORDS_ALONE = Card("Я передал только слова: картинки и файлы шёпотом не ходят.")
 _ONLY_TO_THE_GMS = Card("Это прочтут только мастера: другим игрокам я шёпот не передаю.")
 
 
 @verb(
-    "whisper шепнуть шепот шёпот",
+    "whisper шепнуть шепни шепот шёпот",
     summary="Шепнуть игроку или мастеру",
     help="Только в личном чате со мной. Мастер называет персонажа, и текст получает его игрок. "
     "Игрок шепчет мастерам, без имени. Чтобы ответить, ответьте на сообщение с шёпотом. Он "
@@ -127,6 +128,7 @@ def _whispered(call: AnyCall, player: int, text: str, then: tuple[Card, ...] = (
         whom = f"{_player_name(stage, player)}: что шепнуть?"
         return Prompt(whom if call.is_gm else "Что шепнуть мастеру?", f"whisperto {player}")
     post = new_post(call.member, text)
+    then += (_WORDS_ALONE,) * bool(call.upload)
     return replace(quoted_with(Whisper(post.id, player), post), then=then)
 
 

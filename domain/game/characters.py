@@ -5,19 +5,23 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
+from zlib import crc32
 
 from domain.game import limits
 from domain.game.deadlines import resume_deadline
 from domain.game.events import CharacterEvent, character_key
 from domain.game.macros import inherited
-from domain.game.refusals import NotYours, Refusal, TooMany
+from domain.game.refusals import NotYours, Refusal, Retired, StillOffStage, TooMany
 from domain.game.requests import drop_from_requests
-from domain.game.state import Character, Deadline, Halted, Ledger, World, name_key
+from domain.game.state import Character, Deadline, Ledger, World, name_key
 from domain.game.turn import Command, GmCommand, Turn, require_length
 from domain.game.value import put
 
+# Ids from here on are made from a name, not counted, so that they betray nobody off stage.
+_PREPARED_IDS = 1_000_000
 
-def _seats(*members: int | None) -> list[str]:
+
+def seat_keys(*members: int | None) -> list[str]:
     return [f"seat:{member}" for member in members if member is not None]
 
 
@@ -42,7 +46,16 @@ class CharacterCreated(CharacterEvent):
         return replace(ledger, cast=put(ledger.cast, self.character, self.made))
 
     def changes(self) -> Iterable[str]:
-        return [character_key(self.character), *_names(self.name), *_seats(self.owner)]
+        return [character_key(self.character), *_names(self.name), *seat_keys(self.owner)]
+
+
+class CharacterPrepared(CharacterCreated):
+    @property
+    def made(self) -> Character:
+        return replace(super().made, off_stage=True)
+
+    def changes(self) -> Iterable[str]:
+        return [character_key(self.character), *_names(f"off stage:{self.name}")]
 
 
 class CharacterRenamed(CharacterEvent):
@@ -66,7 +79,7 @@ class OwnerChanged(CharacterEvent):
         return world.with_character(replace(character, owner=self.after, former_owner=None))
 
     def changes(self) -> Iterable[str]:
-        return [f"owner:{self.character}", *_seats(self.before, self.after)]
+        return [f"owner:{self.character}", *seat_keys(self.before, self.after)]
 
 
 class CharacterUnveiled(CharacterEvent):
@@ -80,15 +93,11 @@ class CharacterDied(CharacterEvent):
     game_time: timedelta | None = None
 
     def apply(self, world: World[Any]) -> World[Any]:
-        running = {k: d for k, d in world.deadlines.items() if d.character != self.character}
-        halted = {
-            k: Halted(d, self.game_time) for k, d in world.deadlines.items() if k not in running
-        }
         dead = replace(world.characters[self.character], alive=False)
-        return replace(world.with_character(dead), deadlines=running, halted=world.halted | halted)
+        return world.with_character(dead).halting(self.character, self.game_time)
 
     def changes(self) -> Iterable[str]:
-        return [character_key(self.character), *_seats(self.owner)]
+        return [character_key(self.character), *seat_keys(self.owner)]
 
 
 class CharacterRevived(CharacterEvent):
@@ -106,7 +115,7 @@ class CharacterRevived(CharacterEvent):
         return replace(world.with_character(back), passed=passed, halted=halted)
 
     def changes(self) -> Iterable[str]:
-        return [character_key(self.character), *_seats(self.owner)]
+        return [character_key(self.character), *seat_keys(self.owner)]
 
 
 class ChoiceOffered(CharacterEvent):
@@ -154,19 +163,21 @@ def open_sheet(turn: Turn[Any], name: str, role: Role, *, locks: bool = True) ->
     require_length("name", name, limits.NAME)
     if role is not Role.PLAYER:
         turn.require_gm()
+    if turn.off_stage:
+        return _open_off_stage(turn, name)
     namesake = turn.world.named(name)
-    if namesake and (not namesake.alive or (role is not Role.PLAYER and not namesake.npc)):
+    if namesake and (not namesake.in_play or (role is not Role.PLAYER and not namesake.npc)):
         raise NameTaken(namesake.id)
     if turn.by_gm:
         return namesake or _create(turn, name, role, owner=None)
     own = turn.world.played_by(turn.by.member)
-    if namesake is None and own is None:
+    if namesake is None and turn.world.has_seat_for(turn.by.member):
         return _create(turn, name, role, turn.by.member)
     if namesake is None and own is not None:
-        if own.has_rolled:
+        if own.has_rolled or len(turn.world.all_played_by(turn.by.member)) > 1:
             raise AlreadyPlaying(own.id)
         Rename(own.id, name).decide(turn)
-    elif namesake is not None and namesake is not own:
+    elif namesake is not None and namesake.owner != turn.by.member:
         if not namesake.claimable:
             raise NameTaken(namesake.id)
         Claim(namesake.id).decide(turn)
@@ -183,10 +194,33 @@ def editable(turn: Turn[Any], id: int) -> Character:
     return character
 
 
-def _create(turn: Turn[Any], name: str, role: Role, owner: int | None) -> Character:
-    if len(turn.world.characters) >= limits.CHARACTERS:
+def require_seat(world: World[Any], member: int | None) -> None:
+    if (own := world.played_by(member)) and not world.has_seat_for(member):
+        raise AlreadyPlaying(own.id)
+
+
+def require_room(turn: Turn[Any], *, off_stage: bool) -> None:
+    """Those off stage are counted apart, so that the limit betrays none."""
+    if sum(c.off_stage == off_stage for c in turn.world.characters.values()) >= limits.CHARACTERS:
         raise TooMany("characters", limits.CHARACTERS)
-    id = len(turn.ledger.cast) + 1
+
+
+def _open_off_stage(turn: Turn[Any], name: str) -> Character:
+    if prepared := turn.world.named(name, off_stage=True):
+        return turn.living(prepared.id)
+    if namesake := turn.world.named(name):
+        raise NameTaken(namesake.id)
+    require_room(turn, off_stage=True)
+    id = _PREPARED_IDS + crc32(name_key(name).encode()) % _PREPARED_IDS
+    while id in turn.ledger.cast:
+        id += 1
+    turn.emit(CharacterPrepared(id, name, npc=True, hidden=True))
+    return turn.character(id)
+
+
+def _create(turn: Turn[Any], name: str, role: Role, owner: int | None) -> Character:
+    require_room(turn, off_stage=False)
+    id = sum(known < _PREPARED_IDS for known in turn.ledger.cast) + 1
     turn.emit(CharacterCreated(id, name, owner, role is not Role.PLAYER, role is Role.HIDDEN_NPC))
     return turn.character(id)
 
@@ -204,10 +238,14 @@ def bring_back(
 ) -> None:
     """Back to life, with the deadlines that death stopped going on from where they were."""
     world, owner = turn.world, turn.character(id).owner
+    if turn.character(id).retired:
+        raise Retired(id)
     passed = [each for each in world.passed.values() if each.character == id]
     fatal = [each for each in passed if turn.system.led_to_death(world, each)]
     still_open = tuple(each.key for each in passed if each not in fatal)
-    turn.emit(CharacterRevived(id, None if world.played_by(owner) else owner, reason, still_open))
+    turn.emit(
+        CharacterRevived(id, owner if world.has_seat_for(owner) else None, reason, still_open)
+    )
     # An old log gives no time of death, but a deadline that caused it does.
     fell_due = max((each.due for each in (*fatal, rescued_from) if each), default=None)
     for halted in world.halted.values():
@@ -218,7 +256,7 @@ def bring_back(
 def offer_choice(turn: Turn[Any], revived: Character) -> None:
     """`revived` is as it was while dead, and so still has its player."""
     successor = turn.world.played_by(revived.owner)
-    if revived.owner is not None and successor and successor.id != revived.id:
+    if revived.owner is not None and successor and turn.character(revived.id).owner is None:
         turn.emit(ChoiceOffered(revived.id, revived.owner, successor.id))
 
 
@@ -230,8 +268,11 @@ class Rename(Command):
 
     def decide(self, turn: Turn[Any]) -> None:
         require_length("name", self.name, limits.NAME)
-        before = editable(turn, self.character).name
-        namesake = turn.world.named(self.name)
+        character = editable(turn, self.character)
+        before, namesake = (
+            character.name,
+            turn.world.named(self.name, off_stage=character.off_stage),
+        )
         if namesake and namesake.id != self.character:
             raise NameTaken(namesake.id)
         if before != self.name:
@@ -246,8 +287,7 @@ class Claim(Command):
     def decide(self, turn: Turn[Any]) -> None:
         if not turn.living(self.character).claimable:
             raise NotClaimable(self.character)
-        if own := turn.world.played_by(turn.by.member):
-            raise AlreadyPlaying(own.id)
+        require_seat(turn.world, turn.by.member)
         turn.emit(OwnerChanged(self.character, None, turn.by.member))
 
 
@@ -270,7 +310,10 @@ class Unveil(GmCommand):
     character: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        if turn.character(self.character).hidden:
+        character = turn.character(self.character)
+        if character.off_stage:
+            raise StillOffStage((character.id,))
+        if character.hidden:
             turn.emit(CharacterUnveiled(self.character))
 
 

@@ -40,8 +40,8 @@ class CounterChanged(CounterEvent):
     def apply(self, world: World[Any]) -> World[Any]:
         return replace(world, counters=put(world.counters, self.counter.key, self.counter))
 
-    def revealed(self) -> Event:
-        return CounterRevealed(replace(self.counter, secret=False))
+    def revealed(self) -> Event | None:
+        return CounterRevealed(replace(self.counter, secret=False)) if self.counter.secret else None
 
 
 class CounterRevealed(CounterEvent):
@@ -114,7 +114,7 @@ class ChangeCounter(CounterCommand):
 
     def decide(self, turn: Turn[Any]) -> None:
         require_length("reason", self.reason, limits.REASON)
-        before = self._found(turn, turn.secret)
+        before = self._found(turn, turn.conceals)
         counter = before or self._new(turn)
         if self.greatest is not None:
             if not 0 <= self.greatest <= limits.COUNT:
@@ -134,19 +134,19 @@ class ChangeCounter(CounterCommand):
 
     def _new(self, turn: Turn[Any]) -> Counter:
         require_length("name", self.name, limits.NAME)
-        if turn.secret and (shown := self._found(turn, secret=False)):
+        if turn.conceals and (shown := self._found(turn, secret=False)):
             raise CounterIsOpen(shown.name)
         own = counters_of(turn.world, self.character)
-        if sum(each.secret == turn.secret for each in own) >= limits.COUNTERS:
+        if sum(each.secret == turn.conceals for each in own) >= limits.COUNTERS:
             raise TooMany("counters", limits.COUNTERS)
-        return Counter(self.name, character=self.character, secret=turn.secret)
+        return Counter(self.name, character=self.character, secret=turn.conceals)
 
 
 class DeleteCounter(CounterCommand):
     can_be_secret = True
 
     def decide(self, turn: Turn[Any]) -> None:
-        if (counter := self._found(turn, turn.secret)) is None:
+        if (counter := self._found(turn, turn.conceals)) is None:
             raise NoSuchCounter(self.name)
         turn.emit(CounterDeleted(counter))
 

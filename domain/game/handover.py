@@ -67,8 +67,8 @@ class ThingHandedOver(Event):
         )
         return replace(self, recounts=tuple(known), from_open=0, drawn_on=())
 
-    def revealed(self) -> Event:
-        return replace(self, recounts=(), players=(), drawn_on=())
+    def revealed(self) -> Event | None:
+        return replace(self, recounts=(), players=(), drawn_on=()) if self.players else None
 
     def fitted_to(self, world: World[Any]) -> Event:
         given = uncovering(world, self.receiver, self.name, self.count, self.note)
@@ -98,7 +98,7 @@ class HandOver(Command):
     def decide(self, turn: Turn[Any]) -> None:
         if self.giver == self.receiver:
             raise SameHands
-        if turn.secret and STASH in (self.giver, self.receiver):
+        if turn.conceals and STASH in (self.giver, self.receiver):
             raise StashIsOpen
         if self.giver == STASH:
             turn.controlled(self.receiver)
@@ -108,7 +108,9 @@ class HandOver(Command):
                 turn.living(self.receiver)
         for lot in self.lots:
             require_length("reason", lot.note, limits.REASON)
-            turn.emit(self._in_secret(turn, lot) if turn.secret else self._openly(turn.world, lot))
+            turn.emit(
+                self._in_secret(turn, lot) if turn.conceals else self._openly(turn.world, lot)
+            )
 
     def _openly(self, world: World[Any], lot: Lot) -> ThingHandedOver:
         taken = taking(world, self.giver, lot, secret=False)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 CHARACTERS = 300
+SEATS = 10  # Characters of one player.
 TIMERS = 100
 THINGS = 50
 COUNT = 1_000_000  # Of one thing, or on a counter.

@@ -39,6 +39,16 @@ class Dead(Refusal):
     character: int
 
 
+class Retired(Refusal):
+    character: int
+
+
+class StillOffStage(Refusal):
+    """Not a no: the GM is asked whether to bring them on."""
+
+    characters: tuple[int, ...]
+
+
 class TooMany(Refusal):
     what: str
     limit: int

@@ -51,10 +51,16 @@ class Character(Value):
     former_owner: int | None = None  # Has made another, and may yet choose to return to this one.
     description: str = ""  # The id of a post.
     portrait: str = ""  # The id of a picture.
+    off_stage: bool = False  # Only GMs know that he exists.
+    retired: bool = False
+
+    @property
+    def in_play(self) -> bool:
+        return self.alive and not self.retired
 
     @property
     def claimable(self) -> bool:
-        return self.alive and not self.npc and self.owner is None
+        return self.in_play and not self.npc and self.owner is None
 
 
 TIMER = "timer"
@@ -76,7 +82,7 @@ class Deadline(Value):
 
 
 class Halted(Value):
-    """A deadline that its character's death has stopped."""
+    """A deadline that stands still while its character is dead, retired or off stage."""
 
     deadline: Deadline
     at: timedelta | None  # In game time. None: the log is older than this record.
@@ -141,21 +147,40 @@ class World(Value, Generic[S]):
     own_words: dict[str, tuple[str, ...]] = field(default_factory=dict)
     stash: tuple[Thing, ...] = ()  # The party's common things.
     counters: dict[str, Counter] = field(default_factory=dict)  # By their keys.
+    seats: int = 1  # How many characters a player may have.
+    acting: dict[int, int] = field(default_factory=dict)  # Whom a member last chose to act as.
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))
 
     def living(self) -> list[Character]:
-        return [character for character in self.characters.values() if character.alive]
+        return [character for character in self.characters.values() if character.in_play]
 
     def played_by(self, member: int | None) -> Character | None:
-        if member is None:
-            return None
-        return next((c for c in self.characters.values() if c.owner == member and c.alive), None)
+        """Of several, the one who acts unless another is named."""
+        own = self.all_played_by(member)
+        return own[0] if own else None
 
-    def named(self, name: str) -> Character | None:
-        key = name_key(name)
-        return next((c for c in self.characters.values() if name_key(c.name) == key), None)
+    def all_played_by(self, member: int | None) -> list[Character]:
+        if member is None:
+            return []
+        own = (c for c in self.characters.values() if c.owner == member and c.in_play)
+        return sorted(own, key=lambda each: each.id != self.acting.get(member))
+
+    def has_seat_for(self, member: int | None) -> bool:
+        return len(self.all_played_by(member)) < self.seats
+
+    def named(self, name: str, *, off_stage: bool = False) -> Character | None:
+        """Names on stage and off it are apart, so that a taken one betrays nobody."""
+        key, among = name_key(name), self.characters.values()
+        return next(
+            (c for c in among if c.off_stage == off_stage and name_key(c.name) == key), None
+        )
+
+    def halting(self, character: int, game_time: timedelta | None) -> "World[S]":
+        running = {k: d for k, d in self.deadlines.items() if d.character != character}
+        halted = {k: Halted(d, game_time) for k, d in self.deadlines.items() if k not in running}
+        return replace(self, deadlines=running, halted=self.halted | halted)
 
 
 class Pace(StrEnum):

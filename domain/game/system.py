@@ -51,7 +51,10 @@ class System(ABC, Generic[S]):
 
     @abstractmethod
     def redact(self, world: World[S], viewer: Viewer) -> S:
-        """The system's state less what this viewer, who is no GM, may not know."""
+        """The system's state less what this viewer, who is no GM, may not know.
+
+        It must keep no trace of a character who is `off_stage`. Each of those is `hidden` too.
+        """
 
     @abstractmethod
     def adjust(self, turn: Turn[S], action: Action, index: int, term: Term, along: int) -> None:
@@ -83,6 +86,21 @@ class System(ABC, Generic[S]):
     def on_death(self, turn: Turn[S], character: int) -> None:
         """Emit what follows from a death, however it came."""
         return
+
+    def on_retirement(self, turn: Turn[S], character: int) -> None:
+        """Emit what takes the character out of all that is open."""
+        return
+
+    def copied(self, world: World[S], model: int, copy: int) -> Iterable[Event]:
+        """The events that make a blank sheet like the model's, as it would be unhurt."""
+        return ()
+
+    def restated(self, world: World[S], character: int) -> Iterable[Event]:
+        """Events that leave this sheet as it is, and make a blank one the same as it.
+
+        They give a log without secrets the sheet of someone who was prepared off stage.
+        """
+        return ()
 
     def on_revival(self, turn: Turn[S], character: int) -> None:
         return

@@ -49,7 +49,9 @@ class ThingGained(ThingEvent):
     def apply(self, world: World[Any]) -> World[Any]:
         return self._swap(world, None, Thing(self.name, self.secret, self.note))
 
-    def revealed(self) -> Event:
+    def revealed(self) -> Event | None:
+        if not self.secret:  # Carried openly by someone off stage.
+            return None
         count = self.recount.after - self.recount.before if self.recount else None
         return ThingRevealed(self.character, self.name, note=self.note, count=count)
 
@@ -99,7 +101,7 @@ class ChangeThings(Command):
     lost: tuple[Lot | str, ...] = ()
 
     def decide(self, turn: Turn[Any]) -> None:
-        who, secret = self.character, turn.secret
+        who, secret = self.character, turn.conceals
         owner = turn.character(who).owner
         if owner != turn.by.member and not turn.by_gm:
             raise NotYours(who)

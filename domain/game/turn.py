@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from domain.game.dice import Dice
 from domain.game.events import Event
 from domain.game.fold import Past
-from domain.game.refusals import Dead, GmOnly, NoSuchCharacter, NotYours, TooLong
+from domain.game.refusals import (
+    Dead,
+    GmOnly,
+    NoSuchCharacter,
+    NotYours,
+    Retired,
+    StillOffStage,
+    TooLong,
+)
 from domain.game.roll import Roll
 from domain.game.state import Character, Game, S
 from domain.game.value import Value
@@ -74,6 +82,7 @@ class Turn(Generic[S]):
         self.past = past
         self.scene = by.scene
         self.secret = False
+        self.off_stage = False  # It is secret only for being about someone off stage.
         self.confidant = by.member
         self.events: list[Event] = []
         self.rolls_to_reuse: list[Roll] = []  # Filled while an action is being adjusted.
@@ -89,6 +98,11 @@ class Turn(Generic[S]):
         if self.secret:
             return -self.ledger.secret_actions - 1
         return self.ledger.public_actions + 1
+
+    @property
+    def conceals(self) -> bool:
+        """Whether what a character gets is hidden on him, rather than carried openly."""
+        return self.secret and not self.off_stage
 
     @property
     def game_time(self) -> timedelta:
@@ -112,14 +126,19 @@ class Turn(Generic[S]):
             raise GmOnly
 
     def character(self, id: int) -> Character:
-        if id not in self.world.characters:
+        character = self.world.characters.get(id)
+        if character is None or (character.off_stage and not self.by_gm):
             raise NoSuchCharacter
-        return self.world.characters[id]
+        if character.off_stage and not self.secret:
+            raise StillOffStage((id,))
+        return character
 
     def living(self, id: int) -> Character:
         character = self.character(id)
         if not character.alive:
             raise Dead(id)
+        if character.retired:
+            raise Retired(id)
         return character
 
     def controlled(self, id: int) -> Character:

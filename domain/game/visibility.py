@@ -37,10 +37,11 @@ def _event(event: Event, action: Action, viewer: Viewer, game: Game[Any]) -> Eve
 def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
     if viewer.gm:
         return game
+    whole, game = game.world, _on_stage(game)
     world = game.world
     seen = replace(
         world,
-        system=system.redact(world, viewer),
+        system=system.redact(whole, viewer),
         characters={id: _character(each, viewer) for id, each in world.characters.items()},
         requests={id: _request(each, viewer, game) for id, each in world.requests.items()},
         answered={id: _request(each, viewer, game) for id, each in world.answered.items()},
@@ -54,6 +55,23 @@ def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
     if ledger.secret_actions:
         ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
     return Game(ledger, seen)
+
+
+def _on_stage(game: Game[S]) -> Game[S]:
+    """The game less its shared traces of those off stage. A system's are for `redact`."""
+    world, cast = game.world, game.ledger.cast
+    unknown = {id for id, each in cast.items() if each.off_stage}
+    # One whose entrance was undone is off stage again, but the history still names him.
+    away = {id for id, each in world.characters.items() if each.off_stage}
+    if not unknown and not away:
+        return game
+    world = replace(
+        world,
+        characters={id: each for id, each in world.characters.items() if id not in away},
+        halted={k: each for k, each in world.halted.items() if each.deadline.character not in away},
+    )
+    known = {id: each for id, each in cast.items() if id not in unknown}
+    return Game(replace(game.ledger, cast=known), world)
 
 
 def macros_known_to(world: World[Any], viewer: Viewer) -> dict[str, Macro]:

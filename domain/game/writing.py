@@ -35,7 +35,7 @@ class NamingCommand(SheetCommand):
     names: tuple[str, ...]
 
     def subject(self, world: World[Any], member: int | None) -> Character | None:
-        return world.played_by(member) or world.named(self.names[0])
+        return world.named(self.names[0]) or world.played_by(member)
 
 
 class ChangedByGm(Refusal):
@@ -84,7 +84,8 @@ class SubmitForm(NamingCommand):
         if self.instead_of is not None:
             GiveUp(self.instead_of).decide(turn)
         self.sheet.decide(turn)
-        written = [each.id for name in self.names if (each := turn.world.named(name))]
+        named = (turn.world.named(name, off_stage=turn.off_stage) for name in self.names)
+        written = [each.id for each in named if each]
         for character in written if self.things else ():
             ChangeThings(character, tuple(map(Lot.printed, self.things))).decide(turn)
         for character, post in zip(written, self.posts, strict=False):

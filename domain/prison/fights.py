@@ -181,10 +181,10 @@ def end_if_over(turn: Turn[Prison], id: int) -> None:
 
 
 def retire_if_down(turn: Turn[Prison], *characters: int) -> None:
-    """The helpless and the dead hold nobody and leave their fight, which may end it."""
+    """The helpless, dead and retired hold nobody and leave their fight, which may end it."""
     fights = []
     for character in characters:
-        if turn.state.sheet(character).helpless or not turn.character(character).alive:
+        if turn.state.sheet(character).helpless or not turn.character(character).in_play:
             break_holds(turn, character)
             if fight := turn.state.fight_of(character):
                 turn.emit(FightLeft(fight.id, (character,), Exit.DOWN))

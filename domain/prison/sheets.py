@@ -6,7 +6,7 @@ from dataclasses import field, replace
 from domain.game.characters import Role, editable, open_sheet
 from domain.game.events import SheetEvent
 from domain.game.refusals import OutOfRange
-from domain.game.state import World
+from domain.game.state import Character, World
 from domain.game.turn import Turn
 from domain.game.writing import (
     NamingCommand,
@@ -97,6 +97,9 @@ class WriteSheet(NamingCommand):
 class EditSheet(SheetCommand):
     character: int
     entries: Entries
+
+    def subject(self, world: World[Prison], member: int | None) -> Character | None:
+        return world.characters.get(self.character)
 
     def decide(self, turn: Turn[Prison]) -> None:
         self.entries.write(turn, turn.controlled(self.character).id)

@@ -1,12 +1,13 @@
 """«Тюрячка» as the shared rules see it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
+from typing import TypeVar
 
 from domain.game.characters import die
 from domain.game.deadlines import running
-from domain.game.events import Action, Viewer, events_in
+from domain.game.events import Action, Event, Viewer, events_in
 from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, World
 from domain.game.system import Owed, System
@@ -22,6 +23,7 @@ from domain.prison import (
     fights,
     health,
     holds,
+    likeness,
     offences,
     picks,
     rolling,
@@ -33,6 +35,8 @@ from domain.prison.body import Peril, endanger, peril_length
 from domain.prison.house_rules import HOUSE_RULES, Rule
 from domain.prison.influence import AUTHORITY
 from domain.prison.state import WORST, Fight, Prison, Stat, Weapon
+
+T = TypeVar("T")
 
 # The kinds of move that the table can be waiting for.
 PICK = "pick"
@@ -69,10 +73,13 @@ class PrisonSystem(System[Prison]):
             shown = {who: pick if known(who) else None for who, pick in fight.picks.items()}
             return replace(fight, picks=shown)
 
+        def on_stage(each: Mapping[int, T]) -> Iterable[tuple[int, T]]:
+            return ((who, own) for who, own in each.items() if not world.characters[who].off_stage)
+
         return replace(
             state,
-            sheets={who: s.veiled() if hidden(who) else s for who, s in state.sheets.items()},
-            arms={who: veiled(arms) if hidden(who) else arms for who, arms in state.arms.items()},
+            sheets={who: s.veiled() if hidden(who) else s for who, s in on_stage(state.sheets)},
+            arms={who: veiled(arms) if hidden(who) else arms for who, arms in on_stage(state.arms)},
             stashes={who: stash for who, stash in state.stashes.items() if known(who)},
             floors={scene: veiled(floor) for scene, floor in state.floors.items()},
             fights={id: covered(fight) for id, fight in state.fights.items()},
@@ -105,6 +112,15 @@ class PrisonSystem(System[Prison]):
     def on_death(self, turn: Turn[Prison], character: int) -> None:
         challenges.drop_challenges(turn, character)
         fights.retire_if_down(turn, character)
+
+    def on_retirement(self, turn: Turn[Prison], character: int) -> None:
+        self.on_death(turn, character)
+
+    def copied(self, world: World[Prison], model: int, copy: int) -> Iterable[Event]:
+        return likeness.copied(world.system, model, copy)
+
+    def restated(self, world: World[Prison], character: int) -> Iterable[Event]:
+        return likeness.restated(world.system, character)
 
     def on_revival(self, turn: Turn[Prison], character: int) -> None:
         """What ran out is eased by a step. What death only stopped is running again by now."""

@@ -73,8 +73,8 @@ class WeaponGiven(WeaponEvent):
     def route(self) -> tuple[Place | None, Place | None]:
         return None, (STASHES if self.secret else ARMS, self.character)
 
-    def revealed(self) -> Event:
-        return WeaponDrawn(self.character, self.weapon)
+    def revealed(self) -> Event | None:
+        return WeaponDrawn(self.character, self.weapon) if self.secret else None
 
 
 class WeaponTaken(WeaponEvent):
@@ -148,7 +148,7 @@ class WeaponCommand(GmCommand):
 
     def carried(self, turn: Turn[Prison]) -> tuple[Weapon, ...]:
         turn.confidant = turn.character(self.character).owner
-        return lying(turn.state, (STASHES if turn.secret else ARMS, self.character))
+        return lying(turn.state, (STASHES if turn.conceals else ARMS, self.character))
 
     def find(self, turn: Turn[Prison], name: str) -> Weapon:
         if not (carried := self.carried(turn)):
@@ -175,10 +175,10 @@ class GiveWeapon(WeaponCommand):
         if carried[-1:] == (self.weapon,):
             return
         if namesake := named(carried, self.weapon.name):
-            turn.emit(WeaponTaken(self.character, namesake, turn.secret))
+            turn.emit(WeaponTaken(self.character, namesake, turn.conceals))
         elif len(carried) >= limits.THINGS:
             raise TooMany("things", limits.THINGS)
-        turn.emit(WeaponGiven(self.character, self.weapon, turn.secret))
+        turn.emit(WeaponGiven(self.character, self.weapon, turn.conceals))
 
 
 class TakeWeapon(WeaponCommand):
@@ -187,7 +187,7 @@ class TakeWeapon(WeaponCommand):
     name: str = ""  # By default, the one in hand.
 
     def decide(self, turn: Turn[Prison]) -> None:
-        turn.emit(WeaponTaken(self.character, self.find(turn, self.name), turn.secret))
+        turn.emit(WeaponTaken(self.character, self.find(turn, self.name), turn.conceals))
 
 
 class HandOver(WeaponCommand):

@@ -7,7 +7,7 @@ from domain.game import limits
 from domain.game.characters import Role, editable, open_sheet
 from domain.game.events import SheetEvent
 from domain.game.refusals import OutOfRange, Refusal, TooMany
-from domain.game.state import World, name_key
+from domain.game.state import Character, World, name_key
 from domain.game.turn import Command, Turn, require_length
 from domain.game.writing import (
     NamingCommand,
@@ -115,10 +115,10 @@ class WriteSheets(NamingCommand):
 
     def decide(self, turn: Turn[Campaign]) -> None:
         for name in self.names:
-            known = len(turn.ledger.cast)
+            known = turn.ledger.cast
             character = open_sheet(turn, name, self.role, locks=False).id
             draft = self.draft
-            if character > known:
+            if character not in known:
                 full = {gauge: Track(*[turn.house_rule(gauge)] * 2) for gauge in Gauge}
                 draft = replace(draft, tracks=full | draft.tracks)
             _write(turn, character, draft)
@@ -127,6 +127,9 @@ class WriteSheets(NamingCommand):
 class EditSheet(SheetCommand):
     character: int
     draft: Draft
+
+    def subject(self, world: World[Campaign], member: int | None) -> Character | None:
+        return world.characters.get(self.character)
 
     def decide(self, turn: Turn[Campaign]) -> None:
         _write(turn, turn.controlled(self.character).id, self.draft)

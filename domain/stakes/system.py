@@ -9,7 +9,16 @@ from domain.game.roll import Roll, Term
 from domain.game.state import World
 from domain.game.system import Owed, System
 from domain.game.turn import Turn
-from domain.stakes import chapters, conflicts, rerolls, rulings, sheets, thresholds, tracks
+from domain.stakes import (
+    chapters,
+    conflicts,
+    likeness,
+    rerolls,
+    rulings,
+    sheets,
+    thresholds,
+    tracks,
+)
 from domain.stakes.betting import term_of
 from domain.stakes.house_rules import HOUSE_RULES
 from domain.stakes.state import Campaign, Gauge, Kind
@@ -53,7 +62,7 @@ class Stakes(System[Campaign]):
     def owed(self, world: World[Campaign]) -> Iterable[Owed]:
         for conflict in world.system.open_conflicts():
             # Undoing a chapter can bring back the conflict of one who has died since.
-            if world.characters[conflict.character].alive:
+            if world.characters[conflict.character].in_play:
                 yield Owed(conflict.character, rerolls.REROLL, conflict.id, conflict.scene)
 
     def roll_keys(self, character: int) -> Iterable[str]:
@@ -78,6 +87,15 @@ class Stakes(System[Campaign]):
 
     def on_death(self, turn: Turn[Campaign], character: int) -> None:
         turn.emit(*conflicts.lapses(turn.state, lambda each: each.character == character))
+
+    def on_retirement(self, turn: Turn[Campaign], character: int) -> None:
+        self.on_death(turn, character)
+
+    def copied(self, world: World[Campaign], model: int, copy: int) -> Iterable[Event]:
+        return likeness.written(world.system.sheet(model), copy, unhurt=True)
+
+    def restated(self, world: World[Campaign], character: int) -> Iterable[Event]:
+        return likeness.written(world.system.sheet(character), character, unhurt=False)
 
 
 STAKES = Stakes()

@@ -16,6 +16,20 @@ SHARED_SECRETS = """
     anya aside: /secret note маркеротмены
     gm aside: /undo С4
 """
+# The players then make someone of their own, and one of them takes a name that is waiting.
+OFF_STAGE = """
+    gm aside: /secret npc Стукач
+    gm aside: /secret npc Опер x2
+    gm aside: /secret npc Тихоня
+    gm aside: /item Стукач +маркеркулис
+    gm aside: /bio Стукач маркеркулис
+    gm aside: /roll Стукач к100 🎲 50
+    gm aside: /kill Опер-Б
+"""
+NEWCOMERS = """
+    vera: /char Тихоня
+    gm: /npc Опер x1
+"""
 OWN_MARKERS = ("маркерзаметки", "маркервещи", "маркеркубика", "🎲 977", "маркеротмены")
 OWN_MARKERS += ("маркерброска", "маркерпоправки")
 READINGS = """
@@ -25,11 +39,13 @@ READINGS = """
     /history ; /history 1 ; /history {hero} ; /history {npc} ; /history С1 ; /history маркер
     /history заметки ; /history вещи ; /history броски ; /history отмены ; /history криты
     /replay ; /replay 6 ; /replay С1 ; /replay маркер ; /stats ; /stats {hero} ; /stats {npc}
+    /sheet Стукач ; /sheet Стукая ; /sheet ; /history Стукач ; /char Тихоня ; /claim ; /party 2
     /export html ; /export bbcode ; /export json
 """
 # What a GM may type in the group, where the answer is as public as any other.
 GM_READINGS = """
     /undo ; /adjust ; /reveal ; /session итоги ; /check {npc}
+    /check Стукач ; /kill ; /retire ; /retire Стукая ; /reveal Стукая ; /npc Шнырь как Стукач
 """
 
 
@@ -108,8 +124,8 @@ def plot(request):
 
 
 async def play_with_secrets(table, plot):
-    scripts = (plot.opening, plot.hidden_npc, SHARED_SECRETS, plot.secrets, plot.in_the_open)
-    await play(table, *scripts, plot.pick)
+    scripts = (plot.opening, plot.hidden_npc, SHARED_SECRETS, plot.secrets, OFF_STAGE)
+    await play(table, *scripts, NEWCOMERS, plot.in_the_open, plot.pick)
 
 
 def contents(message):
@@ -151,12 +167,13 @@ async def test_others_obtain_the_same_from_a_game_with_secrets_as_without(table,
     await play_with_secrets(table, plot)
     seen = await obtained(table, plot)
     assert sum("<html" in text for text in seen) == 3
-    for marker in (*OWN_MARKERS, *plot.own_markers, *plot.npc_markers):
+    for marker in (*OWN_MARKERS, *plot.own_markers, *plot.npc_markers, "маркеркулис", "Опер-Б"):
         assert [text for text in seen if marker in text] == []
 
     # A marker cannot catch a count, a gap or a missing button. A game with no secrets can.
     async with Table(f"sqlite:///{tmp_path / 'twin.db'}", tmp_path / "twin") as twin:
-        await play(twin, plot.opening, plot.other_hidden_npc, plot.in_the_open, plot.other_pick)
+        await play(twin, plot.opening, plot.other_hidden_npc, NEWCOMERS)
+        await play(twin, plot.in_the_open, plot.other_pick)
         assert seen == await obtained(twin, plot)
 
 

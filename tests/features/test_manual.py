@@ -34,13 +34,15 @@ PRELUDES = {
         "/item @anya +5 сигарет"
     ],
     ("/stash взять",): ["/stash +чай"],
+    ("/retire вернуть",): ["/retire Лом"],
+    ("/reveal Стукач",): ["/secret npc Стукач"],
     ("/resume",): ["/pause"],
     ("/pause", "/session конец"): ["/session начало"],
     ("/settings по переписке",): ["/settings вживую"],
 }
 # The other examples of verbs that are not the GM's alone are typed by Аня.
 TYPED_BY_THE_GM = (
-    *("/roll Кабан", "/versus Лом", "/fight"),
+    *("/secret npc", "/roll Кабан", "/versus Лом", "/fight"),
     *("/waiting", "/record", "/timers", "/settings", "/gm", "/table слухи\n"),
     *("/stash +", "/secret counter"),
 )
@@ -50,7 +52,7 @@ FOUNDING = ("/newgame", "/char", "/npc")
 ASKING = ("/undo", "/authority Седой спор", "/stake", "/ставка", "/roll большая")
 # A bare command whose result is that there is nothing to do, in a game where little has happened.
 NOTHING_TO_DO = {
-    *("claim", "revive", "reveal", "resume", "newgame", "import", "d"),
+    *("claim", "revive", "reveal", "resume", "newgame", "import", "d", "as"),
     *("heal", "doctor", "warm", "shelter", "release", "reroll", "veto", "accept"),
 }
 PIECES = (
@@ -116,6 +118,8 @@ async def try_example(table, line, presenter):
         founder = table.gm.at(table.telegram.group("Другой стол", owner=table.gm.user))
         if not line.startswith("/newgame"):
             founder.post(f"/newgame {presenter.title}")
+        if model := line.partition(" как ")[2]:
+            await founder.say(f"/npc {model}")
         return await founder.say(line)
     before = last_number(table)
     for starts, prelude in PRELUDES.items():

@@ -37,17 +37,20 @@ async def test_no_command_brings_the_group_what_its_sender_could_not_expect(tabl
     for person in (table.anya, table.borya, table.vera):
         await person.private.say("/start")
     assert HIDDEN.search((await gm.private.say(SPY[key])).text)
+    await gm.private.say("/secret npc Невидимка")
     verbs = [v for v in CATALOGUE.verbs(presenter) if v.summary and v.name not in REVEALING]
     # A new name, a fight or a death would leave the later commands nothing to do.
     verbs.sort(key=lambda verb: verb.name in ("char", "fight", "kill"))
     announced = set()
     for verb in verbs:
+        if (line := CAST.sub("Невидимка", verb.examples[0], count=1)) != verb.examples[0]:
+            assert "Невидимк" not in (await heard_in_group(table, gm, line))[1], line
         for line in lines_of(verb, "Лом" if key == "prison" else "Рик"):
             for person in (gm,) if verb.gm or "Шпик" in line else (table.anya,):
                 _, heard = await heard_in_group(table, person, f"/secret {line[1:]}")
                 assert not heard, f"under /secret: {line}"
                 answer, heard = await heard_in_group(table, person, line)
-                assert not HIDDEN.search(heard), line
+                assert not HIDDEN.search(heard) and "Невидимк" not in heard, line
                 assert not heard or "Объявлено в группе" in answer, line
                 if MARK in heard:
                     announced.add(verb.name)

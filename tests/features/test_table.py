@@ -45,7 +45,7 @@ async def test_a_game_holds_300_characters_and_the_board_is_paged(yard):
         answer = await yard.gm.say(f"/npc Зек{batch} x20")
     assert "300" in answer
     assert "/party 2" in await yard.gm.say("/party")
-    assert "ЗекО" in await yard.gm.say("/party 12")
+    assert "ЗекО" in await yard.gm.say("/party 24")
 
 
 async def test_a_prepared_character_is_claimed_once(yard):

@@ -7,6 +7,7 @@ from tests.support.pictures import picture
 from tests.support.table import Player
 
 HIDDEN_BONUS = 37
+OFF_STAGE = "Невидимка"  # Never brought on, unlike Гость.
 
 _SHARED = {
     "player": (
@@ -18,14 +19,15 @@ _SHARED = {
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
         "/bio портрет", "/bio {anyone}",
         "/notes", "/notes №{number} удалить", "/notes №{number} переписать иначе",
-        "/table слухи", "/choose все", "Идёт [[к6]] шагов. /roll к20",
+        "/as", "/char Дублёр", "/table слухи", "/choose все", "Идёт [[к6]] шагов. /roll к20",
     ),
     "gm": (
         "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
         "/timers 1м обход", "/time +3м", "/sheet {anyone}", "/party", "/check", "/pause", "/resume",
         "/stash +3 чая", "/counter Тревога 1/3", "/counter Тревога +1", "/counter",
         "/counter {anyone} долг +к6", "/secret counter Шмон +1",
-        "/revive", "/fair",
+        "/revive", "/fair", "/retire {anyone}", "/retire вернуть", "/settings персонажей 2",
+        "/npc Двойник как {anyone}", "/reveal Гость",
         "/bio {anyone} хромает", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
         "/timers 2м шмон\n/undo {number}\n/party",
     ),
@@ -100,6 +102,8 @@ class Company:
             self.say(player, sheet)
         await self.rig.settle()
         self.say(self.gm, words["hidden"], private=True)
+        for name in ("Гость", OFF_STAGE):
+            self.say(self.gm, f"/secret npc {name}", private=True)
 
     def say(self, user, text, *, private=False, photo=None):
         chat = self.rig.telegram.private(user) if private else self.chat
@@ -123,8 +127,11 @@ class Company:
 
     def secret(self):
         user, marker = self.random.choice(self.players), f"клад{len(self.rig.journal.updates)}я"
+        lines = _SECRETS
+        if self.random.random() < 0.2:
+            user, lines = self.gm, (f"/item {OFF_STAGE} +{{}}", f"/roll {OFF_STAGE} к100 {{}}")
         self.secrets[marker] = user
-        line = self.random.choice(_SECRETS).format(marker, **self._names(user))
+        line = self.random.choice(lines).format(marker, **self._names(user))
         self.say(user, line, private=True)
 
     def tap(self):
@@ -148,7 +155,9 @@ class Company:
             Player(self.rig, user, card.chat).post("нож", reply_to=card)
             return
         button = self.random.choice(self.random.choice(card.buttons[:rows]))
-        if not any(word in button.label for word in ("Раскрыть", "Открыть", "Показать всем")):
+        if not any(
+            word in button.label for word in ("Раскрыть", "Открыть", "Показать всем", "Вывести")
+        ):
             for _ in range(self.random.choice((1, 1, 1, 2))):
                 self.presses.append((user, self.rig.telegram.press(card, user, button)))
 

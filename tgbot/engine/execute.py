@@ -10,7 +10,7 @@ from tgbot.engine.desk import Desk
 from tgbot.engine.effects import apply, follow_menu, game_for, run_job
 from tgbot.engine.interpreter import interpret, worded
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place, answer
-from tgbot.engine.privacy import WouldShow, scene_for
+from tgbot.engine.privacy import WouldShow, scene_for, with_prompting
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Job, Performance, ask_before_showing
@@ -29,7 +29,7 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
         result = await run_job(result, work)
     plan = lookup.completed(result)
     if not isinstance(plan, Performance):
-        return answer(origin, plan, call.audience)
+        return with_prompting(answer(origin, plan, call.audience), call, line)
 
     # Decide. The game is still as it was, so a refusal has nothing to roll back.
     try:

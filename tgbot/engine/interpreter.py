@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from inspect import isawaitable
 
+from domain.game.off_stage import Prepare
 from domain.game.refusals import GmOnly, Refusal
 from domain.game.secrecy import CannotBeSecret, Secretly
 from domain.game.turn import Command, Together
 from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
+from tgbot.game.off_stage import named_in
 from tgbot.game.russian import lines
 from tgbot.game.telling import explain
 from tgbot.game.verbs import Verb
@@ -127,13 +129,15 @@ def _not_of_this_game(call: AnyCall) -> str:
 def _kept_secret(result: Result, verb: Verb | None, call: AnyCall) -> Result:
     """Under `/secret` all is refused but what is known to stay secret, through any questions."""
     plan = Performance(result) if isinstance(result, Command) else result
-    offered = call.verb == "roll" or call.verb in call.stage.presenter.secret_verbs
+    offered = call.verb in ("roll", "npc") or call.verb in call.stage.presenter.secret_verbs
     # A verb that only buttons run was reached by a question of one that may be secret.
     may_ask = offered or verb is None or verb.secret or not verb.summary
     match plan:
         case Performance(command=Secretly()):
             return plan
         case Performance(command=Command() as command):
+            if call.verb in ("npc", "copysheet") or _only_secret_off_stage(command, call):
+                command = Prepare(command)
             return replace(plan, command=Secretly(command))
         case Ask() if may_ask:
             return _secret_menu(plan)
@@ -143,6 +147,13 @@ def _kept_secret(result: Result, verb: Verb | None, call: AnyCall) -> Result:
         case Notice() if may_ask:
             return plan
     return worded(CannotBeSecret(), call)
+
+
+def _only_secret_off_stage(command: Command, call: AnyCall) -> bool:
+    """A wound, say, is never a secret, unless the one who gets it is."""
+    parts = command.commands if isinstance(command, Together) else (command,)
+    is_open = not all(part.can_be_secret for part in parts)
+    return is_open and call.private and bool(named_in(call, call.args))
 
 
 def _secret_menu(ask: Ask) -> Ask:

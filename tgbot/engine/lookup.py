@@ -4,7 +4,7 @@ from typing import Any
 
 from domain.game.dice import Dice
 from domain.game.events import Viewer
-from domain.game.state import Macro
+from domain.game.state import Character, Macro
 from domain.game.visibility import macros_known_to
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
@@ -29,6 +29,7 @@ class BotLookup:
         origin, work = self._origin, self._work
         now, stage, member = work.services.clock.now(), None, 0
         macros: tuple[Macro, ...] = ()
+        off_stage: tuple[Character, ...] = ()
         if work.game:
             member = 0 if origin.sender is CLOCK else work.enrol(origin.sender)
             game = work.loaded
@@ -36,6 +37,9 @@ class BotLookup:
             stage = stage_for(game.presenter, game.head.game, audience, game.people, now)
             if game.head.game.world.macros:
                 macros = tuple(macros_known_to(game.head.game.world, game.viewer(member)).values())
+            if game.viewer(member).gm:
+                characters = game.head.game.world.characters.values()
+                off_stage = tuple(each for each in characters if each.off_stage)
         return Call(
             self,
             origin.sender,
@@ -50,6 +54,7 @@ class BotLookup:
             upload=origin.upload,
             mentioned=origin.mentioned,
             macros=macros,
+            off_stage=off_stage,
         )
 
     @property

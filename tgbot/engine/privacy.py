@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 
 from domain.game.dice import KeyedDice
-from domain.game.events import PUBLIC, Action
+from domain.game.events import PUBLIC, Action, Viewer
 from domain.game.lifecycle import TimeZoneChosen
+from domain.game.off_stage import CharacterBroughtOn
 from domain.game.posts import PostEvent
 from domain.game.rolls import rolls_of
 from domain.game.state import Character
@@ -19,10 +20,11 @@ from eventstore import history
 from eventstore.projections import typed_words
 from tgbot.engine.deciding import steps_of
 from tgbot.engine.game_cache import LoadedGame
-from tgbot.engine.origin import Origin
+from tgbot.engine.origin import Origin, Outcome, Outgoing, Place
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Performance
 from tgbot.game.effects import KeepPost
+from tgbot.game.off_stage import ask_to_bring_on, named_in
 from tgbot.parsing.errors import quote
 
 
@@ -58,17 +60,33 @@ def _open_npc(characters: list[Character]) -> Character | None:
     return next((each for each in characters if each.npc and not each.hidden), None)
 
 
+def with_prompting(outcome: Outcome, call: AnyCall, line: str) -> Outcome:
+    """The group is answered as if nobody were off stage. A GM who named one is asked in private."""
+    is_open = not call.private and not call.secret and call.verb != "bringon"
+    if not is_open or not (named := named_in(call, call.args)):
+        return outcome
+    ask = Outgoing(
+        ask_to_bring_on(named, line), Place(call.sender.user_id), Viewer(call.member, True)
+    )
+    return outcome._replace(messages=(*outcome.messages, ask))
+
+
 def _is_named(name: str, plan: Performance) -> bool:
     return not plan.command and any(name in card.text for card in plan.then)
 
 
 def _unexpected(plan: Performance, action: Action | None, call: AnyCall) -> Iterator[str]:
     if action is None:
-        names = " ".join(each.name for each in call.stage.world.characters.values())
+        everyone = call.stage.world.characters.values()
+        names = " ".join(each.name for each in everyone if not each.off_stage)
         shown = {word for card in plan.then for word in re.findall(r"\w+", card.text)}
         typed = [word for word in re.findall(r"\w+", call.args) if word not in names.split()]
         yield " ".join(word for word in typed if word in shown and not word.isdigit())
         return
+    if call.off_stage and not action.first(CharacterBroughtOn):
+        searched = call.stage.presenter.system.searched_fields
+        written = (text for event in action.events for text in typed_words(event, searched))
+        yield from (text for text in written if named_in(call, text))
     named = {event.post for event in action.all(PostEvent)}
     yield from (
         each.text for each in plan.effects if isinstance(each, KeepPost) if each.id in named

@@ -59,7 +59,7 @@ async def _post(message: Outgoing, origin: Origin, work: UnitOfWork) -> Post:
         case Notice():
             post = Post(to.chat, content.text, to.scene, reply_to=origin.message)
         case Ask():
-            post = _menu(content, origin, work)
+            post = _menu(content, replace(origin, place=to), work)
         case Prompt():
             post = _prompt(content, origin, work)
     if switch and not post.force_reply:

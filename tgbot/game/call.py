@@ -1,7 +1,7 @@
 """One use of a command, typed or tapped: all that its parse function may look at."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import field
 from datetime import datetime
 from typing import Any, Generic, Protocol
@@ -14,9 +14,9 @@ from domain.game.value import Value
 from eventstore.database import Database
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
-from tgbot.game.cards import shortened
 from tgbot.game.catalogue import Catalogue
 from tgbot.game.odds_worker import OddsWorker
+from tgbot.game.party import name_label, off_stage_mark
 from tgbot.game.presenter import Presenter
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import Verb
@@ -113,6 +113,7 @@ class Call(Value, Generic[S]):
     agreed: bool = False  # The sender has said yes to `ask_before_showing`.
     # All that the sender knows of, to roll one. Only those of the stage may be shown.
     macros: tuple[Macro, ...] = ()
+    off_stage: tuple[Character, ...] = ()  # Likewise, for a GM to bring one on.
 
     @property
     def stage(self) -> Stage[S]:
@@ -148,6 +149,18 @@ class Call(Value, Generic[S]):
     @property
     def own(self) -> Character | None:
         return self.stage.world.played_by(self.member)
+
+    @property
+    def all_own(self) -> list[Character]:
+        """`own` first."""
+        return self.stage.world.all_played_by(self.member)
+
+    def own_among(self, meant: Container[int], args: str) -> Character | None:
+        """Whom a shared button is for. If it may be several, asks, with the name at the `{}`."""
+        own = [each for each in self.all_own if each.id in meant]
+        if len(own) > 1:
+            raise self.which_character("За кого?", own, args)
+        return own[0] if own else None
 
     @property
     def replied_character(self) -> Character | None:
@@ -196,11 +209,15 @@ class Call(Value, Generic[S]):
     def cast(self, *, guesses: bool = True) -> Cast:
         """Every character, the dead too: the rules say why one cannot be used."""
         characters = self.stage.world.characters.values()
-        return Cast((Named(c.id, c.name, self._username(c)) for c in characters), guesses=guesses)
+        members = (
+            Named(c.id, c.name, self._username(c), off_stage_mark(c), not c.alive, c.retired)
+            for c in characters
+        )
+        return Cast(members, guesses=guesses)
 
     def _username(self, character: Character) -> str | None:
         player = self.stage.people.get(character.owner or 0)
-        return player.username if player and character.alive else None
+        return player.username if player and character.in_play else None
 
     def which_character(
         self, question: str, among: Iterable[Character] | None = None, args: str | None = None
@@ -213,7 +230,7 @@ class Call(Value, Generic[S]):
             question += " Если нужного нет на кнопках, напишите имя в команде."
         before, _, after = ("{} " + self.args if args is None else args).partition("{}")
         options = (
-            (shortened(character.name), f"{before}#{character.id}{after}".strip())
+            (name_label(character), f"{before}#{character.id}{after}".strip())
             for character in characters[:MOST_NAMES]
         )
         return Ambiguous(question, options)

@@ -4,7 +4,7 @@ import re
 from itertools import chain, count, islice
 
 from domain.game import limits
-from domain.game.characters import AlreadyPlaying, Role
+from domain.game.characters import Role, require_seat
 from domain.game.refusals import GameOver, TooMany
 from domain.game.state import name_key
 from tgbot.game.call import CONFIRMED, MOST_NAMES, AnyCall
@@ -20,22 +20,20 @@ JOIN = Button("Создать персонажа", "join", "primary", debounced=
 _NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
 _ORDERS = Keywords(
     {
-        "kill": (
-            "убрать",
-            "убери",
-            "удалить",
-            "удали",
-            "убить",
-            "убей",
-            "стереть",
-            "remove",
-            "delete",
-        ),
+        "retire": ("убрать", "убери", "удалить", "удали", "стереть", "remove", "delete"),
+        "kill": ("убить", "убей"),
         "sheet": ("показать", "покажи", "лист", "список"),
         "rename": ("переименовать", "переименуй"),
         "edit": ("изменить", "измени", "редактировать", "править"),
     }
 )
+_LABELS = {
+    "retire": "Убрать",
+    "kill": "Смерть",
+    "sheet": "Лист",
+    "rename": "Переименовать",
+    "edit": "Изменить",
+}
 
 
 def first_step(call: AnyCall) -> Result:
@@ -54,8 +52,8 @@ def first_step(call: AnyCall) -> Result:
 
 @button_verb("join")
 def join(call: AnyCall) -> Result:
-    if call.own and not call.is_gm:
-        raise AlreadyPlaying(call.own.id)
+    if not call.is_gm:
+        require_seat(call.stage.world, call.member)
     return first_step(call)
 
 
@@ -89,7 +87,13 @@ def npc_names(call: AnyCall, typed: str) -> tuple[str, ...]:
     if copies > limits.CHARACTERS:
         raise TooMany("characters", limits.CHARACTERS)
     names = (f"{name}-{mark}" for mark in chain(_LETTERS, count(len(_LETTERS) + 1)))
-    return tuple(islice((each for each in names if not call.stage.world.named(each)), copies))
+    return tuple(islice((each for each in names if not _is_taken(call, each)), copies))
+
+
+def _is_taken(call: AnyCall, name: str) -> bool:
+    """A gap in the letters of those on stage would tell of one who is not."""
+    prepared = call.secret and any(name_key(c.name) == name_key(name) for c in call.off_stage)
+    return prepared or call.stage.world.named(name) is not None
 
 
 def order_in_a_name(call: AnyCall) -> Ask | None:
@@ -112,13 +116,11 @@ def order_in_a_name(call: AnyCall) -> Ask | None:
 
 
 def _order_button(call: AnyCall, order: str, who: int) -> Button:
-    label = {"kill": "Смерть", "sheet": "Лист", "rename": "Переименовать", "edit": "Изменить"}[
-        order
-    ]
-    if order == "kill" and not call.is_gm:
+    label = _LABELS[order]
+    if order in ("retire", "kill") and not call.is_gm:
         order, label = "giveup", "Отказаться"
     return Button(f"{label}: {shortened(call.stage.name(who), 15)}", f"{order} #{who}")
 
 
 def npc_role(call: AnyCall) -> Role:
-    return Role.HIDDEN_NPC if call.private else Role.NPC
+    return Role.HIDDEN_NPC if call.private or call.secret else Role.NPC

@@ -13,6 +13,7 @@ from tgbot.game.thing_text import things_line
 from tgbot.markup import bold, clip
 
 ON_A_BOARD = 24
+ON_A_PAGE = 12  # With their buttons, they fit one screen of a phone.
 THINGS_AT_A_GLANCE = 200  # In letters.
 _COUNTERS_AT_A_GLANCE = 3
 _REQUEST = "request"
@@ -23,9 +24,19 @@ def game_title(stage: AnyStage) -> str:
     return f"«{stage.ledger.title}» ({system})" if stage.ledger.title else f"«{system}»"
 
 
+def off_stage_mark(character: Character) -> str:
+    return " 🤫" * character.off_stage
+
+
+def name_label(character: Character) -> str:
+    return shortened(character.name + off_stage_mark(character))
+
+
 def _role(stage: AnyStage, character: Character) -> str:
+    if character.retired:
+        return "вне игры"
     if character.npc:
-        return "НПС"
+        return "НПС за кулисами 🤫" if character.off_stage else "НПС"
     if character.owner is None:
         return "без игрока"
     return f"играет {stage.member_name(character.owner)}"
@@ -57,6 +68,14 @@ def claim_button(character: Character) -> Button:
     return Button("Взять себе", f"claim #{character.id}", about=character.id)
 
 
+def entrance_button(id: int) -> Button:
+    return Button("Вывести на сцену", f"bringon #{id}", about=id)
+
+
+def return_button(id: int) -> Button:
+    return Button("Вернуть", f"return #{id}", about=id)
+
+
 def sheet_card(stage: AnyStage, id: int) -> Card:
     character = stage.world.characters[id]
     buttons = (
@@ -64,7 +83,9 @@ def sheet_card(stage: AnyStage, id: int) -> Card:
         Button("Описание", f"bio #{id}", debounced=True),
         Button("Мастеру", f"controls #{id}"),
     )
-    rows = stage.presenter.sheet_buttons(stage, id) if character.alive else ()
+    rows = stage.presenter.sheet_buttons(stage, id) if character.in_play else ()
+    if character.retired or character.off_stage:
+        rows += ((return_button(id) if character.retired else entrance_button(id),),)
     if character.claimable:
         rows += ((claim_button(character),),)
     return Card(sheet_text(stage, id), rows + keyboard(buttons))
@@ -97,14 +118,30 @@ def owed_buttons(stage: AnyStage, owed: Owed) -> list[Button]:
 
 def seated(stage: AnyStage) -> list[Character]:
     """Players' characters first, the dead last."""
-    return sorted(stage.world.characters.values(), key=lambda each: (not each.alive, each.npc))
+    everyone = stage.world.characters.values()
+    return sorted(everyone, key=lambda c: (c.retired, not c.alive, c.off_stage, c.npc))
+
+
+def at_table(stage: AnyStage) -> list[Character]:
+    return [each for each in seated(stage) if not each.retired]
+
+
+def page_count(stage: AnyStage) -> int:
+    return max(1, -(-len(at_table(stage)) // ON_A_PAGE))
+
+
+def _on_page(stage: AnyStage, page: int) -> list[Character]:
+    return at_table(stage)[page * ON_A_PAGE :][:ON_A_PAGE]
 
 
 def glance(stage: AnyStage, character: Character) -> str:
     state = stage.presenter.party_line(stage, character.id) if character.alive else "☠️ смерть"
     counters = counters_of(stage.world, character.id)[:_COUNTERS_AT_A_GLANCE]
     readings = (counter_text(each, with_bar=False) for each in counters)
-    return dotted(stage.title(character.id), state, *readings, "без игрока" * character.claimable)
+    title = stage.title(character.id) + off_stage_mark(character)
+    return dotted(
+        title, state, *readings, "без игрока" * character.claimable, "вне игры" * character.retired
+    )
 
 
 def common_lines(stage: AnyStage) -> list[str]:
@@ -114,9 +151,8 @@ def common_lines(stage: AnyStage) -> list[str]:
 
 
 def party_text(stage: AnyStage, page: int = 0) -> str:
-    everyone = seated(stage)
-    shown = everyone[page * ON_A_BOARD :][:ON_A_BOARD]
-    more = len(everyone) - page * ON_A_BOARD - len(shown)
+    everyone, shown = at_table(stage), _on_page(stage, page)
+    more = len(everyone) - page * ON_A_PAGE - len(shown)
     deadlines = sorted(stage.world.deadlines.values(), key=lambda deadline: deadline.due)
     waiting = dict.fromkeys(stage.name(owed.character) for owed in awaited(stage))
     return lines(
@@ -133,11 +169,16 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
 
 def board(stage: AnyStage, page: int = 0) -> Card:
     names = (
-        Button(shortened(each.name), f"sheet #{each.id}", debounced=True)
-        for each in seated(stage)[page * ON_A_BOARD :][:ON_A_BOARD]
+        Button(name_label(each), f"sheet #{each.id}", debounced=True)
+        for each in _on_page(stage, page)
     )
     common = [Button("Общак", "stash")] * bool(stage.world.stash)
     common += [Button("Счётчики", "counter")] * bool(stage.world.counters)
-    return Card(
-        party_text(stage, page), keyboard(names) + keyboard(common), key="" if page else "party"
+    pages = page_count(stage)
+    turns = tuple(
+        Button(label.format(to + 1, pages), f"partypage {to + 1}", debounced=True)
+        for label, to in (("◀ {} из {}", page - 1), ("{} из {} ▶", page + 1))
+        if 0 <= to < pages
     )
+    rows = keyboard(names) + (turns,) * bool(turns) + keyboard(common)
+    return Card(party_text(stage, page), rows, key="" if page else "party")

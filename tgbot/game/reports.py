@@ -8,6 +8,7 @@ from domain.game.counters import CounterChanged
 from domain.game.events import Action
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, replaced_by, undone_by
+from domain.game.off_stage import CharacterBroughtOn
 from domain.game.posts import NoteAdded
 from domain.game.requests import RequestAnswered, RollRequested
 from domain.game.roll import AMOUNT
@@ -38,7 +39,7 @@ def cards_of(report: Report[Any], *, again: bool = False) -> list[Card]:
     """Drawn `again`, they do not repeat the news that a request is complete."""
     action, stage = report.action, report.after
     completed = [] if again else _completed_requests(report)
-    own = stage.presenter.cards(report)
+    own = None if action.first(CharacterBroughtOn) else stage.presenter.cards(report)
     if own is None:
         own = ordinary_cards(report)
     own = [card for card in own if card.text]

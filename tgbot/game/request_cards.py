@@ -113,8 +113,12 @@ def answering(call: AnyCall, words: Words) -> tuple[Request, int]:
     named = words.take_name(call.cast(guesses=False))
     if named is not None:
         return request, named
-    if call.own and (call.own.id in request.awaited or not call.is_gm):
-        return request, call.own.id
+    ahead = words.text[words.position :].strip()
+    if own := call.own_among(request.awaited, f"{request.id} {{}} {ahead}"):
+        return request, own.id
+    if call.own and not call.is_gm:
+        answered = (each for each in call.all_own if each.id in request.characters)
+        return request, next(answered, call.own).id
     if not call.is_gm:
         raise Invalid("Эта проверка не для вас.")
     if len(request.awaited) == 1:

@@ -24,6 +24,7 @@ from tgbot.game.cards import (
     ask_before_showing,
     keyboard,
 )
+from tgbot.game.copies import Likeness, read_likeness
 from tgbot.game.descriptions import description_of, description_post, require_unveiled
 from tgbot.game.glossary import Glossary
 from tgbot.game.newcomers import checked_name, first_step, npc_names, npc_role, order_in_a_name
@@ -211,13 +212,15 @@ def char_verb(
         own = call.own
         known = (call.is_gm and call.replied_character) or own
         pasted = await form.pasted(call, text, Naming.OPTIONAL if known else Naming.NEEDED)
-        namesake = call.stage.world.named(pasted.name)
-        if own and namesake is own:
-            known, pasted = own, replace(pasted, name="")
+        world = call.stage.world
+        namesake = world.named(pasted.name) or world.named(pasted.name, off_stage=True)
+        if namesake and (namesake.off_stage or namesake in call.all_own):
+            known, pasted = namesake, replace(pasted, name="")
         if known and not pasted.name:
             return await _Submission(call, form, pasted, (known.name,), known).result()
         submission = _Submission(call, form, pasted, (checked_name(pasted.name),), namesake)
-        if namesake or not own or call.is_gm or own.has_rolled:
+        may_replace = len(call.all_own) == world.seats == 1
+        if namesake or not own or call.is_gm or own.has_rolled or not may_replace:
             return await submission.result()
         if answer == _AS_NEW:
             return await replace(submission, instead_of=own.id).result()
@@ -251,7 +254,8 @@ def npc_verb(form: SheetForm[D], one: str, several: str) -> Verb:
         summary="Создать персонажа мастера",
         help="Лист пишется так же, как в /char; «x3» после имени или «3» перед ним создаёт троих "
         "одинаковых. Если создать НПС в личном чате со мной, игроки увидят только кубик и исход, "
-        "но не числа и не описание.",
+        "но не числа и не описание, а о созданном через /secret npc не узнают до /reveal. "
+        "«/npc Шнырь как Кабан» копирует лист и оружие.",
         examples=(f"/npc {one}", f"/npc {several}"),
         gm=True,
     )
@@ -261,12 +265,25 @@ def npc_verb(form: SheetForm[D], one: str, several: str) -> Verb:
         answer, text = _answer_and_text(call)
         if not answer and (doubt := order_in_a_name(call)):
             return doubt
+        if not answer and (likeness := read_likeness(call)):
+            return await _copy(call, form, likeness)
         pasted = await form.pasted(call, text, Naming.NEEDED)
-        names = npc_names(call, pasted.name)
-        known = call.stage.world.named(names[0])
+        names, world = npc_names(call, pasted.name), call.stage.world
+        known = world.named(names[0], off_stage=call.secret)
+        is_prepared = names == (pasted.name,) and world.named(pasted.name, off_stage=True)
+        if is_prepared and not call.secret and not (known and known.npc):
+            return Instead(call.line, secret=True)
         return await _Submission(call, form, pasted, names, known, npc_role(call)).result()
 
     return npc
+
+
+async def _copy(call: AnyCall, form: SheetForm[D], likeness: Likeness) -> Result:
+    command, pasted = likeness.command, await form.pasted(call, likeness.form, Naming.NEEDED)
+    if call.stage.world.characters[command.model].off_stage and not call.secret:
+        return Instead(call.line, secret=True)
+    changes = form.write(command.names, pasted.draft, command.role)
+    return form.noting_unread(replace(command, changes=changes), pasted)
 
 
 def with_draft(command: Command, **changes: Any) -> Command:

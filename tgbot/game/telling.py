@@ -9,8 +9,10 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
+from domain.game.deadlines import DeadlineEvent
 from domain.game.events import Action, Event, NumbersVeiled
 from domain.game.fold import HistoryCorrected, replaced_by
+from domain.game.off_stage import CharacterBroughtOn
 from domain.game.refusals import Refusal
 from domain.game.sessions import ClocksStarted, SessionStarted
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Keyboard, keyboard, shortened
@@ -60,9 +62,17 @@ def _(event: NumbersVeiled, stage: AnyStage) -> str:
     return dotted(stage.title(event.character), what) if what else ""
 
 
+def told_events(action: Action) -> tuple[Event, ...]:
+    """An entrance writes the sheet out again for the public log, which is no news."""
+    if not action.first(CharacterBroughtOn):
+        return action.events
+    news = (CharacterBroughtOn, DeadlineEvent, SessionStarted)
+    return tuple(event for event in action.events if isinstance(event, news))
+
+
 def sentences(action: Action, stage: AnyStage) -> str:
     """The whole action in words. Empty if it has none for this viewer."""
-    events = action.events
+    events = told_events(action)
     if events and isinstance(events[0], SessionStarted) and not action.first(ClocksStarted):
         # The session was opened in passing, and should not head the card.
         events = (*events[1:], events[0])
@@ -105,7 +115,7 @@ def named_keyboard(buttons: Iterable[Button], stage: AnyStage) -> Keyboard:
 
 def action_card(action: Action, stage: AnyStage) -> Card:
     """The card of an action that needs no special one."""
-    buttons = [button for event in action.events for button in offer(event, stage)]
+    buttons = [button for event in told_events(action) for button in offer(event, stage)]
     correction = action.first(HistoryCorrected)
     if correction and (stage.viewer.gm or not action.secret):
         label = "Вернуть" if correction.undone else "Отменить снова"

@@ -38,6 +38,7 @@ _ENDINGS = (
     "ам ям ах ях ою ею ью ия ию ии а я о е у ю ы и ь й"
 )
 _LONGEST_FIRST = _ENDINGS.split()
+_PLURAL_ENDINGS = "ы и ов ев ей ам ям ами ями ах ях ые ие ых их ыми ими".split()  # noqa: SIM905
 _FLEETING_VOWEL = re.compile(r"(.*[^ео])[еоя]([бвгклмнрстц])(ь?)")
 _RUSSIAN = re.compile("[а-я]{2,}")
 
@@ -59,6 +60,15 @@ def cases(word: str) -> frozenset[str]:
     stems = {word.removesuffix(nominative), *_stems_without_fleeting_vowel(word)}
     forms = {stem + ending for stem in stems if len(stem) > 1 for ending in _PARADIGMS[nominative]}
     return frozenset({word, *forms})
+
+
+@lru_cache(maxsize=1024)
+def plurals(word: str) -> frozenset[str]:
+    """Those of its plural forms that no singular has, and the nominative: «урки», «шныри»."""
+    stems = {re.sub(r"(?:[иыо]й|[аяьйо])$", "", word), *_stems_without_fleeting_vowel(word)}
+    forms = {stem + ending for stem in stems for ending in _PLURAL_ENDINGS}
+    singulars = {form for form in cases(word) if form == word or form[-1] not in "ыи"}
+    return frozenset(forms - singulars) if _RUSSIAN.fullmatch(word) else frozenset()
 
 
 @lru_cache(maxsize=1024)

@@ -1,12 +1,14 @@
 """Characters by their names, as people type them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tgbot.parsing.declension import cases
+from tgbot.parsing.declension import cases, plurals
 from tgbot.parsing.phrases import Match, Phrase, PhraseBook, split_words
+from tgbot.parsing.speech import is_a
 from tgbot.parsing.spelling import FILLERS, Tier
 from tgbot.parsing.text import fold
 
@@ -20,6 +22,9 @@ class Named(NamedTuple):
     id: int
     name: str
     username: str | None = None
+    mark: str = ""  # Follows the name on a button.
+    dead: bool = False  # Left out of a group that still has the living.
+    retired: bool = False  # Meant only by words that fit nobody else.
 
 
 class Cast:
@@ -46,7 +51,7 @@ class Cast:
         return found.values
 
     def title(self, value: int) -> str:
-        return self._members[value].name
+        return self._members[value].name + self._members[value].mark
 
     def exact(self, value: int) -> str:
         return f"#{value}"
@@ -58,7 +63,21 @@ class Cast:
             return Match(ids, Tier.EXACT, mention.end())
         if self._book is None:
             self._book = _index(tuple(self._members.values()), self._guesses)
-        return self._book.find(folded, start + 1 if mention else start)
+        found = self._book.find(folded, start + 1 if mention else start)
+        if found and len(found.values) > 1:
+            present = tuple(id for id in found.values if not self._members[id].retired)
+            return Match(present or found.values, found.tier, found.end)
+        return found
+
+    def is_plural(self, found: Match[int], typed: str) -> bool:
+        """Whether the folded word that ends the match names all who fit: «вертухаям»."""
+        if len(found.values) < 2 or found.tier > Tier.PART:
+            return False
+        name = split_words(fold(self._members[found.values[0]].name))
+        return any(typed in plurals(word) for word in name) or is_a(typed, "NOUN", "plur")
+
+    def living_among(self, group: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(id for id in group if not self._members[id].dead) or group
 
     def _played_by(self, username: str) -> tuple[int, ...]:
         return tuple(
@@ -71,10 +90,11 @@ class Cast:
 @lru_cache(maxsize=128)
 def _index(members: tuple[Named, ...], guesses: bool) -> PhraseBook[int]:
     names = [(member.id, fold(member.name).strip()) for member in members]
+    shared = Counter(word for _, name in names for word in set(split_words(name)))
     return PhraseBook(
         names,
         (part for id_, name in names for part in _parts(id_, split_words(name))),
-        forms=cases,
+        forms=lambda word: cases(word) | plurals(word) if shared[word] > 1 else cases(word),
         prefixes=guesses,
         shortest_typo=_SHORTEST_TYPO if guesses else None,
     )

@@ -17,6 +17,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from tgbot.parsing.cursor import Span
+from tgbot.parsing.names import Cast
 from tgbot.parsing.phrases import Match, Source
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.words import Words
@@ -47,12 +48,21 @@ class Slot(Generic[T]):
         return self.spans[0]
 
     def read(self, words: Words) -> bool:
+        # Room for two is for two roles, as in a contest, and not for a list.
+        if self.most > 2 and isinstance(self.reader, Cast) and self._read_group(words, self.reader):
+            return True
         value = self.reader(words) if callable(self.reader) else words.take(self.reader)
         if value is None or (value is False and callable(self.reader)):
             return False
         self.values.append(value)
         self.spans.append(words.last)
         return True
+
+    def _read_group(self: "Slot[Any]", words: Words, cast: Cast) -> bool:
+        group = words.take_group(cast)
+        self.values += group
+        self.spans += [words.last] * len(group)
+        return bool(group)
 
 
 def keyword(*spellings: str) -> Slot[bool]:

@@ -67,12 +67,13 @@ def take_namesakes(words: Words, cast: Cast, *, counted: bool = False) -> tuple[
     found = trial.peek(cast)
     if not found or len(found.values) < 2 or found.tier > Tier.PART:
         return ()
-    if not every and not is_a(words.exposed[: found.end].split()[-1], "NOUN", "plur"):
+    if not every and not cast.is_plural(found, words.exposed[: found.end].split()[-1]):
         return ()
-    if every and _COUNTS.get(every[0][:2], len(found.values)) != len(found.values):
-        raise Invalid(f"С таким именем персонажей {len(found.values)}: назовите нужных по одному.")
+    group = cast.living_among(found.values)
+    if every and _COUNTS.get(every[0][:2], len(group)) != len(group):
+        raise Invalid(f"С таким именем персонажей {len(group)}: назовите нужных по одному.")
     words.skip_to(found.end)
-    return found.values
+    return group
 
 
 def take_all_players(words: Words, cast: Cast) -> bool:

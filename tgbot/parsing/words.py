@@ -77,11 +77,24 @@ class Words(Cursor):
             return Invalid("Не указано, о ком речь.")
         return Invalid(f"Не знаю персонажа {quote(self.next_word)}.")
 
+    def take_group(self, cast: Cast) -> tuple[int, ...]:
+        """«вертухаи», in any case, for Вертухай-А and Вертухай-Б."""
+        start, found = self._locate(cast) or (0, None)
+        if not found or not cast.is_plural(found, self._folded[: found.end].split()[-1]):
+            return ()
+        self._take(start, found.end)
+        return cast.living_among(found.values)
+
     def take_names(self, cast: Cast) -> list[int]:
         """«Лом, Кабан и Щегол», each once. In «Лом за Кабана» the list is only Лом."""
         ids: dict[int, None] = {}
-        while (found := self.take(cast)) is not None:
-            ids[found] = None
+        while True:
+            if group := self.take_group(cast):
+                ids |= dict.fromkeys(group)
+            elif (found := self.take(cast)) is not None:
+                ids[found] = None
+            else:
+                break
             if _NOT_A_LIST.match(self._folded, self._head):
                 break
         return list(ids)

@@ -77,7 +77,8 @@ def _gms_fight(call: Call[Prison]) -> Fight:
 
 def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
     """Start a fight, or join and rearrange the one that some of them are in."""
-    if not call.is_gm and not any(call.actor() in group for group in groups):
+    own = {each.id for each in call.all_own}
+    if not call.is_gm and all(map(own.isdisjoint, groups)):
         groups[0].insert(0, call.actor())
     fighters = tuple(dict.fromkeys(who for group in groups for who in group))
     sides: Sides = tuple(tuple(group) for group in groups if group)
@@ -136,6 +137,9 @@ def join_fight(call: Call[Prison]) -> Result:
     if (who := words.take_name(call.cast())) is None and call.is_gm:
         free = [each for each in stage.world.living() if not stage.state.fight_of(each.id)]
         raise call.which_character("Кто вступает в бой?", free, f"{fight.id} {{}}")
+    free_own = [each.id for each in call.all_own if not stage.state.fight_of(each.id)]
+    if who is None and (own := call.own_among(free_own, f"{fight.id} {{}}")):
+        who = own.id
     return JoinFight(fight.id, (call.actor(who),))
 
 

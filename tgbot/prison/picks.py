@@ -35,7 +35,7 @@ _MOVE = re.compile("|".join((*Move, REPEAT)))
 
 def fights_here(call: Call[Prison]) -> list[Fight]:
     state = call.stage.state
-    if own := call.own and state.fight_of(call.own.id):
+    if own := next(filter(None, (state.fight_of(each.id) for each in call.all_own)), None):
         return [own]
     return [each for each in state.fights.values() if call.private or each.scene == call.scene]
 
@@ -73,7 +73,12 @@ def _open_round(call: Call[Prison], words: Words) -> Fight:
 
 def _picker(call: Call[Prison], fight: Fight, target: int | None) -> int | None:
     """A GM with no fighter picks for the next NPC that is against the target. None: unclear."""
-    if not call.is_gm or (call.own and call.own.id in fight.fighters):
+    own = [each.id for each in call.all_own if each.id in fight.fighters]
+    if len(call.all_own) > 1 and own:
+        able = [who for who in own if who != target] or own
+        meant = [who for who in able if who not in fight.picks] or able
+        return meant[0] if len(meant) == 1 else None
+    if not call.is_gm or own:
         return call.actor()
     theirs = run_by_gm(call.stage, call.stage.state.free_to_act(fight))
     if len(theirs) == 1 and theirs != [target]:
@@ -87,6 +92,7 @@ def _for_whom(call: Call[Prison], fight: Fight) -> Ask:
     buttons = (
         Button(shortened(stage.name(who), LABEL_WIDTH[1]), f"moves {fight.id} {fight.round} #{who}")
         for who in fight.fighters
+        if call.is_gm or stage.game.character(who).owner == call.member
     )
     return Ask("За кого выбрать ход?", keyboard(buttons))
 

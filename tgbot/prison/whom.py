@@ -30,7 +30,7 @@ def read_name_before_stat(
 def most_names(call: Call[Prison], words: Words) -> int:
     """A GM may name who acts before the target. A player does so only with their own name."""
     first = words.peek(call.cast())
-    return 2 if call.is_gm or (first and call.own and call.own.id in first.values) else 1
+    return 2 if call.is_gm or (first and any(c.id in first.values for c in call.all_own)) else 1
 
 
 def others(call: Call[Prison], but: Container[int | None]) -> list[Character]:

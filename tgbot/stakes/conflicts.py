@@ -54,13 +54,15 @@ def reroll(call: Call[Campaign]) -> Result:
 def _open_conflict(call: Call[Campaign], words: Words, what: str) -> Conflict:
     """The named character's, the sender's own, or for a GM the only one that is open."""
     opened = {each.character: each for each in call.stage.state.open_conflicts()}
-    own = call.own and opened.get(call.own.id)
+    own = next((opened[each.id] for each in call.all_own if each.id in opened), None)
     names_source = own and words.peek(trait_names(own.sources[1:], guesses=False))
     who = None if names_source else words.take_name(call.cast(guesses=False))
     if who is None and call.is_gm and not own and not call.replied_character and opened:
         if len(opened) > 1:
             raise call.which_character("За кого?", map(call.stage.game.character, opened))
         return next(iter(opened.values()))
+    if who is None and own and not call.is_gm:
+        return own
     conflict = opened and opened.get(call.actor(who))
     if not conflict:
         raise Invalid(f"{what} нечего: открытого провала нет.")

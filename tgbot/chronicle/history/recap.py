@@ -169,7 +169,7 @@ def _moment(found: Found, event: Event, stage: AnyStage) -> str:
 async def _outcomes(log: GameLog[Any], evening: _Evening, end: AnyStage) -> list[str]:
     """Every player's living character, and whoever else took part."""
     opening = await _stage_at(log, end, evening.first._replace(last_seq=evening.first.seq - 1))
-    cast = (c for c in seated(end) if c.id in evening.present or (c.alive and not c.npc))
+    cast = (c for c in seated(end) if c.id in evening.present or (c.in_play and not c.npc))
     outcomes = []
     for place, character in enumerate(cast):
         entrance = place < _MOST_LINES and evening.entrances.get(character.id)

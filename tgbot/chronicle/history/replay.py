@@ -17,7 +17,7 @@ from tgbot.chronicle.history.selection import Selection
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Notice, Result
 from tgbot.game.deadline_text import deadline_line
-from tgbot.game.party import ON_A_BOARD, THINGS_AT_A_GLANCE, awaited, common_lines, glance, seated
+from tgbot.game.party import ON_A_BOARD, THINGS_AT_A_GLANCE, at_table, awaited, common_lines, glance
 from tgbot.game.russian import action_number, dotted, lines, listed, signed
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.thing_text import things_line
@@ -37,7 +37,7 @@ def table_lines(then: AnyStage, found: Found) -> list[str]:
     """Those whom the action concerns come first, in case the rest do not fit."""
     seen = view_action(then.game, found.action, then.viewer)
     concerned = seen.characters if seen and len(then.world.characters) > ON_A_BOARD else set()
-    everyone = sorted(seated(then), key=lambda each: each.id not in concerned)
+    everyone = sorted(at_table(then), key=lambda each: each.id not in concerned)
     deadlines = sorted(then.world.deadlines.values(), key=lambda deadline: deadline.due)
     waiting = dict.fromkeys(then.name(owed.character) for owed in awaited(then))
     return [

@@ -22,10 +22,20 @@ from tgbot.game.cards import (
 )
 from tgbot.game.effects import FollowBoard
 from tgbot.game.newcomers import JOIN, checked_name
-from tgbot.game.party import ON_A_BOARD, board, claim_button, glance, sheet_card, sheet_text
+from tgbot.game.party import (
+    at_table,
+    board,
+    claim_button,
+    entrance_button,
+    glance,
+    page_count,
+    return_button,
+    sheet_card,
+    sheet_text,
+)
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.stage import AnyStage, stage_for
-from tgbot.game.telling import explain_with, offer, tell
+from tgbot.game.telling import explain, explain_with, offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import italic
 from tgbot.parsing.errors import Ambiguous, Invalid
@@ -52,7 +62,7 @@ async def sheet(call: AnyCall) -> Result:
     fallback = call.replied_character or call.own
     id = named.value or (fallback and fallback.id)
     if not id:
-        raise call.which_character("Чей лист?", call.stage.world.characters.values())
+        raise call.which_character("Чей лист?", at_table(call.stage))
     if number.value is None:
         return sheet_card(call.stage, id)
     stage = call.stage
@@ -80,20 +90,35 @@ def party(call: AnyCall) -> Result:
     words = call.words()
     if words.peek(call.cast(guesses=False)):
         return Instead(f"sheet {words.text}")
-    page = words.take_number(1, max(1, -(-len(call.stage.world.characters) // ON_A_BOARD)))
+    page = words.take_number(1, page_count(call.stage))
     words.finish()
-    card = board(call.stage, page.value - 1 if page else 0)
-    if call.private or not card.key:
+    if page and page.value > 1:
+        return Instead(f"partypage {page.value}")
+    card = board(call.stage)
+    if call.private:
         return replace(card, key="")
     return Performance(None, (replace(card, anew=True, pin=True),), (FollowBoard(),))
+
+
+@button_verb("partypage")
+def party_page(call: AnyCall) -> Result:
+    """A menu of its own, which turns in place: the pinned board is everyone's."""
+    (page,) = call.button_args(r"([1-9][0-9]?)")
+    card = board(call.stage, min(int(page), page_count(call.stage)) - 1)
+    return Ask(card.text, card.buttons, cancel=False)
 
 
 @button_verb("controls", gm=True)
 def controls(call: AnyCall) -> Result:
     stage, id = call.stage, call.words().need_name(call.cast())
     character = stage.world.characters[id]
+    if character.retired:
+        return Ask(glance(stage, character), ((return_button(id),),))
+    cast = [Button("Копия", f"copysheet #{id}"), Button("Убрать", f"retire #{id}")]
     if not character.alive:
-        return Ask(glance(stage, character), ((Button("Воскресить", f"revive #{id}"),),))
+        return Ask(
+            glance(stage, character), keyboard((Button("Воскресить", f"revive #{id}"), *cast))
+        )
     buttons = [
         Button("Вещи", f"item #{id}"),
         Button("Счётчики", f"counter #{id}"),
@@ -101,8 +126,11 @@ def controls(call: AnyCall) -> Result:
     ]
     if character.owner is not None:
         buttons.append(Button("Снять игрока", f"giveup #{id}"))
-    if character.hidden:
+    if character.off_stage:
+        buttons.append(entrance_button(id))
+    elif character.hidden:
         buttons.append(Button("Открыть числа", f"unveil #{id}"))
+    buttons += cast
     buttons.append(Button("Смерть", f"kill #{id}", "danger"))
     return Ask(glance(stage, character), stage.presenter.gm_controls(stage, id) + keyboard(buttons))
 
@@ -157,7 +185,8 @@ def kill(call: AnyCall) -> Result:
     # In «Лом Кабан зарезал» the second name is the killer's.
     options = [("Да, всех", f"{CONFIRMED} {words.text}")]
     again = call.words()
-    if not call.everyone(again) and (first := again.take_name(call.cast())):
+    several = call.everyone(again) or again.take_group(call.cast())
+    if not several and (first := again.take_name(call.cast())):
         only = f"Только {shortened(call.stage.name(first), LABEL_WIDTH[2])}"
         options.append((only, f"#{first} — {again.verbatim()}"))
     raise Ambiguous(f"Отметить смерть всех: {listed(map(call.stage.name, doomed))}?", options)
@@ -172,7 +201,7 @@ def kill(call: AnyCall) -> Result:
 )
 def revive(call: AnyCall) -> Result:
     words = call.words()
-    dead = [each for each in call.stage.world.characters.values() if not each.alive]
+    dead = [each for each in at_table(call.stage) if not each.alive]
     if dead and words.take_everyone():
         staying = take_exceptions(words, call.cast(), call.stage.world.characters)
         back = [each.id for each in dead if not each.npc and each.id not in staying]
@@ -195,6 +224,8 @@ def _(event: rules.CharacterCreated, stage: AnyStage) -> Iterable[Button]:
     character = stage.game.character(event.character)
     if character.claimable:
         yield claim_button(character)
+    if len(stage.world.all_played_by(character.owner)) > 1:
+        yield Button("Играть за этого", f"as #{character.id}", about=character.id)
     yield Button("Лист", f"sheet #{character.id}", debounced=True, about=character.id)
 
 
@@ -236,11 +267,17 @@ def _(event: rules.CharacterRevived, stage: AnyStage) -> str:
     return dotted(stage.title(event.character), "снова среди живых", event.reason)
 
 
+@explain.register
+def _(refusal: rules.AlreadyPlaying, call: AnyCall) -> str:
+    if (seats := call.stage.world.seats) > 1:
+        return f"В этой игре персонажей у игрока не больше {seats}. Выбрать из своих: /as"
+    name = call.stage.name(refusal.character)
+    return f"У вас уже есть персонаж: {name}. Двоих сразу вести нельзя. Лист: /sheet"
+
+
 explain_with(
     {
         rules.NameTaken: "Имя «{name}» в этой игре уже занято. Выберите другое.",
-        rules.AlreadyPlaying: "У вас уже есть персонаж: {name}. Двоих сразу вести нельзя. "
-        "Лист: /sheet",
         rules.SheetLocked: "{name}: после первого броска лист меняет только мастер.",
         rules.NotClaimable: "{name}: этого персонажа взять нельзя, он занят.",
         rules.NotDead: "{name} и так среди живых.",

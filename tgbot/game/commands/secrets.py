@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from domain.game.characters import CharacterPrepared
 from domain.game.decider import decide
 from domain.game.events import GM, Action, Viewer
 from domain.game.fold import HistoryCorrected
@@ -27,12 +28,14 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Performance, Result, keyboard
 from tgbot.game.counter_text import reference
 from tgbot.game.effects import Store
+from tgbot.game.off_stage import to_bring_on
 from tgbot.game.reports import cards_of, gist
 from tgbot.game.russian import action_number, lines
-from tgbot.game.stage import AnyStage, Report
+from tgbot.game.stage import AnyStage, Report, stage_for
 from tgbot.game.telling import explain_with, sentences, tell
 from tgbot.game.typed_dice import typed_dice
 from tgbot.game.verbs import button_verb, verb
+from tgbot.game.whom import references
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.invocation import Invocation
@@ -46,7 +49,8 @@ _BARE_NUMBER = re.compile(r"[0-9]+\W*")  # «1» is С1 here, and «№1» never
 @verb(
     "secret тайно тайна секрет",
     summary="Сделать втайне",
-    help="Бросок, заметка, вещь или оружие, о которых знают только владелец и мастера. Пишите мне "
+    help="Бросок, заметка, вещь или оружие, о которых знают только владелец и мастера, или НПС за "
+    "кулисами: «/secret npc Стукач». Пишите мне "
     "в личный чат: в группе саму команду увидят все.",
     examples=("/secret roll к100", "/secret note тайник за печкой", "/secret item Лом +записка"),
     takes_text=True,
@@ -70,7 +74,7 @@ def secret(call: AnyCall) -> Result:
         kinds = {
             **_KINDS,
             **presenter.secret_verbs,
-            **({"reveal": "Раскрыть"} if call.is_gm else {}),
+            **({"npc": "НПС", "reveal": "Раскрыть"} if call.is_gm else {}),
         }
         raise Ambiguous("Что сделать втайне?", ((label, kind) for kind, label in kinds.items()))
     return Instead(line, secret=True)
@@ -93,8 +97,10 @@ async def peek(call: AnyCall) -> Result:
 
 async def _retold(call: AnyCall, found: Found, viewer: Viewer) -> str:
     posts = await history.posts_of(call.lookup.log, found.standing.action)
-    seen = view_action(call.stage.game, found.standing.action, viewer)
-    text = sentences(seen, replace(call.stage, posts=posts, viewer=viewer)) if seen else ""
+    stage, game = call.stage, (await call.lookup.log.head()).game
+    stage = stage_for(stage.presenter, game, viewer, stage.people, stage.now, posts)
+    seen = view_action(game, found.standing.action, viewer)
+    text = sentences(seen, stage) if seen else ""
     mark = "" if found.standing.counts else " (отменено)"
     return f"{action_number(found.action.number)}{mark}: {text}"
 
@@ -139,13 +145,16 @@ def _last_versions(cards: Iterable[list[Card]]) -> list[Card]:
 @verb(
     "reveal раскрыть открыть",
     summary="Раскрыть тайну",
-    help="Показать всем тайное действие по его номеру или числа скрытого НПС по имени.",
+    help="Показать всем тайное действие по его номеру, "
+    "а по имени — вывести НПС из-за кулис или, второй раз, открыть его числа.",
     examples=("/reveal",),
     gm=True,
 )
 async def reveal(call: AnyCall) -> Result:
     words = call.words()
     number = words.take_reference()
+    if number is None and (waiting := to_bring_on(call)):
+        return Instead(f"bringon {references(waiting)}")
     if number is None and words:
         for each in call.stage.world.counters.values():
             if each.secret and alike(words.text, [each.name]):
@@ -175,8 +184,11 @@ async def show_note(call: AnyCall) -> Result:
     return await _revealing(call, ShowNote(call.words().take_reference() or 0))
 
 
-async def _revealing(call: AnyCall, command: Reveal | ShowNote) -> Performance:
+async def _revealing(call: AnyCall, command: Reveal | ShowNote) -> Result:
     found = await history.by_number(call.lookup.log, GM, command.number)
+    made = [each.character for each in found.action.all(CharacterPrepared)] if found else []
+    if waiting := [each.id for each in call.off_stage if each.id in made]:
+        return Instead(f"bringon {references(waiting)}")
     quotes = await history.posts_of(call.lookup.log, found.standing.action) if found else {}
     return Performance(command, quotes=quotes)
 

@@ -17,8 +17,9 @@ from domain.game.sessions import ChoosePace, PaceChosen
 from domain.game.state import Pace
 from eventstore import games
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Notice, Performance, Prompt, Result, keyboard
+from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
 from tgbot.game.commands.own_words import OWN_WORDS
+from tgbot.game.commands.seats import SEATS_NAMES, SEATS_TITLE
 from tgbot.game.effects import Store
 from tgbot.game.presenter import Setting
 from tgbot.game.russian import lines
@@ -89,7 +90,9 @@ _CITY_NAMES = Vocabulary(_CITIES, typos=False)
 _QUOTED = re.compile(r'[«"]([^«»"]*)[»"]')
 _OFFSET = re.compile(r"(?P<base>utc|gmt|мск)? *(?P<hours>[-+−–]\d{1,2})", re.IGNORECASE)
 _PACE, _ZONE, _TITLE = "pace", "zone", "title"
+_SEATS = "seats"
 _SUBJECTS = {
+    _SEATS: SEATS_NAMES,
     _PACE: ("темп",),
     _ZONE: ("часовой пояс", "пояс", "время", "tz"),
     _TITLE: ("название", "название игры", "переименовать", "имя", "title"),
@@ -132,6 +135,8 @@ def settings(call: AnyCall) -> Result:
             return others[subject].change(call, words)
         except Invalid as error:  # The command's first example is of another setting.
             return Notice(error.reason)
+    if subject == _SEATS:
+        return Instead(f"seats {words.verbatim()}")
     if subject == _ZONE:
         return _zone(words)
     if subject == _TITLE:
@@ -160,6 +165,7 @@ def _overview(stage: AnyStage) -> Ask:
         f"Темп: {PACES.title(pace)} ({_PACE_MEANINGS[pace]})",
         f"Часовой пояс: {zone_name(stage.ledger.time_zone)}",
         *(f"{each.names[0]}: {each.shown(stage)}" for each in _others(stage)),
+        f"{SEATS_TITLE}: {stage.world.seats}",
         bold("Домашние правила") if house_rules else "",
         *(
             f"{rule.names[0]}: {rule.of(stage.house_rule(key))}"
@@ -169,6 +175,7 @@ def _overview(stage: AnyStage) -> Ask:
     buttons = [Button("Темп", "settings темп"), Button("Часовой пояс", "settings пояс")]
     buttons.append(Button("Название", "settings название"))
     buttons += (Button(each.names[0], f"settings {each.names[0]}") for each in _others(stage))
+    buttons.append(Button(SEATS_TITLE, "seats"))
     buttons += (Button(rule.names[0], f"houserule {key}") for key, rule in house_rules.items())
     return Ask(text, keyboard(buttons), cancel=False)
 

@@ -1,6 +1,6 @@
 """The shared commands, in the order in which the help lists them."""
 
-from tgbot.game import newcomers, request_cards, sheets
+from tgbot.game import copies, newcomers, request_cards, sheets
 from tgbot.game.commands import (
     adjustments,
     bio,
@@ -19,9 +19,12 @@ from tgbot.game.commands import (
     note_changes,
     notes,
     odds,
+    off_stage,
     portraits,
     refusals,  # noqa: F401 - registers its wordings
+    retirement,
     rules,
+    seats,
     secrets,
     settings,
     successors,
@@ -37,6 +40,9 @@ _PLAY = (
     characters,
     bio,
     portraits,
+    retirement,
+    off_stage,
+    seats,
     successors,
     dice,
     fair,
@@ -55,4 +61,4 @@ _PLAY = (
 _DICE = (odds, macros, tables, lots)
 _SET_UP = (settings, masters, games, rules, welcome, help)
 
-VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers, sheets)
+VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers, sheets, copies)

@@ -69,6 +69,15 @@ def test_the_score_tells_a_value_warned_of_from_one_lost_or_wrong(line, verdict)
     assert judged({"system": "prison", "typed": f"Имя: Лом\n{line}", "means": means})[0] == verdict
 
 
+def test_a_caste_is_not_cut_out_of_a_remark():
+    assert reading("prison", "Лом (бывший вор)")[0]["caste"] is None
+    assert warned_of("prison", "Имя: Лом\nКаста: пария (раньше был авторитетом)") == []
+
+
+def test_a_second_level_of_the_class_is_warned_of():
+    assert warned_of("stakes", "Имя: Рик\nКласс: плут 2\nУровень: 3") == ["Уровень: 3"]
+
+
 def test_json_is_read_like_any_other_form():
     typed = '{"имя": "Рик", "навыки": {"взлом": 2}, "малусы": ["трус"]}'
     assert reading("stakes", typed) == reading("stakes", "Рик, навыки: взлом 2, малусы: трус")
@@ -98,6 +107,7 @@ def test_a_line_under_an_unknown_label_sets_nothing_and_is_kept(label, layout):
     [
         ("prison", "Белый Лебедь\nЛом\nработяга", "Лом", "name", "Лом"),
         ("prison", "Осуждённый №44 «Лом»\nКаста: пария", "Лом", "name", "Лом"),
+        ("prison", "Гроза морей\nКаста: пария", "Гроза морей", "name", "Гроза морей"),
         ("prison", "Лом\nпр: 10", "Пронырливость", "stats", {"Пронырливость": 10}),
         ("prison", "Лом\nСилище:\n- 10", "−10", "stats", {"Силище": -10}),
         ("stakes", "Рик\nНавыки и умения: бег 2", "Умение", "abilities", {"бег": 2}),

@@ -48,7 +48,7 @@ def read_sheet(
         if isinstance(fact.key, Gauge):
             draft = _with_track(draft, fact)
         elif fact.key == _LEVEL:
-            draft = _with_level(draft, fact, before if fact.follows else None)
+            draft = _with_level(draft, fact, before if fact.follows or draft.level else None, form)
         elif pool := _POOL.fullmatch(fact.text):  # It is as large as the level.
             draft = replace(draft, level=int(pool[1]) if draft.level is None else draft.level)
         elif not (trait := read_trait(fact.key, fact.value, fact.text)):
@@ -80,12 +80,15 @@ def _with_track(draft: Draft, fact: Fact) -> Draft:
     return replace(draft, tracks=draft.tracks | {fact.key: track})
 
 
-def _with_level(draft: Draft, fact: Fact, before: Fact | None) -> Draft:
-    """In «карманник, ур. 2» it is the skill's."""
+def _with_level(draft: Draft, fact: Fact, before: Fact | None, form: Form) -> Draft:
+    """In «карманник, ур. 2» it is the skill's; so too on the next line, once the class has one."""
     of_a_skill = before and before.key in (Kind.SKILL, Kind.ABILITY) and draft.traits
     if before and of_a_skill and not re.search("[0-9]", before.value):
         level = checked_level(fact.text, fact.value, lowest=1)
         return _with_trait(draft, replace(draft.traits[-1], value=level))
+    if draft.level not in (None, fact.value):
+        form.unread.append(fact.text)
+        return draft
     return replace(draft, level=checked_level(fact.text, fact.value, lowest=0))
 
 

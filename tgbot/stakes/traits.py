@@ -27,7 +27,7 @@ _DESCRIPTION = re.compile(rf" [{DASHES}] |[:,] ")
 _MODIFIER = re.compile(rf"(?<![\w.,])(?:(?P<plus>\+) ?|[{DASHES}])(?P<amount>[0-9]++)%?(?![.,]?\w)")
 _INNER_NUMBER = re.compile(r" [0-9]{1,2} ")
 _BRACKETED_NUMBER = re.compile(rf"[(\[][{DASHES}+]?[0-9]++[)\]]")
-_NO_PART_OF_A_NAME = re.compile(r"[|{}=\[\]]|\.\.|^\w\) ")
+_NO_PART_OF_A_NAME = re.compile(r"[|{}=\[\]]|\.\.|^\w\) |^#")
 _FRACTION = re.compile(r"[0-9][.,][0-9]+$")
 _STOCK = re.compile(r" \(в главе осталось [0-9]+\)$")  # As the bot's own sheet adds it.
 _WORDS_IN_A_SHORT_NAME = 3
@@ -36,7 +36,7 @@ _WORDS_IN_A_SKILL = 6
 
 def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
     """The value is 0 if none is given. `typed` is the item with its label, for a refusal."""
-    item = _STOCK.sub("", item).removesuffix(".")
+    item = _STOCK.sub("", item).removesuffix(".").removeprefix("название: ")
     remark = ""
     if len(_BRACKETED_NUMBER.findall(item)) > 1:
         return None  # Two items that were not told apart.
@@ -51,7 +51,7 @@ def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
     is_prose = (
         kind.gives_rerolls and not trait.value and len(entry.name.split()) > _WORDS_IN_A_SKILL
     )
-    if kind.gives_rerolls and not trait.value and _INNER_NUMBER.search(trait.name):
+    if kind.gives_rerolls and _INNER_NUMBER.search(trait.name):
         return None  # «взлом 2 с отмычкой»: its level, or a part of its name?
     if not any(map(str.isalpha, trait.name)) or entry.maximum or _FRACTION.search(trait.name):
         return None

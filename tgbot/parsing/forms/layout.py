@@ -5,6 +5,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,7 @@ _BBCODE = (
     (r"\[spoiler=\"?([^\[\]\"]++)\"?\]\s*+", r"\1:\n"),
     (r"\[url=([^\[\]]++)\]", r"\1 "),
     (r"\[/?b\]", "**"),
+    (r"<([а-яё_]++)>([^<>]*+)</\1>", r"\1: \2"),
     (
         r"\[/?(?:[ius*]|h[1-6]|size|colou?r|font|center|left|right|align|justify|indent|quote|code"
         r"|spoiler|hide|list|[ou]l|li|table|t[rdh]|img|url|su[bp]|abbr)\b(?:[= ][^\[\]]*+)?\]",
@@ -40,6 +42,7 @@ _IS_HTML = re.compile(r"</(?:[biup]|strong|em|li)>|<br ?/?>|&nbsp;")
 _QUOTED_CELLS = re.compile(r'^"[^"\n]*+"(?>(?: \| "[^"\n]*+")+)$', re.MULTILINE)
 _WIDE = str.maketrans("：｜│┃║¦，", ":|||||,")
 _SPACED_OUT = re.compile(r"(?<!\w)[^\W\d_](?: [^\W\d_](?!\w)){2,}")
+_CIRCLED_LEVEL = re.compile(r"(?<=[^\W\d_] )[①-⑨❶-❾](?=$|[,;])")
 _RATING = re.compile(r"(?<=[^\W\d_])([: ]++)(?:[—–-] )?((?>(?:[★⭐●■]\ufe0f?)+))[☆○□]*+(?=$|[,;])")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+|_{1,2}+|`)([^*_`]++)\1(?![*_])")
 _FRAMED = re.compile(rf"[{_OPENING}]()([^{_OPENING}{_CLOSING}]++)[{_CLOSING}]")
@@ -239,6 +242,7 @@ def _cells(row: str, *, walled: bool) -> list[str]:
 
 def _line(row: str, fields: Fields, counted: bool) -> Line | None:
     text = _SPACED_OUT.sub(lambda found: _joined(found[0]), " ".join(row.split()))
+    text = _CIRCLED_LEVEL.sub(lambda found: str(unicodedata.digit(found[0])), text)
     if text[:1] not in "★⭐●■":
         text = _RATING.sub(
             lambda found: f"{found[1]}x{len(found[2].replace(chr(0xFE0F), ''))}", text

@@ -39,7 +39,8 @@ class OpenList:
         """Whether the line only finishes the bulleted item above it."""
         if not self.last or line.mark or line.after_gap or piece.label:
             return False
-        return bool(self.last[0].mark) and self.last[1].text[0].isupper() and line.text[0].islower()
+        goes_on = line.text[0].islower() or bool(_MODIFIER.match(line.text))
+        return bool(self.last[0].mark) and self.last[1].text[0].isupper() and goes_on
 
     def is_interrupted(self, line: Line, below: Line | None) -> bool:
         """Whether the line is a sentence between two items that have numbers."""

@@ -146,7 +146,7 @@ class NameFinder:
             return f"Имя: {name}\n{self.outline.text}"
 
         options = ((name[:_ON_A_BUTTON], labelled(row, name)) for row, name in names)
-        return Ambiguous("Как зовут персонажа?", options)
+        return Ambiguous("Как зовут персонажа? Если иначе, добавьте строку «Имя: …».", options)
 
 
 def _labelled_name(outline: Outline) -> Piece | None:

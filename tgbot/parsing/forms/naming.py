@@ -4,10 +4,13 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
+from tgbot.parsing.declension import is_oblique
 from tgbot.parsing.forms.fields import NAME, OTHERS, Fields, Holds, is_usual
 from tgbot.parsing.forms.layout import DASH
 from tgbot.parsing.forms.pieces import Piece, peeled, piece_of, pieces_of
 from tgbot.parsing.forms.values import amount_of, chosen_field, numbered_label
+from tgbot.parsing.speech import is_a
+from tgbot.parsing.text import fold
 
 _INTRODUCTION = re.compile(
     r"я (?=(?-i:[А-ЯЁ]))|"
@@ -44,7 +47,14 @@ def name_and_remark(value: str) -> tuple[str, str]:
 
 def may_be_a_title(text: str) -> bool:
     """Of a form's first line, where a name would have no label."""
-    return len(text.split()) > _WORDS_IN_A_NAME or bool(re.search(r"№.*«|[!?]$", text))
+    words = fold(text).split()
+    is_a_heading = len(words) == 2 and is_a(words[0], "NOUN", "inan") and _is_a_thing_of(words[1])
+    return is_a_heading or len(words) > _WORDS_IN_A_NAME or bool(re.search(r"№.*«|[!?]$", text))
+
+
+def _is_a_thing_of(word: str) -> bool:
+    """The second word of «Протокол допроса»."""
+    return is_oblique(word) and is_a(word, "gent")
 
 
 def quoted_in(text: str) -> list[str]:

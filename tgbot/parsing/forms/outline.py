@@ -79,7 +79,8 @@ def _untitled(line: Line, fields: Fields, lines: list[Line]) -> list[Piece]:
     if fields.is_title(line.text) and len(lines) > 1:
         return [Piece("")]
     pieces = pieces_of(_TITLE_BEFORE_NAME.sub("", line.text), fields)
-    if pieces and pieces[0].separator and not pieces[0].fields and fields.is_title(pieces[0].label):
+    is_labelled = pieces and pieces[0].separator and not pieces[0].fields
+    if is_labelled and fields.is_title(pieces[0].label.partition(" (")[0]):
         first, *rest = pieces  # «Характеристики: сил 20, прон 5», «Анкета: Лом»
         inner = pieces_of(first.value, fields)
         if not inner or inner[0].fields or first.value[0].isupper() or len(lines) == 1:

@@ -49,8 +49,9 @@ def pieces_of(text: str, fields: Fields) -> list[Piece]:
     masked = _masked(text)
     first = _SEPARATOR.search(masked)
     label_end = first.start() if first else len(text)
-    if fields.named(text[:label_end]):  # Its commas cut nothing: «Имя, фамилия».
+    if known := fields.named(text[:label_end]):  # Its commas cut nothing: «Имя, фамилия».
         masked = "x" * label_end + masked[label_end:]
+        masked = masked.replace(" / ", " ; ") if known[0].holds is Holds.LIST else masked
     walls = [(0, 0), *(found.span() for found in _COMMA.finditer(masked)), (len(text), 0)]
     pieces = []
     for (before, start), (end, _) in pairwise(walls):
@@ -216,6 +217,8 @@ def peeled(text: str, fields: Fields) -> tuple[str, list[Piece]]:
     while words and len(facts) < _MOST_LABEL_WORDS:
         for count in range(min(_MOST_LABEL_WORDS, len(words)), 0, -1):
             piece = piece_of(tail := " ".join(words[-count:]), fields)
+            if tail.count("(") != tail.count(")"):  # «Лом (бывший вор)»
+                continue
             is_choice = chosen_field(fields, tail.strip("()"))
             # «Старый Вор» is a name, where «Лом вор» is a name and a caste.
             if is_choice and (tail.islower() or (count == len(words) and facts)):

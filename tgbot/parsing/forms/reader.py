@@ -114,7 +114,8 @@ class _Reader:
 
     def _add_item(self, field: Field, piece: Piece, row: Row, typed: str = "") -> None:
         facts, text = self.form.facts, piece.text
-        adds_to_last = _goes_on(text) or _BARE_NUMBER.match(text)
+        has_its_number = facts and _BARE_NUMBER.match(str(facts[-1].value))  # «+10 Меткий»
+        adds_to_last = _goes_on(text) or (_BARE_NUMBER.match(text) and not has_its_number)
         if adds_to_last and self.fact_row is row and not typed and not _ends_in_number(facts[-1]):
             self._extend_last(f", {text}")
         elif not says_nothing(text):

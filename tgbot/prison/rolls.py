@@ -118,7 +118,8 @@ def _doubt_other_die(call: Call[Prison]) -> None:
     die = words.last
     fill(words, Slot(Words.take_modifier, most=MOST_MODIFIERS))
     stats = call.stage.glossary.of(EXACT_STATS)
-    stat = words.peek(stats)
+    is_a_term = words.text[words.position :].lstrip().startswith("+")  # «2d6+сила»
+    stat = None if is_a_term else words.peek(stats)
     if stat and stat.tier is Tier.EXACT and not counts_something(words.exposed, stat.end):
         options = [
             (f"{stats.title(stat.values[0])}: к100", words.text[die.end :].strip()),

@@ -9,8 +9,9 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tgbot.parsing.forms.fields import NAME, Fields, Holds
-from tgbot.parsing.text import DASHES, clean, fold
+from tgbot.parsing.forms.fields import Fields
+from tgbot.parsing.forms.grids import in_pairs
+from tgbot.parsing.text import DASHES, clean
 
 DASH = re.escape(DASHES)  # For a character class.
 _PICTURES = (
@@ -66,7 +67,6 @@ _CELL_WALL = re.compile(
     rf"\|++|(?<= )(?:[{_PICTURES}]++|[-=]?>++|[»›❯]++|~++|//|\.{{3}}|[-=]{{2,}}+)(?= )|[→➤►➜➔]"
     rf"|(?<![._…])(?:[._]{{4,}}+|___|…{{2,}}+|(?:\.\.\.|___|…|[{_PICTURES}])(?= ?[+{DASH}]?[0-9]))"
 )
-_DELIMITED = re.compile(r'"?(?P<label>[\w ]++)(?:"?[;,]|" (?="))(?P<value>[^:]++)')
 _UNTICKED = re.compile(r"(?:☐|⬜|\[ \]|\( \))[^☐⬜☑☒✅✔\[(\n]*+")
 _TICK = re.compile(r"(?:[☑☒✅✔]\ufe0f?|[\[(][xхv+][\])]) ?", re.IGNORECASE)
 _NUMBER = re.compile(rf"[+{DASH}]?[0-9]++")
@@ -78,11 +78,6 @@ _LEVEL_IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"^([^:/#]++:[^:/#]+) (?://|#) (?=[^:/#0-9]++$)")
-_COLUMNS = re.compile(
-    r"(?:(?:[#n№]|параметр|поле|пункт|графа|вопрос|ответ|значение|данные|характеристика|стат"
-    r"|тип|название|модификатор|бонус|очки"
-    r"|уровень|ур\.?|lvl|ранг|описание|комментарий|примечание)(?: ++|$)){2,}"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,10 +97,10 @@ def lines_of(text: str, fields: Fields) -> list[Line]:
     if "\n" not in text and not re.search(r"[:|]|\*\*|\[tr\]", text):
         return list(filter(None, [_typed_by_hand(text, fields)]))
     rows = [row.strip() for row in _without_tags(text).translate(_WIDE).split("\n")]
-    rows = _remarks_last(_labels_first(_with_bars(rows, fields), fields), fields)
+    rows = in_pairs(rows, fields)
     counted = all(any(re.match(rf"0?{n} ", row) for row in rows) for n in (1, 2))
     lines, gap = [], False
-    for row in _upright(rows, fields):
+    for row in rows:
         if line := _line(row, fields, counted):
             lines.append(replace(line, after_gap=gap))
         gap = not line and "|" not in row
@@ -146,98 +141,6 @@ def _without_tags(text: str) -> str:
     for pattern, plain in (*_BBCODE, *(_HTML if _IS_HTML.search(text) else ())):
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
     return _QUOTED_CELLS.sub(lambda row: row[0].replace('"', ""), text)
-
-
-def _with_bars(rows: list[str], fields: Fields) -> list[str]:
-    """A table saved as «Имя;Сова» or «"Имя","Сова"»."""
-    if ";" in rows[0] and sum(map(fields.is_label, rows[0].split(";"))) > 2:
-        return [row.replace(";", " | ") for row in rows]
-    found = [_DELIMITED.fullmatch(row) for row in rows]
-    if sum(bool(each and fields.exact.match(each["label"])) for each in found) < 2:
-        return rows
-    return [
-        f"{each['label']} | {each['value'].strip(chr(34) + ';, ')}" if each else row
-        for each, row in zip(found, rows, strict=True)
-    ]
-
-
-def _labels_first(rows: list[str], fields: Fields) -> list[str]:
-    """A table with its labels on the right: «Сова Имя»."""
-    cells = [row.strip("| ").rpartition(" ") for row in rows]
-    ends = (last for value, _, last in cells if value and value[0].isupper() and ":" not in value)
-    names_last = any(last == NAME.labels[0].capitalize() for last in ends)
-    if (
-        not names_last
-        or sum(bool(value and fields.exact.match(last)) for value, _, last in cells) < 2
-    ):
-        return rows
-    return [f"{last} | {value}" if value else last for value, _, last in cells]
-
-
-def _remarks_last(rows: list[str], fields: Fields) -> list[str]:
-    """If the name's row has a third cell, that column is of remarks, and no more of a list."""
-    table = [_cells(row, walled=True) for row in rows]
-    if not any(_has_a_remark(each, fields) and NAME in fields.named(each[0]) for each in table):
-        return rows
-    pairs, remarks = [], []
-    for row, cells in zip(rows, table, strict=True):
-        is_cut = _has_a_remark(cells, fields)
-        pairs.append(" | ".join(cells[:2]) if is_cut else row)
-        remarks += [f"Примечание ({cells[0]}): {cells[-1]}"] * is_cut
-    return pairs + remarks
-
-
-def _has_a_remark(cells: list[str], fields: Fields) -> bool:
-    if len(cells) != 3 or ":" in cells[0] or not fields.named(cells[0]):
-        return False
-    return bool(cells[2]) and not (cells[2][-1].isdigit() or fields.is_label(cells[2]))
-
-
-def _upright(rows: list[str], fields: Fields) -> Iterator[str]:
-    """A row of labels over a row of values becomes a line for each pair."""
-    header: list[str] = []
-    held = ""
-    for row in rows:
-        if header and not re.search(r"\w", row):
-            continue
-        cells = _cells(row, walled="|" in (held or row))
-        if header and not held and "|" in row and ":" not in row and not fields.is_label(cells[0]):
-            cells += [""] * (len(header) - len(cells))  # One list is longer than the others.
-        if header and _fills(header, cells, fields):
-            yield from (f"{label}: {value}" for label, value in zip(header, cells, strict=True))
-            lists = all(f.holds is Holds.LIST for each in header for f in fields.named(each))
-            header, held = header if lists and "|" in row else [], ""
-            continue
-        yield from [held] * bool(held)
-        header, held = [], ""
-        cells = _cells(row, walled="|" in row)
-        if "|" in row and _heads_a_list(cells, fields):
-            yield f"{cells[0]}:"
-        elif ":" not in row and 2 * sum(map(fields.is_label, cells[:30])) > max(len(cells), 2):
-            header, held = cells, row
-        elif not _COLUMNS.fullmatch(" ".join(fold(cell) for cell in cells if cell)):
-            yield row
-    yield from [held] * bool(held)
-
-
-def _fills(header: list[str], cells: list[str], fields: Fields) -> bool:
-    """«Масть | авторитет» is two labels, but it is a pair and no header."""
-    if len(cells) != len(header) or sum(map(fields.is_label, cells)) > 1:
-        return False
-    choices = (field.choices for field in fields.exact.match(header[0]) if field.choices)
-    is_a_pair = fields.is_label(cells[0]) or any(each.match(header[1]) for each in choices)
-    return len(header) > 2 or not is_a_pair
-
-
-def _heads_a_list(cells: list[str], fields: Fields) -> bool:
-    """«Навык | Уровень», over a row for each skill."""
-    is_list = any(field.holds is Holds.LIST for field in fields.exact.match(cells[0]))
-    return is_list and bool(_COLUMNS.fullmatch(fold(" ".join(["название", *cells[1:2]]))))
-
-
-def _cells(row: str, *, walled: bool) -> list[str]:
-    """Without bars, a cell is a word."""
-    return [cell.strip(" *") for cell in row.strip("| ").split("|" if walled else None)]
 
 
 def _line(row: str, fields: Fields, counted: bool) -> Line | None:

@@ -102,6 +102,21 @@ async def test_a_database_plays_on_with_its_letters_buttons_and_deadlines(
         assert "смерть" in await table.wait(30)
 
 
+async def test_an_old_game_can_keep_a_cast(sample, tmp_path, sqlite_url, no_errors_logged):
+    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "sotka.db.gz").read_bytes()))
+    table = Table(sqlite_url, tmp_path)
+    with_both_chats(table)
+    table.telegram.restart_ids()
+    async with table:
+        for line in ("/secret npc Стукач как Лом", "/retire Седой", "/reveal Стукач"):
+            await table.gm.say(line)
+        assert "Седой" not in await table.anya.say("/party")
+        await table.gm.say("/reveal Стукач")
+        assert "Силище: +20" in await table.anya.say("/sheet Стукач")
+        assert "Отсчёт идёт дальше" in await table.gm.say("/retire вернуть Седого")
+        await table.assert_projections_match_the_log()
+
+
 async def test_a_backup_restores_into_either_database(
     sample, tmp_path, database_url, no_errors_logged
 ):

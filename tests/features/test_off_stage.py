@@ -136,3 +136,10 @@ async def test_one_typed_in_the_group_opens_to_the_gm_alone(table):
     await play(table, PRISON, "gm: /secret npc Стукач")
     assert "Стукач" in (await table.gm.tap("Подсмотреть")).popup
     assert (await table.anya.tap("Подсмотреть")).popup == "Это не ваша тайна."
+
+
+async def test_a_former_gm_no_longer_knows_of_him(table):
+    await play(table, STAKES, "gm: /gm @anya", "anya aside: /secret npc Стукач, плут 1")
+    await play(table, "anya aside: /stake Стукач малая 🎲 10", "gm: /gm снять @anya")
+    for line in ("/party", "/waiting", "/history", "/stats"):
+        assert "Стукач" not in await table.anya.private.say(line)

@@ -147,11 +147,16 @@ async def test_a_secret_counter_is_the_gms_alone_until_revealed(yard):
     await gm.private.say("/secret counter Лом подозрение 7")
     assert "Шмон: 2/4" in await gm.private.say("/counter шмон +1")
     await gm.private.say("/npc Шпик, охранник")
-    await gm.private.say("/counter Шпик доносы 37")
+    await gm.private.say("/counter Шпик доносы 36/37")
+    assert "заполнен" in await gm.say("/counter Шпик доносы +1")
+    assert "заполнен" not in yard.transcript()
+    await gm.private.say("/secret npc Стукач")
+    assert "🎲 3" in await gm.private.say("/item Стукач +к6 маляв", dice=[3])
+    assert (await yard.actions())[-1].secret
     for reader in (gm, anya.private):
         seen = [(await reader.say(f"/{each}")).text for each in ("party", "sheet Лом", "counter")]
         seen += [(await exported(reader, each)).decode() for each in ("html", "json")]
-        assert not any(word in "".join(seen) for word in ("Шмон", "подозрение", "доносы"))
+        assert not any(word in "".join(seen) for word in ("Шмон", "подозрение", "доносы", "маляв"))
     assert "здесь нет" in await gm.say("/counter Шмон удалить")
     await gm.private.say("/reveal шмон")
     assert "Шмон: 2/4" in await anya.say("/party")

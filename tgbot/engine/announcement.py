@@ -14,6 +14,7 @@ from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin, Outgoing, Place
 from tgbot.engine.viewing import Views
 from tgbot.game.cards import Button, Card
+from tgbot.game.counter_text import hidden_changes
 from tgbot.game.pad import pad_refresh
 from tgbot.game.reports import board_refresh, cards_for_owner, cards_of, popup_of, secret_stub
 from tgbot.game.russian import lines
@@ -39,6 +40,11 @@ def told_in_private(
     *others, last = copies or [Outgoing(Card(""), origin.place, viewer)]
     text = lines(last.content.text, italic("📣 Объявлено в группе"))
     return [*shown, *others, last._replace(content=replace(last.content, text=text))]
+
+
+def _for_gms(report: Report[Any]) -> str:
+    stage = report.after
+    return lines(stage.presenter.whisper(report), *hidden_changes(report.action, stage))
 
 
 def _is_refresh(message: Outgoing) -> bool:
@@ -97,7 +103,7 @@ class Announcement:
         yield from shown + edits
         if any(self.step.after.character(who).hidden for who in action.characters):
             report = self._views.report(GM)
-            if text := report and report.after.presenter.whisper(report):
+            if text := report and _for_gms(report):
                 for gm in self._reachable(*self.step.after.ledger.gms):
                     yield from self._in_private(gm, [Card(text)] * (gm.user_id != here.chat))
 

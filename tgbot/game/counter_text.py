@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from zlib import crc32
 
 from domain.game.counters import CounterChanged, CounterDeleted, CounterRevealed, counters_of
+from domain.game.events import Action
 from domain.game.state import Counter
 from tgbot.game.cards import Button
 from tgbot.game.russian import dotted, lines, number
@@ -36,6 +37,13 @@ def counter_text(counter: Counter, *, with_bar: bool = True) -> str:
 
 def counter_lines(stage: AnyStage, character: int | None) -> list[str]:
     return [f"{MARK} {counter_text(each)}" for each in counters_of(stage.world, character)]
+
+
+def hidden_changes(action: Action, stage: AnyStage) -> Iterable[str]:
+    """For the GMs: the group's card does not say how a hidden character's counter stands."""
+    for event in action.all(CounterChanged):
+        if (who := event.counter.character) and stage.game.character(who).hidden:
+            yield tell(event, stage)
 
 
 def reference(counter: Counter) -> str:

@@ -127,13 +127,18 @@ def _as_carried(lot: Lot, things: dict[str, int]) -> Lot:
     return replace(lot, name=begun[0]) if begun else lot
 
 
-def with_count(quantity: Quantity, make: Callable[[Lot], Command], order: str) -> Command:
-    """The command for a lot, its count rolled first if it is dice. `order` is the line of it."""
+def with_count(
+    quantity: Quantity, make: Callable[[Lot], Command], order: str, unseen: tuple[int, ...] = ()
+) -> Command:
+    """The command for a lot, its count rolled first if it is dice. `order` is the line of it.
+
+    The roll belongs to any of the `unseen`, who are off stage, and so stays there with them.
+    """
     lot, dice = quantity
     if dice is None:
         return make(lot)
     return RollCount(
-        dice, lambda count: make(replace(lot, count=count)), (), 0, limits.COUNT, order=order
+        dice, lambda count: make(replace(lot, count=count)), unseen, 0, limits.COUNT, order=order
     )
 
 

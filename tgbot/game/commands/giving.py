@@ -206,7 +206,7 @@ def _ask_giver(call: AnyCall, receiver: int | None, things: str) -> Ask:
 
 def _ask_receiver(call: AnyCall, giver: int, things: str) -> Ask:
     stage, first = call.stage, things.partition(" ")[0]
-    others = [each.id for each in seated(stage) if each.alive and each.id != giver][:MOST_NAMES]
+    others = [each.id for each in seated(stage) if each.in_play and each.id != giver][:MOST_NAMES]
     others += [STASH] * (giver != STASH and not call.secret)
     buttons = (
         Button(

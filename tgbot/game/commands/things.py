@@ -169,7 +169,8 @@ def _changes(call: AnyCall, who: int, text: str) -> list[Command]:
     def change(gained: bool, lot: Lot) -> Command:
         return ChangeThings(who, gained=(lot,)) if gained else ChangeThings(who, lost=(lot,))
 
+    unseen = (who,) * call.stage.world.characters[who].off_stage
     return [
-        with_count(each, partial(change, gained), f"item #{who} {text}")
+        with_count(each, partial(change, gained), f"item #{who} {text}", unseen)
         for gained, each in sorted(wanted, key=itemgetter(0))
     ]

@@ -42,7 +42,7 @@ class Stakes(System[Campaign]):
             conflicts={
                 id: conflict.veiled() if conflict.character in hidden else conflict
                 for id, conflict in campaign.conflicts.items()
-                if not world.characters[id].off_stage
+                if not world.characters[conflict.character].off_stage
             },
         )
 

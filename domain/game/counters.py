@@ -52,6 +52,11 @@ class CounterRevealed(CounterEvent):
     def changes(self) -> Iterable[str]:
         return (f"counter:{replace(self.counter, secret=each).key}" for each in (False, True))
 
+    def fitted_to(self, world: World[Any]) -> Event:
+        if shown := counter_named(world, self.counter.character, self.counter.name, secret=False):
+            raise CounterIsOpen(shown.name)
+        return self
+
 
 class CounterDeleted(CounterEvent):
     def apply(self, world: World[Any]) -> World[Any]:

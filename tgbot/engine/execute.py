@@ -40,7 +40,8 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
         dice, now = work.services.dice(game.seeds if game else {}), work.services.clock.now()
         steps = await steps_of(plan, game, dice, origin, scene, now) if game else []
     except Refusal as refusal:
-        return answer(origin, worded(refusal, call), call.audience)
+        refused = answer(origin, worded(refusal, call), call.audience)
+        return with_prompting(refused, call, line, refusal)
     except WouldShow as what:
         return answer(origin, ask_before_showing(str(what), line), call.audience)
     cards = await _cards(plan, call, origin, scene, work)

@@ -12,6 +12,7 @@ from domain.game.events import PUBLIC, Action, Viewer
 from domain.game.lifecycle import TimeZoneChosen
 from domain.game.off_stage import CharacterBroughtOn
 from domain.game.posts import PostEvent
+from domain.game.refusals import Refusal, StillOffStage
 from domain.game.rolls import rolls_of
 from domain.game.state import Character
 from domain.game.visibility import view_action
@@ -60,10 +61,16 @@ def _open_npc(characters: list[Character]) -> Character | None:
     return next((each for each in characters if each.npc and not each.hidden), None)
 
 
-def with_prompting(outcome: Outcome, call: AnyCall, line: str) -> Outcome:
+def with_prompting(
+    outcome: Outcome, call: AnyCall, line: str, refusal: Refusal | None = None
+) -> Outcome:
     """The group is answered as if nobody were off stage. A GM who named one is asked in private."""
     is_open = not call.private and not call.secret and call.verb != "bringon"
-    if not is_open or not (named := named_in(call, call.args)):
+    if not is_open:
+        return outcome
+    shown = refusal.characters if isinstance(refusal, StillOffStage) else ()
+    named = [c for c in call.off_stage if c.id in shown] if refusal else named_in(call, call.args)
+    if not named:
         return outcome
     ask = Outgoing(
         ask_to_bring_on(named, line), Place(call.sender.user_id), Viewer(call.member, True)

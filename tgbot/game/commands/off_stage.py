@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from domain.game.characters import CharacterPrepared
 from domain.game.off_stage import BringOn, CharacterBroughtOn, OnStageAlready
 from domain.game.refusals import StillOffStage
+from domain.game.secrecy import NothingToReveal
 from domain.game.turn import Together
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Prompt, Result
@@ -53,6 +54,8 @@ def _(refusal: StillOffStage, call: AnyCall) -> str | Ask:
     known = [each for each in call.off_stage if each.id in refusal.characters]
     if known and call.private:
         return ask_to_bring_on(known, "secret " * call.secret + call.line)
+    if call.verb == "reveal":
+        return explain(NothingToReveal(), call)
     return lines("Отсюда это не сделать.", "Повторите в личном чате со мной." * (not call.private))
 
 

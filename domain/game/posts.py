@@ -65,13 +65,16 @@ class Whisper(Command):
 
     post: str
     player: int
+    character: int | None = None  # Which of the player's. Otherwise, the one who acts.
 
     def decide(self, turn: Turn[Any]) -> None:
         from_gm = self.player != turn.by.member
         if from_gm:
             turn.require_gm()
         turn.secret, turn.confidant = True, self.player
-        character = _character_of(turn, self.player)
+        named = turn.world.characters.get(self.character or 0)
+        is_theirs = named and named.owner == self.player
+        character = self.character if is_theirs else _character_of(turn, self.player)
         turn.emit(Whispered(self.post, character, self.player, from_gm))
 
 

@@ -9,7 +9,7 @@ from domain.game.events import Action
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, replaced_by, undone_by
 from domain.game.off_stage import CharacterBroughtOn
-from domain.game.posts import NoteAdded
+from domain.game.posts import NoteAdded, Whispered
 from domain.game.requests import RequestAnswered, RollRequested
 from domain.game.roll import AMOUNT
 from domain.game.rolls import RollMade, rolls_of
@@ -104,6 +104,8 @@ def _reveal_button(action: Action, stage: AnyStage) -> Button | None:
     number = action_number(action.number)
     if action.first(NoteAdded) and action.by == stage.viewer.member:
         return Button("Показать всем", f"shownote {number}")
+    if action.first(Whispered):  # The button would lie right under «Ответить».
+        return None
     if stage.viewer.gm and any(event.revealed() for event in action.events):
         return Button("Раскрыть всем", f"reveal {number}")
     return None

@@ -9,10 +9,13 @@ from domain.game.refusals import GameOver, TooMany
 from domain.game.state import name_key
 from tgbot.game.call import CONFIRMED, MOST_NAMES, AnyCall
 from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
+from tgbot.game.party import name_label
 from tgbot.game.verbs import button_verb
 from tgbot.parsing.counted import split_count
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.sheets import split_copies
+from tgbot.parsing.spelling import Tier
+from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Keywords
 
 _LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
@@ -120,6 +123,22 @@ def _order_button(call: AnyCall, order: str, who: int) -> Button:
     if order in ("retire", "kill") and not call.is_gm:
         order, label = "giveup", "Отказаться"
     return Button(f"{label}: {shortened(call.stage.name(who), 15)}", f"{order} #{who}")
+
+
+def bent_name(call: AnyCall, name: str, form: str) -> Ask | None:
+    """«/npc Кабану сил 41» is more likely about Кабан than about someone new."""
+    world, folded = call.stage.world, fold(name)
+    found = call.cast(guesses=False).find(folded, 0)
+    if not found or found.end < len(folded) or found.tier >= Tier.PART:
+        return None
+    if world.named(name) or world.named(name, off_stage=True) or name not in form:
+        return None
+    meant = [world.characters[who] for who in found.values[:MOST_NAMES]]
+    options = (
+        *(Button(name_label(c), f"{call.verb} {form.replace(name, c.name, 1)}") for c in meant),
+        Button("Новый персонаж", f"{call.verb} {CONFIRMED} {form}"),
+    )
+    return Ask(f"{quote(name)} — это тот, кто уже есть, или новый персонаж?", keyboard(options))
 
 
 def npc_role(call: AnyCall) -> Role:

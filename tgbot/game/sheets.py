@@ -27,7 +27,14 @@ from tgbot.game.cards import (
 from tgbot.game.copies import Likeness, read_likeness
 from tgbot.game.descriptions import description_of, description_post, require_unveiled
 from tgbot.game.glossary import Glossary
-from tgbot.game.newcomers import checked_name, first_step, npc_names, npc_role, order_in_a_name
+from tgbot.game.newcomers import (
+    bent_name,
+    checked_name,
+    first_step,
+    npc_names,
+    npc_role,
+    order_in_a_name,
+)
 from tgbot.game.party import sheet_body
 from tgbot.game.russian import lines
 from tgbot.game.telling import explain, tell
@@ -43,6 +50,9 @@ _MOST_QUOTED = 15
 _READ_AT_ONCE = 400
 _AS_NEW = "заново"
 _THINGS = "Вещи: "
+_PICTURE_UNUSED = Card(
+    "Вложение я не сохранил. Если это портрет, ответьте на него командой /bio с именем персонажа."
+)
 
 
 @dataclass
@@ -165,10 +175,11 @@ class _Submission(Value, Generic[D]):
             ids = tuple(post.id for post in posts)
             command = SubmitForm(self.names, command, ids, extends, things, self.instead_of)
         warning = self.form.warning(pasted, left_out)
-        if not posts and not warning:
+        then = (Card(warning),) * bool(warning) + (_PICTURE_UNUSED,) * bool(call.upload)
+        if not posts and not then:
             return command
         quotes = {post.id: ", ".join(_quoted(news, bullet="")) for post in posts[:1]}
-        return Performance(command, (Card(warning),) * bool(warning), tuple(posts), quotes=quotes)
+        return Performance(command, then, tuple(posts), quotes=quotes)
 
     def _printed(self) -> tuple[tuple[str, ...], list[str]]:
         """Of the lines that only play changes: a new character's things, and what is left out."""
@@ -212,6 +223,8 @@ def char_verb(
         own = call.own
         known = (call.is_gm and call.replied_character) or own
         pasted = await form.pasted(call, text, Naming.OPTIONAL if known else Naming.NEEDED)
+        if call.is_gm and not answer and (doubt := bent_name(call, pasted.name, text)):
+            return doubt
         world = call.stage.world
         namesake = world.named(pasted.name) or world.named(pasted.name, off_stage=True)
         if namesake and (namesake.off_stage or namesake in call.all_own):
@@ -269,6 +282,8 @@ def npc_verb(form: SheetForm[D], one: str, several: str) -> Verb:
             return await _copy(call, form, likeness)
         pasted = await form.pasted(call, text, Naming.NEEDED)
         names, world = npc_names(call, pasted.name), call.stage.world
+        if names == (pasted.name,) and not answer and (doubt := bent_name(call, names[0], text)):
+            return doubt
         known = world.named(names[0], off_stage=call.secret)
         is_prepared = names == (pasted.name,) and world.named(pasted.name, off_stage=True)
         if is_prepared and not call.secret and not (known and known.npc):

@@ -23,6 +23,8 @@ from tgbot.game.telling import tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Invalid
 
+_WORDS_ALONE = Card("Я записал только слова: картинки и файлы в заметках не хранятся.")
+
 
 def new_post(author: int, text: str, message: int = 0) -> KeepPost:
     if len(text) > limits.NOTE:
@@ -37,7 +39,9 @@ def quoted_with(command: Command, post: KeepPost) -> Performance:
 def _noted(call: AnyCall, post: KeepPost) -> Performance:
     # Those who are let in on a secret have not seen it typed.
     quotes = {post.id: post.text} if call.secret else {}
-    return Performance(AddNote(post.id, post.author), effects=(post,), quotes=quotes)
+    has_file = call.upload or (call.reply.upload and not call.args)
+    then = (_WORDS_ALONE,) * bool(has_file)
+    return Performance(AddNote(post.id, post.author), then, (post,), quotes=quotes)
 
 
 @verb(

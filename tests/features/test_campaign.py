@@ -1,0 +1,75 @@
+"""Where things, counters, the cast and the notebook meet."""
+
+from tests.support.pictures import picture
+
+
+def heard_by(person, answer):
+    return "\n".join(each.text for each in answer.messages if each.chat is person.chat)
+
+
+async def test_revealing_a_counter_by_number_spares_an_open_one_of_its_name(yard):
+    await yard.gm.private.say("/secret counter Шмон 1/4")
+    await yard.gm.say("/counter шмон 3/8")
+    assert "уже есть" in await yard.gm.private.say("/reveal С1")
+    assert "3/8" in await yard.anya.say("/counter")
+
+
+async def test_the_group_cannot_tell_an_off_stage_roll_from_a_spent_secret(yard):
+    gm = yard.gm
+    await gm.private.say("/note было")
+    await gm.private.say("/secret npc Стукач")
+    await gm.private.say("/roll Стукач хитр", dice=[50])
+    await gm.say("/reveal С1")
+    spent, off_stage = await gm.say("/reveal С1"), await gm.say("/reveal С3")
+    assert heard_by(gm, off_stage) == heard_by(gm, spent)
+    assert "Тайна раскрыта" in heard_by(gm, await gm.private.tap("Вывести и выполнить"))
+
+
+async def test_a_form_under_a_bent_name_asks_whose_it_is(yard):
+    gm, before = yard.gm, await yard.actions()
+    assert "Лом" in (await gm.say("/char Лому сил 5")).labels
+    assert "Новый персонаж" in (await gm.say("/npc кабану сил 41")).labels
+    assert await yard.actions() == before
+    await gm.tap("Кабан")
+    assert "+41" in await gm.say("/sheet Кабан")
+    await gm.say("/npc Кабана")
+    assert "Кабана · новый НПС" in await gm.tap("Новый персонаж")
+
+    await gm.private.say("/secret npc Стукач")
+    await gm.private.say("/npc Стукачу сил 7")
+    assert "+7" in await gm.private.tap("Стукач 🤫")
+    assert "Стукач" not in yard.transcript()
+
+
+async def test_a_picture_that_is_not_kept_is_not_dropped_in_silence(yard):
+    assert "только слова" in await yard.anya.say("/note план барака", photo=picture())
+    form = "/npc Шнырь, сил 5"
+    assert "/bio" in await yard.gm.say(form, photo=picture())
+    photo = next(each for each in yard.chat.messages if each.text == form)
+    assert "новый портрет" in await yard.gm.say("/bio Шнырь", reply_to=photo)
+
+
+async def test_a_whisper_to_several_goes_to_each_once_the_gm_agrees(yard):
+    gm, anya, borya = yard.gm.private, yard.anya.private, yard.borya.private
+    for person in (anya, borya):
+        await person.say("/start")
+    for names in ("Лом, Седой", "Лому Седому", "Лому, Седому", "Лому и Седому"):
+        assert "Каждому" in (await gm.say(f"/шепнуть {names} бегите")).labels
+    assert await yard.events("Whispered") == []
+    sent = await gm.tap("Каждому")
+    assert heard_by(anya, sent) == "💬 Шёпот: Мастер → Лом · С1\nбегите"
+    assert heard_by(borya, sent) == "💬 Шёпот: Мастер → Седой · С2\nбегите"
+    for text in ("Лом Седой тебя сдал", "Лому, Седой тебя сдал", "Лом, Кабан рядом"):
+        sent = await gm.say(f"/шепнуть {text}")
+        assert heard_by(anya, sent) and not heard_by(borya, sent)
+    assert "Раскрыть всем" not in sent.labels
+
+
+async def test_a_whisper_stays_with_the_named_one_of_a_players_characters(yard):
+    anya = yard.anya.private
+    await yard.gm.say("/settings персонажей 2")
+    await yard.anya.say("/char Рыжая")
+    await anya.say("/as Рыжая")
+    assert "Мастер → Лом" in heard_by(anya, await yard.gm.private.say("/whisper Лом беги"))
+    await anya.tap("Ответить")
+    assert "Лом → мастеру" in await anya.answer("куда?")

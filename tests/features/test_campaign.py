@@ -73,3 +73,23 @@ async def test_a_whisper_stays_with_the_named_one_of_a_players_characters(yard):
     assert "Мастер → Лом" in heard_by(anya, await yard.gm.private.say("/whisper Лом беги"))
     await anya.tap("Ответить")
     assert "Лом → мастеру" in await anya.answer("куда?")
+
+
+async def test_words_after_a_counters_name_make_no_second_counter(yard):
+    await yard.gm.say("/counter Тревога 0/6")
+    for line in ("тревога на 2", "Тревогу поднять +1", "Тревога растёт +2"):
+        assert (await yard.gm.say(f"/counter {line}")).labels == ["Тревога", "Новый", "Отмена"]
+    assert "2/6" in await yard.gm.tap("Тревога")
+    assert "новый счётчик" in await yard.gm.say("/counter Тревога снаружи 0/4")
+
+
+async def test_a_copy_is_asked_for_in_more_words(yard):
+    assert "👤 Шнырь · новый" in await yard.gm.say("/npc Шнырь такой же, как Кабан")
+    assert "👤 Хмырь · новый" in await yard.gm.say("/npc Хмырь — как Кабан")
+
+
+async def test_a_hand_over_names_whom_it_does_not_know(yard):
+    await yard.gm.say("/stash +3 чая")
+    assert "«Шнырь»" in await yard.gm.say("/give Шнырь Лому 1 чай")
+    assert "«Шнырю»" in await yard.gm.say("/give Лом Шнырю 1 чай")
+    assert "нет персонажа" in await yard.vera.say("/stash взять чай")

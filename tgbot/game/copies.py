@@ -11,7 +11,8 @@ from tgbot.game.verbs import button_verb
 from tgbot.parsing.errors import Ambiguous, quote
 
 _LIKENESS = re.compile(
-    r"(?P<name>[^,:\n]+?),? +(?:как у|как|копия|по образцу) +(?P<model>[^,\n]+)(?P<rest>.*)",
+    r"(?P<name>[^,:\n]+?),? +(?:[-–—] +)?(?:так(?:ой|ая|ие) же,? +)?"
+    r"(?:как у|как и|как|копия|по образцу) +(?P<model>[^,\n]+)(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 

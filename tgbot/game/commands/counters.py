@@ -154,7 +154,11 @@ def _doubt_a_typo(call: AnyCall, words: Words, holders: list[int | None], name: 
             return holders == [None] and bool(nouns.alike(name.split()[0], [each.name]))
         one, other = fold(name), fold(each.name)
         is_a_slip = len(one) >= _SHORTEST_TYPO and OSA.distance(one, other) == 1
-        return other.startswith(one) or is_a_slip or bool(nouns.partly_named(name, [each.name]))
+        opening = " ".join(name.split()[: len(each.name.split())])  # «Тревога выросла на 2»
+        is_a_part = nouns.partly_named(name, [each.name]) or nouns.alike(opening, [each.name])
+        # «Блок 5 0/6» beside «Блок» has a scale of its own.
+        is_longer = opening != name and "/" in rest
+        return other.startswith(one) or is_a_slip or bool(is_a_part and not is_longer)
 
     rest = words.text[words.position :]
     near = filter(is_near, call.stage.world.counters.values())

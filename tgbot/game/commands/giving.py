@@ -42,6 +42,7 @@ _EVERYONE = re.compile(r"(?:всем|каждому)(?!\w)")
 _WORD_START = re.compile(r"(?<= )\S")
 _REASON = re.compile(r" -+ | за ")
 _SIGN = re.compile(r"[-+]")
+_DATIVE = ("у", "ю", "е", "ой")
 _TAKE, _PUT = "взять", "положить"
 _DEEDS = Keywords(
     {
@@ -75,8 +76,8 @@ def give(call: AnyCall) -> Result:
         giver = call.actor()
     if giver != STASH:
         require_own(call, call.stage.world.characters[giver])
-    elif receiver is None and call.own:
-        receiver = call.own.id
+    elif receiver is None and (call.own or not call.is_gm):
+        receiver = call.own.id if call.own else call.actor()
     there = carried(call, giver, *{False, call.secret})
     if receiver is None:
         return _ask_receiver(call, giver, things)
@@ -126,7 +127,18 @@ def _read_deal(call: AnyCall, words: Words) -> _Deal:
     if last is not None:
         return _Deal(named[0] if named else giver, last, things)
     replied = call.replied_character.id if call.replied_character else None
+    if things.partition(" ")[0].endswith(_DATIVE) if named else replied is None:
+        _refuse_a_stranger(call, things)
     return _Deal(giver, named[0] if named else replied, things)
+
+
+def _refuse_a_stranger(call: AnyCall, things: str) -> None:
+    """A capitalised word that opens the things and is none of them was meant as a name."""
+    first, _, rest = things.partition(" ")
+    holders = (STASH, *call.stage.world.characters)
+    known = [name for each in holders for name in carried(call, each, False, True)]
+    if first.istitle() and rest and not nouns.partly_named(first, known):
+        raise Invalid(f"Не знаю персонажа {quote(first)}.")
 
 
 def _names_more(call: AnyCall, words: Words) -> bool:
@@ -169,7 +181,7 @@ def _is_bent(call: AnyCall, holder: int, typed: str) -> bool:
     if holder == STASH:
         return True
     word = fold(typed).split()[-1]
-    return word.endswith(("у", "ю", "е", "ой")) and word not in fold(call.stage.name(holder))
+    return word.endswith(_DATIVE) and word not in fold(call.stage.name(holder))
 
 
 def _split_last_name(call: AnyCall, things: str, *, sure: bool) -> tuple[int | None, str]:
@@ -205,7 +217,8 @@ def _ask_giver(call: AnyCall, receiver: int | None, things: str) -> Ask:
 
 
 def _ask_receiver(call: AnyCall, giver: int, things: str) -> Ask:
-    stage, first = call.stage, things.partition(" ")[0]
+    _refuse_a_stranger(call, things)
+    stage = call.stage
     others = [each.id for each in seated(stage) if each.in_play and each.id != giver][:MOST_NAMES]
     others += [STASH] * (giver != STASH and not call.secret)
     buttons = (
@@ -215,9 +228,6 @@ def _ask_receiver(call: AnyCall, giver: int, things: str) -> Ask:
         )
         for each in others
     )
-    there = carried(call, giver, False, True)
-    if first.istitle() and " " in things and not nouns.partly_named(first, there):
-        raise Invalid(f"Не знаю персонажа {quote(first)}.")
     return Ask("Кому передать?", keyboard(buttons))
 
 

@@ -93,3 +93,14 @@ async def test_a_hand_over_names_whom_it_does_not_know(yard):
     assert "«Шнырь»" in await yard.gm.say("/give Шнырь Лому 1 чай")
     assert "«Шнырю»" in await yard.gm.say("/give Лом Шнырю 1 чай")
     assert "нет персонажа" in await yard.vera.say("/stash взять чай")
+
+
+async def test_things_are_counted_in_a_list_and_before_a_verb(yard):
+    anya = yard.anya
+    await anya.say("/item +5 сигарет, +заточка, +соль, +перец, +соль и перец")
+    assert "5 → 8" in await anya.say("/item +3 сигареты выиграл")
+    given = await anya.say("/give Седому 2 сигареты и заточку")
+    assert "сигареты ×2" in given and "заточка" in given
+    assert "соль и перец" in await anya.say("/item -соль и перец")
+    assert "нет вещи" in await anya.say("/item -сигарету и спичку")
+    assert "Вещи: сигареты ×6" in await anya.say("/sheet")

@@ -25,7 +25,7 @@ from tgbot.game.telling import explain
 from tgbot.game.thing_text import counted, holder_name
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.quantities import Quantity, read_quantity
-from tgbot.parsing.speech import has_verb
+from tgbot.parsing.speech import has_verb, is_a
 from tgbot.parsing.text import fold_in_place
 from tgbot.parsing.things import Item, read_items
 from tgbot.parsing.vocabulary import Vocabulary
@@ -91,7 +91,20 @@ def read_things(text: str, things: dict[str, int]) -> list[tuple[bool, Quantity]
         raise Invalid("После знака нужно название вещи.")
     if named := [e.note for e in items if " - " in text and nouns.alike(e.note, things)]:
         raise Invalid(f"Чтобы убрать вещь, пишите минус слитно: -{named[0]}")
-    return [(each.gained, _quantity(each, things)) for each in items]
+    return [(each.gained, _quantity(each, things)) for e in items for each in _listed(e, things)]
+
+
+def _listed(item: Item, things: dict[str, int]) -> list[Item]:
+    """«2 сигареты и заточку» are two things to take, unless one is carried under that name."""
+
+    def is_carried(name: str) -> bool:
+        return bool(nouns.alike(name, things) or nouns.partly_named(name, things))
+
+    if item.gained or " и " not in item.name:
+        return [item]
+    parts = [Item(False, name, item.note) for name in item.name.split(" и ")]
+    are_several = all(is_carried(_quantity(each, things).lot.name) for each in parts)
+    return parts if are_several and not is_carried(read_quantity(item.name).lot.name) else [item]
 
 
 def _quantity(item: Item, things: dict[str, int]) -> Quantity:
@@ -107,7 +120,17 @@ def _quantity(item: Item, things: dict[str, int]) -> Quantity:
         elif is_carried:
             count = bare["count"]
             raise Invalid(f"Число вещей пишите так: {name} x{count}. А номер так: {name} №{count}.")
-    return Quantity(lot if item.gained else _as_carried(lot, things), dice)
+    return Quantity((_as_added if item.gained else _as_carried)(lot, things), dice)
+
+
+def _as_added(lot: Lot, things: dict[str, int]) -> Lot:
+    """«3 сигареты выиграл» join the cigarettes on the sheet."""
+    words = lot.name.split(" ")
+    for length in range(1, len(words)):
+        name, rest = " ".join(words[:length]), " ".join(words[length:])
+        if is_a(fold_in_place(words[length]), "VERB", "past") and nouns.alike(name, things):
+            return replace(lot, name=name, note=" ".join(filter(None, (rest, lot.note))))
+    return lot
 
 
 def _as_carried(lot: Lot, things: dict[str, int]) -> Lot:

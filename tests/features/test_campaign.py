@@ -22,7 +22,12 @@ async def test_the_group_cannot_tell_an_off_stage_roll_from_a_spent_secret(yard)
     await gm.say("/reveal С1")
     spent, off_stage = await gm.say("/reveal С1"), await gm.say("/reveal С3")
     assert heard_by(gm, off_stage) == heard_by(gm, spent)
-    assert "Тайна раскрыта" in heard_by(gm, await gm.private.tap("Вывести и выполнить"))
+    entrance = await gm.private.tap("Вывести и выполнить")
+    assert "Тайна раскрыта" in heard_by(gm, entrance)
+
+    await gm.private.say("/secret npc Кум")
+    await gm.private.say("/counter Кум страх 2/6")
+    assert "новый счётчик" not in await gm.say("/reveal Кум")
 
 
 async def test_a_form_under_a_bent_name_asks_whose_it_is(yard):
@@ -43,6 +48,7 @@ async def test_a_form_under_a_bent_name_asks_whose_it_is(yard):
 
 async def test_a_picture_that_is_not_kept_is_not_dropped_in_silence(yard):
     assert "только слова" in await yard.anya.say("/note план барака", photo=picture())
+    assert "/bio" in await yard.gm.say("/npc Хмырь как Кабан", photo=picture())
     form = "/npc Шнырь, сил 5"
     assert "/bio" in await yard.gm.say(form, photo=picture())
     photo = next(each for each in yard.chat.messages if each.text == form)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from zlib import crc32
 
+from domain.game.characters import CharacterCreated
 from domain.game.counters import CounterChanged, CounterDeleted, CounterRevealed, counters_of
 from domain.game.events import Action
 from domain.game.state import Counter
@@ -41,6 +42,8 @@ def counter_lines(stage: AnyStage, character: int | None) -> list[str]:
 
 def hidden_changes(action: Action, stage: AnyStage) -> Iterable[str]:
     """For the GMs: the group's card does not say how a hidden character's counter stands."""
+    if action.first(CharacterCreated):  # An entrance only retells what was prepared.
+        return
     for event in action.all(CounterChanged):
         if (who := event.counter.character) and stage.game.character(who).hidden:
             yield tell(event, stage)

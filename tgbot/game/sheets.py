@@ -85,11 +85,13 @@ class SheetForm(Value, Generic[D]):
         return read() if len(text) <= _READ_AT_ONCE else await asyncio.to_thread(read)
 
     def noting_unread(self, command: Command, pasted: Pasted[D]) -> Result:
-        """For the answer to a prompt, which has no description."""
-        pasted = replace(pasted, unread=pasted.unread + pasted.description, description=[])
-        pasted.doubted = []
-        warning = self.warning(pasted, [])
+        warning = self.unread_warning(pasted)
         return Performance(command, (Card(warning),)) if warning else command
+
+    def unread_warning(self, pasted: Pasted[D]) -> str:
+        """For a copy or the answer to a prompt, which have no description."""
+        unread = pasted.unread + pasted.description
+        return self.warning(replace(pasted, unread=unread, description=[], doubted=[]), [])
 
     def warning(self, pasted: Pasted[D], left_out: list[str]) -> str:
         text = lines(
@@ -174,8 +176,7 @@ class _Submission(Value, Generic[D]):
         if posts or things or self.instead_of:
             ids = tuple(post.id for post in posts)
             command = SubmitForm(self.names, command, ids, extends, things, self.instead_of)
-        warning = self.form.warning(pasted, left_out)
-        then = (Card(warning),) * bool(warning) + (_PICTURE_UNUSED,) * bool(call.upload)
+        then = _remarks(call, self.form.warning(pasted, left_out))
         if not posts and not then:
             return command
         quotes = {post.id: ", ".join(_quoted(news, bullet="")) for post in posts[:1]}
@@ -298,7 +299,13 @@ async def _copy(call: AnyCall, form: SheetForm[D], likeness: Likeness) -> Result
     if call.stage.world.characters[command.model].off_stage and not call.secret:
         return Instead(call.line, secret=True)
     changes = form.write(command.names, pasted.draft, command.role)
-    return form.noting_unread(replace(command, changes=changes), pasted)
+    copied = replace(command, changes=changes)
+    then = _remarks(call, form.unread_warning(pasted))
+    return Performance(copied, then) if then else copied
+
+
+def _remarks(call: AnyCall, warning: str) -> tuple[Card, ...]:
+    return (Card(warning),) * bool(warning) + (_PICTURE_UNUSED,) * bool(call.upload)
 
 
 def with_draft(command: Command, **changes: Any) -> Command:

@@ -10,7 +10,9 @@ HERE = Path(__file__).parent
 NAMES_AS_COMMANDS = {"commands_2.jsonl": ["/Лом 2", "/Берта -2"]}
 
 
-@pytest.mark.parametrize("name", ["commands.jsonl", "commands_2.jsonl", "tired.jsonl"])
+@pytest.mark.parametrize(
+    "name", ["commands.jsonl", "commands_2.jsonl", "commands_3.jsonl", "tired.jsonl"]
+)
 def test_nothing_is_misread_and_nearly_all_works_at_the_first_try(name):
     rows = read(HERE / name)
     verdicts = [judge(row)[0] for row in rows]

@@ -44,9 +44,10 @@ async def test_a_pause_keeps_its_reason_and_its_button_ends_no_later_pause(yard)
 async def test_an_old_undo_card_does_not_overrule_a_later_one(yard):
     await yard.gm.say("/wound Лом")
     first = await yard.gm.say("/undo 5")
+    stale = yard.gm.find("Вернуть", on=first)
     await yard.gm.tap("Вернуть")
     await yard.gm.tap("Отменить снова")
-    assert not await yard.gm.tap("Вернуть", on=first)
+    assert not await yard.gm.press(*stale)
     assert "Здоровье: 0" in await yard.gm.say("/sheet Лом")
 
 

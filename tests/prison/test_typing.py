@@ -1,5 +1,6 @@
 """What typed arguments come to: a command, a question, or a clear error."""
 
+import asyncio
 import random
 from functools import cache
 from inspect import iscoroutine
@@ -51,7 +52,8 @@ def parsed(line, by=GM):
     verb, _, args = line.partition(" ")
     call = Call(None, Sender(by, "Кто-то"), -1, 0, stage().now, stage(), by, verb, args)
     try:
-        return VERBS[verb].parse(call)
+        result = VERBS[verb].parse(call)
+        return asyncio.run(result) if verb in ("char", "npc") else result
     except Reworded as understood:
         return parsed(f"{verb} {understood.reworded}", by)
 

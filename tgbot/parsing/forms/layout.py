@@ -42,6 +42,10 @@ _HTML = (
 _IS_HTML = re.compile(r"</(?:[biup]|strong|em|li)>|<br ?/?>|&nbsp;")
 _QUOTED_CELLS = re.compile(r'^"[^"\n]*+"(?>(?: \| "[^"\n]*+")+)$', re.MULTILINE)
 _WIDE = str.maketrans("：｜│┃║¦，", ":|||||,")
+# Accents and the like, which Unicode counts as letters and people use as ornaments.
+_FALSE_LETTERS = re.compile(
+    "[\u02b9-\u02bb\u02bd-\u02ff\u3099-\u309c\u30fb\u30fc\uff65\uff70\uff9e\uff9f]"
+)
 _SPACED_OUT = re.compile(r"(?<!\w)[^\W\d_](?: [^\W\d_](?!\w)){2,}")
 _CIRCLED_LEVEL = re.compile(r"(?<=[^\W\d_] )[①-⑨❶-❾](?=$|[,;])")
 _RATING = re.compile(r"(?<=[^\W\d_])([: ]++)(?:[—–-] )?((?>(?:[★⭐●■]\ufe0f?)+))[☆○□]*+(?=$|[,;])")
@@ -52,9 +56,13 @@ _LEADING = re.compile(rf"(?>(?:(?!− [0-9]){_DECOR})*)")
 _BULLET = re.compile(rf"(?>(?:[ {_PICTURES}]|[*#>=+_~|]++(?= )|[{DASH}]++(?![0-9]))*)")
 _TRAILING = re.compile(rf"(?![:?!.)»\"%]$|\?!)(?>(?:[\W_]|[{_PICTURES}])+)")
 _SIGN_AFTER_LABEL = re.compile(rf"(?P<label>[\w ]{{2,40}}?) (?![{DASH}+(«\"]|: )[^\w ]++ ")
+_HYPHEN_AFTER_LABEL = re.compile(
+    rf"(?P<label>[\w ]{{2,40}}?)(?:(?<! )[{DASH}] ?| [{DASH}])(?=[^\W\d_])"
+)
 _QUOTED_LABEL = re.compile(r"[«\"(<](?P<label>[\w ]{2,40}+)[»\")>](?: (?![:=—–-] )|$)")
 _ORDINAL = re.compile(
-    r"[0-9]{1,2}\.[0-9]{1,2}[.)]?(?= [^\W\d_])|(?:[№#(\[] ?)?"
+    r"(?i:раздел|часть|блок|пункт) (?:[0-9]{1,2}|[IVX]{1,4})[.:)](?= [^\W\d_])"
+    r"|[0-9]{1,2}(?:\.[0-9]{1,2}){1,3}[.)]?(?= [^\W\d_])|(?:[№#(\[] ?)?"
     rf"(?P<number>[0-9]{{1,2}})(?:[.)\]]++(?![0-9])|\ufe0f?\u20e3|(?P<bare> [{DASH}|] | ))"
     r"(?= *+\S)|(?:[IVX]{1,4}[.)]|[а-еa-e]\)) "
 )
@@ -93,7 +101,7 @@ class Line:
 def lines_of(text: str, fields: Fields) -> list[Line]:
     """Those that hold words or numbers."""
     text = clean(text).strip().replace("➕", "+").replace("➖", "−")
-    text = _unnested(text)
+    text = _unnested(_FALSE_LETTERS.sub("•", text))
     if "\n" not in text and not re.search(r"[:|]|\*\*|\[tr\]", text):
         return list(filter(None, [_typed_by_hand(text, fields)]))
     rows = [row.strip() for row in _without_tags(text).translate(_WIDE).split("\n")]
@@ -176,7 +184,8 @@ def _without_emphasis(text: str) -> tuple[str, bool]:
         inner, before = found[2].strip(), found.string[max(found.start() - 3, 0) : found.start()]
         is_first = not re.search(r"[^\W\d_]", found.string[: min(found.start(), 80)])
         if not first_word or not re.search(r"[^\W\d_]", inner):
-            return found[0] if inner.isdigit() and is_first and not found[1] else inner
+            is_ordinal = inner.isdigit() and is_first and not found[1] and not found.start()
+            return f"{inner}. " if is_ordinal else inner
         opens = opens or is_first
         follows = found.string[found.end() : found.end() + 3].strip()
         is_label = opens and (is_first or not re.search(f"[:|{DASH}]", before))
@@ -224,11 +233,8 @@ def _paired(text: str, fields: Fields) -> str:
     """The cells «Имя | Сова | Силище | 15» as «Имя: Сова | Силище: 15»."""
     if (found := _QUOTED_LABEL.match(text)) and fields.is_label(found["label"]):
         text = f"{found['label']} | {text[found.end() :]}"
-    if (
-        (found := _SIGN_AFTER_LABEL.match(text))
-        and fields.is_label(found["label"])
-        and ":" not in text
-    ):
+    found = _SIGN_AFTER_LABEL.match(text) or _HYPHEN_AFTER_LABEL.match(text)
+    if found and fields.is_label(found["label"]) and ":" not in text:
         text = f"{found['label']} | {text[found.end() :]}"
     if _COUNTED_INLINE.search(text):
         text = _INLINE_ORDINAL.sub(lambda found: ": " if found[1] == ":" else ", ", text)

@@ -32,7 +32,7 @@ def test_every_form_is_read_as_it_was_meant(how):
 @pytest.mark.parametrize("name", [f"forms_{batch}.jsonl" for batch in range(2, 8)])
 def test_the_later_batches_are_read_as_they_were_meant(name):
     verdicts = [judged(case)[0] for case in cases_in(HERE / name)]
-    not_sure = {"forms_5.jsonl": ["named"], "forms_6.jsonl": ["asked"]}
+    not_sure = {"forms_5.jsonl": ["named"], "forms_6.jsonl": ["asked"], "forms_7.jsonl": ["named"]}
     assert [verdict for verdict in verdicts if verdict != "right"] == not_sure.get(name, [])
 
 

@@ -21,6 +21,7 @@ async def shoot(page, name):
 
 async def prison(phone, cup):
     await phone.open("prison")
+    await phone.page.get_by_role("button", name="Понятно").click()
     await phone.become(VIKA)
     await phone.tap("Бросить")
     await phone.become(GM)

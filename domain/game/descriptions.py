@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import field, replace
 from typing import Any
 
-from domain.game.events import Event, NumbersVeiled, SheetEvent, Viewer
+from domain.game.events import Event, SheetEvent, Viewer, veiled_if_hidden
 from domain.game.posts import PostEvent
 from domain.game.refusals import NotYours
 from domain.game.state import Game, World
@@ -23,9 +23,7 @@ class DescriptionWritten(PostEvent):
         return (f"description:{self.character}",)
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
-        if game.character(self.character).hidden and not viewer.gm:
-            return NumbersVeiled(self.character, type(self).__name__)
-        return self
+        return veiled_if_hidden(self, self.character, viewer, game)
 
 
 class DescriptionRemoved(SheetEvent):

@@ -106,13 +106,17 @@ class NumbersVeiled(CharacterEvent):
     instead_of: str
 
 
+def veiled_if_hidden(event: Event, character: int, viewer: Viewer, game: Game[Any]) -> Event:
+    if game.character(character).hidden and not viewer.gm:
+        return NumbersVeiled(character, type(event).__name__)
+    return event
+
+
 class SheetEvent(CharacterEvent, abstract=True):
     """Holds a character's numbers, so it is veiled when the character is hidden."""
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
-        if game.character(self.character).hidden and not viewer.gm:
-            return NumbersVeiled(self.character, type(self).__name__)
-        return self
+        return veiled_if_hidden(self, self.character, viewer, game)
 
 
 def events_in(*modules: ModuleType) -> tuple[type[Event], ...]:

@@ -5,6 +5,7 @@ what the next die is, and would let a bad die be thrown away. So whatever *might
 refused here, and a roll that has passed always ends in a result.
 """
 
+from collections.abc import Mapping
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from domain.dice.tree import (
     Drop,
     Explode,
     Expression,
+    Extreme,
     Floor,
     Keep,
     Labelled,
@@ -76,6 +78,17 @@ def range_of(node: Node, sheet: Sheet) -> Range:
     return _Survey(sheet).range(node, times=1)
 
 
+def range_within(node: Node, names: Mapping[str, Range]) -> Range:
+    """Refuse it now if it might be refused later, when its names have settled within these."""
+    survey = _LooseSurvey(names)
+    values = survey.range(node, times=1)
+    if survey.first_dice > limits.DICE_TYPED:
+        raise refusals.TooManyDice
+    if survey.first_dice + survey.more_dice > limits.DICE_CAST:
+        raise refusals.MayCastTooMany
+    return values
+
+
 def combined(left: Range, operation: str, right: Range) -> Range:
     if operation == "/" and right.low <= 0 <= right.high:
         raise refusals.MayDivideByZero
@@ -110,6 +123,9 @@ class _Survey:
             case Negated(inner):
                 low, high = self.range(inner, times)
                 return Range(-high, -low)
+            case Extreme(operands, highest):
+                ends = zip(*(self.range(each, times) for each in operands), strict=True)
+                return Range(*map(max if highest else min, ends))
             case Chain(first, rest):
                 values = self.range(first, times)
                 for operation, term in rest:
@@ -150,6 +166,19 @@ class _BlindSurvey(_Survey):
         if isinstance(node, Pool) and names_in(node):
             raise refusals.BetraysNumbers
         return Range(-MODIFIER, MODIFIER) if isinstance(node, Name) else super().range(node, times)
+
+
+class _LooseSurvey(_Survey):
+    def __init__(self, names: Mapping[str, Range]) -> None:
+        super().__init__({})
+        self.names = names
+
+    def range(self, node: Node, times: int) -> Range:
+        if isinstance(node, Name) and node.name in self.names:
+            return _within_limit(self.names[node.name])
+        if isinstance(node, Number):
+            return _within_limit(Range(node.value, node.value))
+        return super().range(node, times)
 
 
 def _check_steps(pool: Pool) -> None:

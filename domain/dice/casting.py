@@ -18,6 +18,7 @@ from domain.dice.tree import (
     Drop,
     Explode,
     Expression,
+    Extreme,
     Floor,
     Keep,
     Labelled,
@@ -95,6 +96,8 @@ class _Hand:
                 if value == one.value:
                     return Worked(node, value, (one, replace(other, dropped=True)))
                 return Worked(node, value, (replace(one, dropped=True), other))
+            case Extreme():
+                return self._extreme(node)
             case Chain(first, rest):
                 operands = [self._work(first)]
                 value = operands[0].value
@@ -102,6 +105,12 @@ class _Hand:
                     operands.append(self._work(term))
                     value = ARITHMETIC[operation](value, operands[-1].value)
                 return Worked(node, value, tuple(operands))
+
+    def _extreme(self, node: Extreme) -> Worked:
+        operands = [self._work(each) for each in node.operands]
+        kept = (max if node.highest else min)(operands, key=lambda each: each.value)
+        marked = (replace(each, dropped=each is not kept) for each in operands)
+        return Worked(node, kept.value, tuple(marked))
 
     def _pool(self, pool: Pool) -> Worked:
         size = self._work(pool.count)

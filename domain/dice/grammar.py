@@ -23,7 +23,7 @@ target: AGAINST sum
 ?product: factor (MULTIPLY factor)*
 ?factor: term | "-" term -> negated
 ?term: value | value LABEL -> labelled
-?value: atom | pool | TWICE sum ")" -> twice
+?value: atom | pool | TWICE sum ")" -> twice | EXTREME sum (";" sum)+ ")" -> extreme
 ?atom: NUMBER -> number | NAME -> name | "(" sum ")" -> bracketed
 
 pool: atom SIDES step*
@@ -42,6 +42,7 @@ COMPARISON: /[<>]=?|=/
 ADD: /[-+]/
 MULTIPLY: /[*\/]/
 TWICE: /(hi|lo)\(/
+EXTREME: /(most|least)\(/
 SIDES: /d([0-9]+|F)/
 KEEP: /k[hl]/
 DROP: /d[hl]/
@@ -77,6 +78,7 @@ _BUILDERS: Mapping[str, Callable[[list[Any]], object]] = {
     "negated": lambda items: tree.Negated(items[0]),
     "labelled": lambda items: tree.Labelled(items[0], items[1][1:-1]),
     "twice": lambda items: tree.Twice(items[1], highest=items[0] == "hi("),
+    "extreme": lambda items: tree.Extreme(tuple(items[1:]), highest=items[0] == "most("),
     "number": lambda items: tree.Number(int(items[0])),
     "name": lambda items: tree.Name(items[0][1:-1]),
     "bracketed": lambda items: tree.Bracketed(items[0]),

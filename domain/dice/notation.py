@@ -9,6 +9,7 @@ from domain.dice.tree import (
     Drop,
     Explode,
     Expression,
+    Extreme,
     Floor,
     Keep,
     Labelled,
@@ -51,6 +52,8 @@ def _node(node: Node) -> str:
             return f"{_node(inner)}[{label}]"
         case Twice(inner, highest):
             return f"{'hi' if highest else 'lo'}({_node(inner)})"
+        case Extreme(operands, highest):
+            return f"{'most' if highest else 'least'}({';'.join(map(_node, operands))})"
         case Chain(first, rest):
             return _node(first) + "".join(sign + _node(term) for sign, term in rest)
 

@@ -16,6 +16,7 @@ from domain.dice.tree import (
     Drop,
     Explode,
     Expression,
+    Extreme,
     Floor,
     Keep,
     Labelled,
@@ -97,6 +98,11 @@ def _distribution(node: Node, sheet: Sheet) -> Distribution:
         case Twice(inner, highest):
             once = _distribution(inner, sheet)
             return once.highest(2) if highest else once.lowest(2)
+        case Extreme(operands, highest):
+            from icepool import highest as most
+            from icepool import lowest as least
+
+            return (most if highest else least)(*(_distribution(each, sheet) for each in operands))
         case Chain(first, rest):
             totals = _distribution(first, sheet)
             for operation, term in rest:

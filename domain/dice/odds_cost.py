@@ -17,6 +17,7 @@ from domain.dice.tree import (
     Drop,
     Explode,
     Expression,
+    Extreme,
     Floor,
     Keep,
     Labelled,
@@ -42,10 +43,10 @@ class _Size(NamedTuple):
     bits: float  # Of the number of ways: long numbers are slow to multiply.
 
 
-def check_cost(expression: Expression, sheet: Sheet) -> int:
+def check_cost(expression: Expression, sheet: Sheet, most: int = MOST_WORK) -> int:
     """Refuse what cannot be rolled or is too costly to count; or give the cost."""
     check(expression, sheet)
-    meter = _Meter(sheet)
+    meter = _Meter(sheet, most)
     for part in expression.parts:
         totals = meter.size(part.formula)
         if part.target and not isinstance(part.target.formula, Number):
@@ -60,13 +61,14 @@ def is_best_or_worst(kept: range, size: int) -> bool:
 
 
 class _Meter:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, most: int) -> None:
         self.sheet = sheet
+        self.most = min(most, MOST_WORK)
         self.work = 0.0
 
     def spend(self, work: float) -> None:
         self.work += work
-        if self.work > MOST_WORK:
+        if self.work > self.most:
             raise OddsTooCostly
 
     def pair(self, one: _Size, other: _Size, outcomes: int) -> _Size:
@@ -88,6 +90,11 @@ class _Meter:
                 once = self.size(inner)
                 again = _Size(3, once.bits * isinstance(node, Twice))
                 return self.pair(once, again, once.outcomes)
+            case Extreme(operands):
+                size = _Size(1, 0)
+                for each in map(self.size, operands):
+                    size = self.pair(size, each, size.outcomes + each.outcomes)
+                return size
             case Chain(first, rest):
                 size, values = self.size(first), range_of(first, self.sheet)
                 for operation, term in rest:

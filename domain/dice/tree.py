@@ -113,6 +113,13 @@ class Twice(Value):
     highest: bool
 
 
+class Extreme(Value):
+    """The highest or the lowest of several formulas. Of equal ones, the first."""
+
+    operands: tuple["Node", ...]
+    highest: bool
+
+
 class Chain(Value):
     """A sum or a product, worked from the left. Flat, so that only brackets make a tree deep."""
 
@@ -120,7 +127,7 @@ class Chain(Value):
     rest: tuple[tuple[str, "Node"], ...]
 
 
-Node = Number | Name | Pool | Bracketed | Negated | Labelled | Twice | Chain
+Node = Number | Name | Pool | Bracketed | Negated | Labelled | Twice | Extreme | Chain
 
 
 class Target(Value):
@@ -140,6 +147,17 @@ class Expression(Value):
     parts: tuple[Part, ...]
 
 
+def operands_of(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Pool(inner) | Bracketed(inner) | Negated(inner) | Labelled(inner) | Twice(inner):
+            return (inner,)
+        case Extreme(operands):
+            return operands
+        case Chain(first, rest):
+            return (first, *(term for _, term in rest))
+    return ()
+
+
 def names_in(whole: Expression | Node) -> set[str]:
     match whole:
         case Expression(parts):
@@ -147,11 +165,7 @@ def names_in(whole: Expression | Node) -> set[str]:
             return set().union(*map(names_in, formulas))
         case Name(name):
             return {name}
-        case Pool(inner) | Bracketed(inner) | Negated(inner) | Labelled(inner) | Twice(inner):
-            return names_in(inner)
-        case Chain(first, rest):
-            return names_in(first).union(*(names_in(term) for _, term in rest))
-    return set()
+    return set().union(*map(names_in, operands_of(whole)))
 
 
 class PlainSum(Value):

@@ -11,6 +11,7 @@ from domain.dice.tree import (
     Bracketed,
     Chain,
     CountSuccesses,
+    Extreme,
     Labelled,
     Name,
     Negated,
@@ -34,6 +35,7 @@ VERDICTS = {
 }
 _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "/"}
 _AGAINST = {">=": "против", "<=": "≤", ">": ">", "<": "<", "=": "против ровно"}
+_EXTREMES = {True: "макс", False: "мин"}
 _COMPARISONS = {">=": "≥", "<=": "≤"}
 # A message holds only so many styles, and can be cut only between lines.
 _RUNS_A_LINE = 20
@@ -124,6 +126,8 @@ def _formula(node: Node, title: Title) -> str:
             return f"{_formula(inner, title)}[{label}]"
         case Twice(inner, highest):
             return f"{_formula(inner, title)} ({'лучший' if highest else 'худший'} из двух)"
+        case Extreme(operands, highest):
+            return f"{_EXTREMES[highest]}({', '.join(_formula(each, title) for each in operands)})"
         case Chain(first, rest):
             terms = (_SIGNS[sign] + _formula(term, title) for sign, term in rest)
             return _formula(first, title) + "".join(terms)
@@ -146,6 +150,10 @@ def _working(worked: Worked, title: Title) -> str:
         case Twice():
             halves = ((f"({_working(half, title)})", half.dropped) for half in worked.operands)
             return " или ".join(struck(plain(text)) if out else text for text, out in halves)
+        case Extreme(_, highest):
+            each = ((_working(operand, title), operand.dropped) for operand in worked.operands)
+            listed = ", ".join(struck(plain(text)) if out else text for text, out in each)
+            return f"{_EXTREMES[highest]}({listed})"
         case Chain():
             return " ".join(_chain(worked, worked.node, title))
 

@@ -32,6 +32,7 @@ from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.strays import is_set_off
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
+from tgbot.parsing.zones import CITIES, zone_name
 
 PACES = Vocabulary(
     {
@@ -66,27 +67,7 @@ _PACE_MEANINGS = {
     Pace.LIVE: "сроки идут по настоящим часам",
     Pace.BY_POST: "время двигает только мастер",
 }
-_CITIES = {
-    "Europe/Kaliningrad": ("Калининград",),
-    "Europe/Moscow": ("Москва", "мск", "Петербург", "Питер"),
-    "Europe/Samara": ("Самара",),
-    "Asia/Yekaterinburg": ("Екатеринбург", "екб"),
-    "Asia/Omsk": ("Омск",),
-    "Asia/Novosibirsk": ("Новосибирск",),
-    "Asia/Krasnoyarsk": ("Красноярск",),
-    "Asia/Irkutsk": ("Иркутск",),
-    "Asia/Yakutsk": ("Якутск",),
-    "Asia/Vladivostok": ("Владивосток",),
-    "Asia/Magadan": ("Магадан",),
-    "Asia/Kamchatka": ("Камчатка",),
-    "Europe/Minsk": ("Минск",),
-    "Europe/Kyiv": ("Киев",),
-    "Asia/Almaty": ("Алматы",),
-    "Asia/Tbilisi": ("Тбилиси",),
-    "Asia/Yerevan": ("Ереван",),
-    "Europe/Berlin": ("Берлин",),
-}
-_CITY_NAMES = Vocabulary(_CITIES, typos=False)
+_CITY_NAMES = Vocabulary(CITIES, typos=False)
 _QUOTED = re.compile(r'[«"]([^«»"]*)[»"]')
 _OFFSET = re.compile(r"(?P<base>utc|gmt|мск)? *(?P<hours>[-+−–]\d{1,2})", re.IGNORECASE)
 _PACE, _ZONE, _TITLE = "pace", "zone", "title"
@@ -102,12 +83,6 @@ _SUBJECTS = {
 def other_pace_button(stage: AnyStage) -> Button:
     other = Pace.BY_POST if stage.ledger.clock.pace is Pace.LIVE else Pace.LIVE
     return Button(f"Играть {PACES.title(other)}", f"settings {PACES.title(other)}")
-
-
-def zone_name(zone: str) -> str:
-    if zone.startswith("Etc/GMT") and len(zone) > len("Etc/GMT"):
-        return f"UTC{-int(zone.removeprefix('Etc/GMT')):+}"
-    return _CITIES.get(zone, (zone,))[0]
 
 
 @verb(
@@ -203,7 +178,7 @@ def _known_zones() -> dict[str, str]:
 def _zone(words: Words) -> Result:
     typed = words.verbatim()
     if not typed:
-        cities = ((names[0], f"пояс {zone}") for zone, names in _CITIES.items())
+        cities = ((names[0], f"пояс {zone}") for zone, names in CITIES.items())
         raise Ambiguous("По какому городу показывать время?", cities)
     if offset := _OFFSET.fullmatch(typed):
         hours = int(re.sub("[−–]", "-", offset["hours"]))

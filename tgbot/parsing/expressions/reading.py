@@ -187,18 +187,18 @@ def _part(scanner: Scanner, *, in_prose: bool) -> str | None:
     times = f"{numbers.integer(repeat['times'])}x" if repeat else ""
     if line.ended:
         return times + formula
-    better = _advantage(line)
+    better = take_advantage(line)
     if better is not None:  # «d20 с преимуществом +5»
         formula += scanner.continuation()
     against, target = _target(scanner, formula if better is None else "", start)
     if better is None:
-        better = _advantage(line)
+        better = take_advantage(line)
     if better is not None:
-        formula = _twice(formula, highest=better != against.startswith("<"))
+        formula = twice(formula, highest=better != against.startswith("<"))
     return times + formula + (f" {against} {target}" if target else "")
 
 
-def _advantage(line: Line) -> bool | None:
+def take_advantage(line: Line) -> bool | None:
     if not (found := line.take(_ADVANTAGE)):
         return None
     better = bool(found["better"] or found["adv"])
@@ -209,7 +209,7 @@ def _advantage(line: Line) -> bool | None:
     return better
 
 
-def _twice(formula: str, *, highest: bool) -> str:
+def twice(formula: str, *, highest: bool) -> str:
     """A d20, or the only die, is doubled by itself; anything else is rolled twice whole.
 
     Whoever types «2d20» here has doubled it already.

@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from tgbot.cli import logbook, replay, serving, upkeep
+from tgbot.cli import logbook, replay, rules, serving, upkeep
 from tgbot.cli.russian import Command, Group, explain_usage
 
 app = typer.Typer(
@@ -23,7 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 app.callback(invoke_without_command=True)(serving.default)
-for section in (serving, replay, logbook, upkeep):
+for section in (serving, replay, rules, logbook, upkeep):
     for command in section.commands.registered_commands:
         command.cls = Command
         app.registered_commands.append(command)

@@ -13,6 +13,7 @@ from tgbot.parsing.text import fold
 
 _ALIKE = 0.6
 _MOST_LISTED = 12
+_MOST_FAULTS = 200
 
 
 class Fault(NamedTuple):
@@ -29,7 +30,7 @@ class Faulty(Exception):
         super().__init__(self.report())
 
     def report(self, most: int | None = None) -> str:
-        """A fault a line. A file may have thousands, and a chat has room for the first few."""
+        """A fault a line. A file may have hundreds, and a chat has room for the first few."""
         shown = self.faults[:most]
         left = len(self.faults) - len(shown)
         more = f"И ещё {plural(left, 'ошибка', 'ошибки', 'ошибок')}." if left else ""
@@ -44,6 +45,8 @@ class Faults:
     def add(self, line: int, text: str) -> None:
         if line not in self._settled:
             self.found.append(Fault(line, text))
+        if len(self.found) == _MOST_FAULTS:  # Guessing at a mend is slow, and no one reads on.
+            raise Faulty(*self.found, Fault(0, "Ошибок так много, что проверен не весь файл."))
 
     def settle(self, line: int, text: str) -> None:
         """A fault that is the cause of whatever else may seem wrong on its line."""

@@ -15,6 +15,24 @@ from tgbot.parsing.text import fold
 VALUE, DESCRIPTION, ALIASES = "значение", "описание", "другие имена"
 Fields = Mapping[str, Item]
 
+_AT_THE_TOP = dict.fromkeys(
+    ("характеристики", "свои характеристики", "шкалы", "состояния", "броски"), "от края строки"
+)
+_OF_A_NUMBER = dict.fromkeys((VALUE, "от", "до", DESCRIPTION, ALIASES), "под именем, правее него")
+# Keys that a wrong indent would turn into names, by the section that they slip into.
+_MISPLACED: Mapping[str, Mapping[str, str]] = {
+    "характеристики": _AT_THE_TOP | _OF_A_NUMBER,
+    "шкалы": _AT_THE_TOP | _OF_A_NUMBER,
+    "состояния": _AT_THE_TOP
+    | dict.fromkeys(("если", "поправка", "срок", "потом"), "под названием состояния, правее него"),
+    "броски": _AT_THE_TOP
+    | dict.fromkeys(("кубики", "исходы"), "под названием броска («проверка:»), правее него"),
+    "исходы": dict.fromkeys(
+        ("кубики", "удачи", "характеристика", "сложность", "переброс", "последствия"),
+        "вровень с «исходы:»",
+    ),
+}
+
 
 class Naming(TypedDict):
     name: str
@@ -62,7 +80,12 @@ def named_in(section: Item | None, most: int, example: str, faults: Faults) -> l
             f"под {quote(f'{section.key}:')} каждое название пишется на своей строке, с отступом "
             f"и двоеточием: «{example}».",
         )
-    items = _keyed(section, faults)
+    items = []
+    for item in _keyed(section, faults):
+        if belongs := _MISPLACED.get(key_of(section.key or ""), {}).get(item.key or ""):
+            faults.add(item.line, f"{quote(f'{item.key}:')} пишут {belongs}; поправьте отступ.")
+        else:
+            items.append(item)
     if len(items) > most:
         title = quote(section.key or "")
         faults.add(items[most].line, f"под {title} может быть не больше {most} названий.")

@@ -52,6 +52,7 @@ _DIE_AHEAD = re.compile(r" *+[0-9]*+[кdд][0-9f%]")
 _VARIABLE_SIDES = re.compile(r" *+[кdд] *+\(")
 _BRACKET_OR_SIGN = re.compile("[()<>=≤≥≠]")
 _DICE_BESIDE = re.compile(r" [0-9]++[кdд][0-9]")  # «2d6 1d4» is a sum.
+_SPAN = re.compile(r"(?:от |до )[0-9]|[0-9]++(?:\+$| ?(?:\.\.|…| и ))")
 _WORD_AHEAD = re.compile(r" [^\W\d]")
 _NO_FRACTIONS = "Дробей в формулах нет: вместо «* 1,5» пишите «* 3 / 2»."
 
@@ -108,6 +109,8 @@ class FormulaScanner(Scanner):
         return formula
 
     def test(self) -> Test:
+        if self.line.sees(_SIGN) or self.line.sees(_SPAN):
+            raise NoComparison
         options = self._joined(_OR, self._all_of)
         return AnyOf(options) if len(options) > 1 else options[0]
 
@@ -124,6 +127,10 @@ class FormulaScanner(Scanner):
     def _change(self) -> Change:
         track = self._known.take(self.line) or self._phrase()
         sign = self.line.take(_CHANGE_SIGN)
+        if fold_in_place(track) == "смерть" and not sign:
+            raise Invalid(
+                "Смерть бывает только в «потом», и одна; здесь обнулите шкалу: «Жизнь =0»."
+            )
         if not track or not sign:
             raise Invalid("Нужны шкала, знак и число или кубики: например, «Здоровье -1».")
         return Change(track, sign[1], self.sum())
@@ -258,6 +265,11 @@ class FormulaScanner(Scanner):
             )
         if rest.startswith("успех"):
             return Invalid("Порог успеха на кубике пишется цифрами: «(значение)к10 успехи 8+».")
+        if line.sees(_WORD_AHEAD):
+            return Invalid(
+                f"Перед {quote(rest)} не хватает знака или запятой. А если это часть имени, "
+                "напишите его точно так, как оно объявлено."
+            )
         return Invalid(
             f"Не понимаю {quote(rest)} в формуле; в ней бывают + - * /, скобки, мин и макс, "
             "а в условии ещё < <= = >= >, «и», «или», «не»."

@@ -36,7 +36,7 @@ _OTHERWISE = "иначе"
 
 def read_rolls(section: Item, scope: Scope) -> tuple[RollRule, ...]:
     items = named_in(section, limits.ROLLS, "проверка:", scope.faults)
-    if not items:
+    if not section.items:
         scope.faults.add(section.line, "под «броски:» нужен хотя бы один бросок, с отступом.")
     namesakes = Namesakes(scope.faults)
     return tuple(_roll(item, namesakes, scope) for item in items)
@@ -69,7 +69,7 @@ def _roll(item: Item, namesakes: Namesakes, scope: Scope) -> RollRule:
 def _outcomes(fields: Fields, scope: Scope) -> tuple[Outcome, ...]:
     faults, section = scope.faults, fields.get("исходы")
     items = named_in(section, limits.OUTCOMES, "Успех: итог >= 10", faults)
-    if section and not items:
+    if section and not section.items:
         faults.add(section.line, "под «исходы:» нужен хотя бы один, с отступом: «Готово: иначе».")
     namesakes = Namesakes(faults)
     outcomes = [_outcome(item, item is items[-1], namesakes, scope) for item in items]
@@ -109,7 +109,10 @@ def _outcome(item: Item, last: bool, namesakes: Namesakes, scope: Scope) -> Outc
         return outcome
     if last:
         likely = quote(f"{item.key}: {_OTHERWISE}")
-        faults.add(condition.line, f"последним исходом должно быть «иначе»; может быть, {likely}?")
+        faults.add(
+            condition.line,
+            f"последний исход должен быть «иначе»: напишите {likely} или добавьте такой ниже.",
+        )
         if nearest(condition.text, [_OTHERWISE]):
             return outcome
     return replace(outcome, when=scope.test(condition, AFTER_DICE))

@@ -31,7 +31,7 @@ class Place(NamedTuple):
 
 ON_SHEET = Place(frozenset(), "Здоровье <= 3")
 BEFORE_DICE = Place(frozenset(ROLL_WORDS) - {DICE, TOTAL})
-AFTER_DICE = Place(frozenset(ROLL_WORDS), "итог >= 10")
+AFTER_DICE = Place(frozenset(ROLL_WORDS), "итог >= 7")
 
 
 class Scope:
@@ -89,7 +89,7 @@ class Scope:
         if not item or not text_of(item, self.faults):
             return None
         name = self._by_key.get(key_of(item.text))
-        if name in self._stats:
+        if name and name not in self._tracks:
             advice = "чтобы число менялось по ходу игры, перенесите его в «шкалы»"
             self.faults.add(item.line, f"{quote(item.text)} — характеристика; {advice}.")
         elif not name:

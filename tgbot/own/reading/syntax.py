@@ -4,7 +4,6 @@ YAML stops at its first error, often on a later line than the cause, and speaks 
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -21,7 +20,9 @@ _IN_QUOTES = re.compile(
     r"«(?P<a>(?:[^«»]|«[^«»]*+»)*+)»|“(?P<b>[^“”]*+)”|„(?P<c>[^„“”]*+)[“”]|‘(?P<d>[^‘’]*+)’"
 )
 _COMMENT = re.compile(r" ++#.*|")
-_NO_COLON = re.compile(r"(?P<key>[^\W\d_]++(?: [^\W\d_]++)*?) *+(?:[=—–;] *+| )(?P<value>\S.*)")
+_NO_COLON = re.compile(
+    r"(?P<key>[^\W\d_]++(?: [^\W\d_]++)*?)(?: *+[=—–;] *+| ++(?![^\W\d_]))(?P<value>\S.*)"
+)
 _TEXT_KEYS = ("название", "описание")
 _IN_QUOTES_PLEASE = "возьмите весь текст в кавычки"
 
@@ -63,6 +64,9 @@ def mended(lines: list[str], faults: Faults) -> list[str]:
             value = _for_yaml(value.partition(" #")[0])
         elif entry.is_text and re.match(r"""[^"'#][^#]* #[0-9]""", value):
             faults.add(entry.at + 1, f"всё после «#» пропадёт как заметка; {_IN_QUOTES_PLEASE}.")
+        elif not entry.is_text and any(lines[at].lstrip()[:2] == "- " for at in entry.more):
+            # YAML would join the lines, and each bullet would be a minus.
+            faults.settle(entry.at + 1, "ниже идёт список; перенесите в него и это значение.")
         lines[entry.at] = entry.written(value)
     return lines
 
@@ -82,20 +86,21 @@ def explain_values(lines: list[str], faults: Faults, is_yaml: Callable[[str], bo
 
 def explain_layout(lines: list[str], faults: Faults) -> None:
     """Note each line that has no colon, or an indent that fits none above it."""
-    indents: list[int] = []
+    above: list[Entry] = []  # The last one at each indent that is still open.
     entries = list(_entries(lines))
-    for before, entry in zip([None, *entries], entries, strict=False):
-        if entry.key is None and not entry.bullet and not _is_a_value(before, entry, entries):
-            faults.add(entry.at + 1, _no_colon(entry.value))
-        known = [indent for indent in indents if indent <= entry.indent]
-        if indents and entry.indent < indents[-1] and entry.indent not in known:
-            likely = min(indents, key=lambda indent: (abs(indent - entry.indent), -indent))
-            faults.add(entry.at + 1, _odd_indent(entry.indent, likely))
-        else:
-            indents = known if entry.indent in known else [*known, entry.indent]
+    for before, entry, after in zip([None, *entries], entries, [*entries[1:], None], strict=False):
+        if entry.key is None and not entry.bullet and not _is_a_value(before, entry, after):
+            faults.add(entry.at + 1, _no_colon(entry.value.partition(" #")[0].rstrip()))
+        indents = [each.indent for each in above]
+        if above and entry.indent < indents[-1] and entry.indent not in indents:
+            peer = min(reversed(above), key=lambda each: abs(each.indent - entry.indent))
+            faults.add(entry.at + 1, _odd_indent(entry, peer))
+            above = sorted([*above, entry], key=lambda each: each.indent)
+            continue
+        above = [*(each for each in above if each.indent < entry.indent), entry]
         if entry.key and entry.value[:1] not in "|>\"'[{":
-            stray = next((at for at in entry.more if _PAIR.match(lines[at].strip())), None)
-            if stray is not None and not _NOTHING.fullmatch(lines[stray]):
+            pairs = (at for at in entry.more if _PAIR.match(lines[at].strip()))
+            if stray := next((at for at in pairs if not _NOTHING.fullmatch(lines[at])), None):
                 faults.add(stray + 1, _too_deep(entry))
 
 
@@ -138,7 +143,7 @@ def _why_not(entry: Entry) -> str:
         )
     if value[0] in "[{":
         return f"скобка «{value[0]}» начинает список; закройте его или {_IN_QUOTES_PLEASE}."
-    if value[0] in "<>" and not entry.is_text:
+    if value[0] == ">" and not entry.is_text:
         return f"перед знаком нужно то, что сравнивают: {quote('итог ' + value)}."
     if value[0] in "*&!":
         return f"«{value[0]}» в начале — ссылка или тег YAML, а их нельзя; {_IN_QUOTES_PLEASE}."
@@ -152,12 +157,13 @@ def _why_not(entry: Entry) -> str:
     )
 
 
-def _is_a_value(before: Entry | None, entry: Entry, entries: list[Entry]) -> bool:
+def _is_a_value(before: Entry | None, entry: Entry, after: Entry | None) -> bool:
     """Whether a line with no colon is all that there is under the key above it."""
-    if entry.value[0] in "{}[]" or not before or before.value or before.indent >= entry.indent:
-        return entry.value[0] in "{}[]"
-    after = bisect_right(entries, entry.at, key=lambda each: each.at)
-    return after == len(entries) or entries[after].indent <= before.indent
+    if entry.value.startswith(("{", "}", "[", "]")):
+        return True
+    if not before or before.value or before.indent >= entry.indent:
+        return False
+    return not after or after.indent <= before.indent
 
 
 def _no_colon(line: str) -> str:
@@ -168,10 +174,10 @@ def _no_colon(line: str) -> str:
     return f"нет двоеточия; может быть, {quote(likely)}? Заметку для себя начните с «#»."
 
 
-def _odd_indent(has: int, likely: int) -> str:
+def _odd_indent(entry: Entry, peer: Entry) -> str:
     return (
-        f"отступ не такой, как у соседних строк: пробелов в начале {has}, а нужно, похоже, "
-        f"{likely}."
+        f"отступ не такой, как в строке {peer.at + 1}: там пробелов в начале {peer.indent}, "
+        f"а здесь {entry.indent}. Выровняйте их."
     )
 
 

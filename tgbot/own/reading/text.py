@@ -50,6 +50,8 @@ def _decoded(file: bytes) -> str:
         text = "\0"
     if "\0" in text or file.startswith(_NOT_TEXT):
         raise Faulty(Fault(0, "Это не простой текст. Сохраните правила как .txt или .yaml."))
+    if encoding == "cp1251" and not re.search("броск|кубик|исход|назван", text, re.IGNORECASE):
+        raise Faulty(Fault(0, "Не узнаю в файле правил. Если это они, сохраните их в UTF-8."))
     return text
 
 

@@ -1,7 +1,7 @@
 """The ready-made rules: the choices of a free game, and examples for a GM to edit."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from domain.own.rulebook.model import Rulebook
 from tgbot.own.reading.book import read_rulebook
@@ -10,7 +10,11 @@ from tgbot.own.reading.book import read_rulebook
 READY = ("d100-under", "d100-plus", "d20", "2d6", "d6-pool", "fate")
 
 
+def file_of(key: str) -> Path:
+    return Path(__file__).with_name(f"{key}.yaml")
+
+
 @cache
 def ready_made(key: str) -> Rulebook:
     """Its `title` fits a button, and its `description` says how dice are rolled."""
-    return read_rulebook(files(__name__).joinpath(f"{key}.yaml").read_bytes())
+    return read_rulebook(file_of(key).read_bytes())

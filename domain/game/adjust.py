@@ -12,7 +12,7 @@ from domain.game import limits
 from domain.game.events import Action, Event
 from domain.game.fold import HistoryCorrected
 from domain.game.refusals import OutOfRange, Refusal
-from domain.game.roll import Roll, Term
+from domain.game.roll import AMOUNT, Roll, Term
 from domain.game.rolls import Judge, RollAdjusted, judged, rolls_of
 from domain.game.turn import GmCommand, Turn
 from domain.game.undo import correct, last_ruling, used_other_numbers
@@ -51,7 +51,7 @@ class Adjust(GmCommand):
 
     def rule(self, turn: Turn[Any], action: Action) -> None:
         rolls = rolls_of(action)
-        if self.index is None and len(rolls) > 1:
+        if self.index is None and any(roll.purpose != AMOUNT for roll in rolls[1:]):
             raise WhichRoll(tuple(rolls))
         index = self.index or 0
         if not 0 <= index < len(rolls) or rolls[index].character is None:

@@ -114,10 +114,15 @@ def running(world: World[Any], kind: str, character: int) -> Deadline | None:
 
 
 def start_deadline(
-    turn: Turn[Any], kind: str, character: int, length: timedelta, since: timedelta | None = None
+    turn: Turn[Any],
+    kind: str,
+    character: int,
+    length: timedelta,
+    since: timedelta | None = None,
+    name: str = "",
 ) -> None:
     due = (turn.game_time if since is None else since) + length
-    deadline = Deadline(kind, turn.number, due, turn.scene, character, warned=length <= WARNING)
+    deadline = Deadline(kind, turn.number, due, turn.scene, character, name, length <= WARNING)
     turn.emit(DeadlineStarted(deadline, length))
 
 

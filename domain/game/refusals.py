@@ -31,6 +31,9 @@ class NothingChanges(Refusal): ...
 class NoSuchCharacter(Refusal): ...
 
 
+class AimedAtSelf(Refusal): ...
+
+
 class NotYours(Refusal):
     character: int
 

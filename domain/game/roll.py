@@ -58,10 +58,26 @@ class Formula(Value):
     character: int | None = None  # Whose numbers it may tell of.
     names: tuple[tuple[str, int], ...] = ()  # What was read from the sheet.
     order: str = ""  # For an amount, the line of its command.
+    # The count of its dice would tell a hidden number, so they are secret ones, for the GMs alone.
+    blind: bool = False
 
     def veiled(self) -> "Formula":
         verdicts = tuple(Outcome(None, each.verdict) for each in self.outcomes)
-        return Formula("", verdicts, self.character)
+        return Formula("", verdicts, self.character, blind=self.blind)
+
+
+class Judgement(Value):
+    """For a system that names its rolls and their outcomes. Before the dice it has no outcome."""
+
+    rule: str
+    difficulty: str = ""  # If it was chosen by name.
+    outcome: str = ""
+    numbers: tuple[tuple[str, int], ...] = ()  # All that the rule read.
+    # The comparisons that gave the outcome: a formula and its value, a sign, and another pair.
+    decided: tuple[tuple[str, int, str, str, int], ...] = ()
+
+    def veiled(self) -> "Judgement":
+        return replace(self, numbers=(), decided=())
 
 
 class Roll(Value):
@@ -80,11 +96,16 @@ class Roll(Value):
     total: int | None = None  # None once veiled.
     verdict: Verdict | None = None
     formula: Formula | None = None  # None for a d100 on its terms, and for a plain sum.
+    judgement: Judgement | None = None
 
     @property
     def whose(self) -> int | None:
         """The character that it is about, if only by a number from the sheet."""
         return self.formula.character if self.formula else self.character
+
+    @property
+    def blind(self) -> bool:
+        return self.formula is not None and self.formula.blind
 
     @property
     def face(self) -> int:
@@ -100,4 +121,11 @@ class Roll(Value):
 
     def veiled(self) -> "Roll":
         """What may be shown of a hidden character's roll: the die and the verdict."""
-        return replace(self, terms=(), total=None, formula=self.formula and self.formula.veiled())
+        return replace(
+            self,
+            terms=(),
+            total=None,
+            dice=() if self.blind else self.dice,
+            formula=self.formula and self.formula.veiled(),
+            judgement=self.judgement and self.judgement.veiled(),
+        )

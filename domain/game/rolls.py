@@ -16,7 +16,7 @@ Judge = Callable[[int, int], Verdict | None]  # From the face and the total.
 
 def roll_seen_by(roll: Roll, viewer: Viewer, game: Game[Any]) -> Roll:
     hidden = roll.whose is not None and game.character(roll.whose).hidden
-    return roll.veiled() if hidden and not viewer.gm else roll
+    return roll.veiled() if (hidden or roll.blind) and not viewer.gm else roll
 
 
 class RollEvent(Event, abstract=True):

@@ -1,7 +1,7 @@
 """All that shared code knows of a rule system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from datetime import timedelta
 from typing import Any, ClassVar, Generic
 
@@ -60,6 +60,10 @@ class System(ABC, Generic[S]):
     def adjust(self, turn: Turn[S], action: Action, index: int, term: Term, along: int) -> None:
         """Add a term to the action's roll number `index`; see `domain.game.adjust`."""
 
+    def is_sound(self, event: Event) -> bool:
+        """For an imported log: whether play can go on from this event, whoever wrote it."""
+        return True
+
     def owed(self, world: World[S]) -> Iterable[Owed]:
         return ()
 
@@ -70,6 +74,10 @@ class System(ABC, Generic[S]):
     def roll_keys(self, character: int) -> Iterable[str]:
         """Keys of the numbers that go into this character's rolls."""
         return ()
+
+    def bears_on_rolls(self, keys: Set[str], character: int) -> bool:
+        """In place of `roll_keys`, for a system that cannot list them."""
+        return not keys.isdisjoint(self.roll_keys(character))
 
     def fits_sheet(self, world: World[S], roll: Roll) -> bool:
         """Whether the roll would get the same numbers in this world, whatever keys changed."""

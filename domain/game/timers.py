@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
+from itertools import takewhile
 from typing import Any
 
 from domain.game import limits
@@ -19,6 +20,7 @@ from domain.game.deadlines import (
 )
 from domain.game.events import Event
 from domain.game.refusals import Refusal, TooMany
+from domain.game.rolls import RollMade
 from domain.game.state import TIMER, Deadline, World
 from domain.game.turn import GmCommand, Turn, require_length
 
@@ -92,7 +94,9 @@ class SkipTime(GmCommand):
         while overdue := [d for d in self._affected(turn) if d.due <= turn.game_time]:
             fall_due(turn, min(overdue, key=lambda deadline: deadline.due))
         if len(turn.events) > skipped and not self.confirmed:
-            raise SkipCrossesDeadlines(tuple(turn.events[skipped:]))
+            # The GM may yet say no, and must not have seen the next die by then.
+            foreseen = takewhile(lambda e: not isinstance(e, RollMade), turn.events[skipped:])
+            raise SkipCrossesDeadlines(tuple(foreseen))
 
     def _affected(self, turn: Turn[Any]) -> list[Deadline]:
         return [

@@ -92,7 +92,7 @@ def _numbers_in(past: Past[Any], first: int, last: int) -> list[int]:
         raise NoSuchAction(last)
     low, high = sorted((first, last))
     standing = [each for each in past.standing() if each.undoable]
-    lineages = (each for latest in standing for each in _lineage(past, latest))
+    lineages = (each for latest in standing for each in lineage_of(past, latest))
     return [each.number for each in lineages if low <= each.number <= high]
 
 
@@ -109,7 +109,7 @@ def _take_back(turn: Turn[Any], numbers: list[int], along: int, reason: str) -> 
         correction = named.first(HistoryCorrected) or HistoryCorrected()
         undo.update(correction.restored, [latest.number] * latest.undoable)
         restore.update(correction.undone)
-        lineage = (each.number for each in _lineage(turn.past, latest))
+        lineage = (each.number for each in lineage_of(turn.past, latest))
         superseded.update(each for each in lineage if abs(each) >= abs(number))
     unnamed = superseded.difference(numbers)
     correct(turn, undo, restore - superseded, along, reason=reason, unnamed=unnamed)
@@ -122,7 +122,7 @@ def _require_fresh_correction(log: tuple[Action, ...], action: Action) -> None:
         raise CorrectedSince
 
 
-def _lineage(past: Past[Any], action: Action | None) -> Iterator[Action]:
+def lineage_of(past: Past[Any], action: Action | None) -> Iterator[Action]:
     """The action, then the one that it replaced, and so on back to the one that cast the dice."""
     while action:
         yield action
@@ -132,7 +132,7 @@ def _lineage(past: Past[Any], action: Action | None) -> Iterator[Action]:
 def last_ruling(turn: Turn[Any], number: int) -> Action:
     """The action of this number, or the adjustment that stands in its place."""
     for latest in filter(replaced_by, turn.past.standing()):
-        if any(each.number == number for each in _lineage(turn.past, latest)):
+        if any(each.number == number for each in lineage_of(turn.past, latest)):
             return latest
     return standing_action(turn, number)
 
@@ -242,7 +242,7 @@ def _doubtful_rolls(turn: Turn[Any], flipped: list[Action], undone: set[int]) ->
             changed |= action.changes
         elif changed and action.number not in undone:
             rolled = {roll.character for roll in Standing(action).rolls if roll.character}
-            touched = any(changed.intersection(turn.system.roll_keys(who)) for who in rolled)
+            touched = any(turn.system.bears_on_rolls(changed, who) for who in rolled)
             if touched and used_other_numbers(turn, action, worlds[action.number]):
                 doubtful.append(action.number)
     return tuple(doubtful)

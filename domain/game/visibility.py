@@ -52,7 +52,7 @@ def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
     if world.counters:
         seen = replace(seen, counters=counters_known_to(seen, viewer))
     ledger = game.ledger
-    if ledger.secret_actions:
+    if ledger.secret_actions or ledger.secret_dice.cast:
         ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
     return Game(ledger, seen)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from domain.game import limits
+from domain.game.refusals import AimedAtSelf as AimedAtSelf
 from domain.game.refusals import OutOfRange, Refusal
 from domain.game.roll import BY_GM, BY_PLAYER, Roll, Term, Verdict
 from domain.game.rolls import Judge, roll_d100
@@ -48,9 +49,6 @@ class Purpose(StrEnum):
 
 class Helpless(Refusal):
     character: int
-
-
-class AimedAtSelf(Refusal): ...
 
 
 class Attempt(Value):

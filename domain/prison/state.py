@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from domain.game.roll import Roll
+from domain.challenges import Challenge as Challenge
 from domain.game.state import World
 from domain.game.value import Value, put
 
@@ -165,16 +165,6 @@ class Fight(Value):
     def rivals(self, fighter: int) -> tuple[int, ...]:
         """All whom the fighter may aim at, allies too."""
         return tuple(other for other in self.fighters if other != fighter)
-
-
-class Challenge(Value):
-    """An opposed roll that waits for the other player. Each side holds its declared terms."""
-
-    id: int
-    scene: int
-    challenger: int
-    opponent: int
-    sides: tuple[Roll, Roll]
 
 
 class Prison(Value):

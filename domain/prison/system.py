@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
 
+from domain import challenges
 from domain.game.characters import die
 from domain.game.deadlines import running
 from domain.game.events import Action, Event, Viewer, events_in
@@ -17,7 +18,6 @@ from domain.prison import (
     attacks,
     authority,
     castes,
-    challenges,
     cold,
     contests,
     fights,
@@ -40,7 +40,7 @@ T = TypeVar("T")
 
 # The kinds of move that the table can be waiting for.
 PICK = "pick"
-CHALLENGE = "challenge"
+CHALLENGE = challenges.CHALLENGE
 
 
 class PrisonSystem(System[Prison]):
@@ -91,8 +91,7 @@ class PrisonSystem(System[Prison]):
         adjusting.adjust(turn, action, index, term, along)
 
     def owed(self, world: World[Prison]) -> Iterable[Owed]:
-        for challenge in world.system.challenges.values():
-            yield Owed(challenge.opponent, CHALLENGE, challenge.id, challenge.scene)
+        yield from challenges.awaited_answers(world.system.challenges.values())
         for fight in world.system.fights.values():
             for fighter in world.system.yet_to_pick(fight):
                 yield Owed(fighter, PICK, fight.id, fight.scene)

@@ -40,8 +40,9 @@ class Catalogue:
         self.typed_names = lru_cache(_PRESENTERS_KEPT)(self._typed_names)
 
     def verbs(self, presenter: AnyPresenter | None) -> tuple[Verb, ...]:
-        """A system's verb takes the place of a shared one with its name."""
+        """A system's verb takes the place of a shared one with its name, unless it `yields`."""
         own = presenter.verbs if presenter else ()
+        own = tuple(verb for verb in own if not (verb.yields and self.find(verb.name, None)))
         taken = {verb.name for verb in own}
         return own + tuple(verb for verb in self.shared if verb.name not in taken)
 

@@ -147,7 +147,8 @@ def take_track(call: AnyCall, words: Words) -> str:
     """The command that the next word names, if it is one of those that may share a line."""
     found = words.ahead(words.position).take_pattern(_TRACK)
     for verb in call.stage.presenter.verbs:
-        if found and found[0] in verb.names and verb.track:
+        is_named = found and verb.track and found[0] in verb.names
+        if is_named and call.lookup.catalogue.find(verb.name, call.presenter) is verb:
             words.take_pattern(_TRACK)
             return verb.name
     return ""

@@ -20,8 +20,8 @@ _REQUEST = "request"
 
 
 def game_title(stage: AnyStage) -> str:
-    system = stage.presenter.title
-    return f"«{stage.ledger.title}» ({system})" if stage.ledger.title else f"«{system}»"
+    system, title = stage.presenter.title, stage.ledger.title
+    return f"«{system}»" if title in ("", system) else f"«{title}» ({system})"
 
 
 def off_stage_mark(character: Character) -> str:

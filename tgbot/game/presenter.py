@@ -19,7 +19,7 @@ from domain.game.system import Owed, System
 from domain.game.value import Value
 from tgbot.game.cards import Button, Card, Keyboard, Result
 from tgbot.game.glossary import BOOK, BookTerm, Glossary
-from tgbot.game.roll_text import verdict_text
+from tgbot.game.roll_text import first_faces, verdict_text
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import Verb
@@ -159,6 +159,10 @@ class Presenter(ABC, Generic[S]):
     def roll_headline(self, stage: Stage[S], roll: Roll) -> str:
         """What follows the name on a roll's card. The terms' line may already name the trait."""
         return roll.reason or self.roll_title(stage, roll)
+
+    def judged_dice(self, stage: Stage[S], roll: Roll) -> str:
+        """The dice of a roll that has a `Judgement`, and the numbers that decided it."""
+        return first_faces(roll)
 
     def term_label(self, roll: Roll, term: Term) -> str:
         """The word after a term of one of the system's own kinds: «Силище», «рана»."""

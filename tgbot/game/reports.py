@@ -21,7 +21,7 @@ from tgbot.game.counter_text import FULL
 from tgbot.game.deadline_text import deadline_line
 from tgbot.game.party import ON_A_BOARD, board, glance
 from tgbot.game.request_cards import completion_text, in_play, is_complete, request_card
-from tgbot.game.roll_text import verdict_text
+from tgbot.game.roll_text import first_faces, verdict_text
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import action_card, numbered, sentences, tell
@@ -30,7 +30,6 @@ from tgbot.markup import bold, brief, fits, struck
 _ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted)
 _MOST_CORRECTED = 10
 _GIST_LENGTH = 120
-_MOST_FACES = 4
 MOST_MARKED = 20  # Each is an edit, and a group takes 20 a minute.
 _STRUCK_LENGTH = 1000
 
@@ -135,8 +134,7 @@ def gist(action: Action, stage: AnyStage) -> str:
     if len(rolls) != 1 or not rest:
         return line + " …" * bool(rest)
     (roll,) = rolls
-    faces = " ".join(f"🎲 {die.face}" for die in roll.dice[:_MOST_FACES])
-    return f"{line} — {dotted(faces, verdict_text(roll))}{' …' * (len(roll.dice) > _MOST_FACES)}"
+    return f"{line} — {dotted(first_faces(roll), verdict_text(roll))}"
 
 
 def secret_stub(action: Action) -> Card:

@@ -150,7 +150,7 @@ def _(event: rules.RollRequested, stage: AnyStage) -> str:
 
 @tell.register
 def _(event: rules.RequestAnswered, stage: AnyStage) -> str:
-    if event.roll and event.roll.dice:
+    if event.roll and (event.roll.dice or event.roll.formula):
         return ""
     unrolled = f"проверка {action_number(event.request)} без броска"
     verdict = verdict_text(event.roll) if event.roll else ""

@@ -2,7 +2,7 @@
 
 from domain.game.roll import BY_GM, BY_PLAYER, PLAIN, Roll, Term
 from domain.game.rolls import AmountCounted, RollAdjusted, RollEvent
-from tgbot.game.dice_text import VERDICTS, free_dice_text
+from tgbot.game.dice_text import VERDICTS, faces_text, free_dice_text
 from tgbot.game.russian import action_number, dotted, lines, number, signed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
@@ -11,7 +11,13 @@ _SHARED_TERMS = {PLAIN: "", BY_PLAYER: "от игрока", BY_GM: "от мас�
 
 
 def verdict_text(roll: Roll) -> str:
+    if roll.verdict and roll.judgement:
+        return f"{VERDICTS[roll.verdict].partition(' ')[0]} {roll.judgement.outcome}"
     return VERDICTS[roll.verdict] if roll.verdict else ""
+
+
+def first_faces(roll: Roll, most: int = 4) -> str:
+    return faces_text(die.face for die in roll.dice[:most]) + " …" * (len(roll.dice) > most)
 
 
 def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
@@ -26,6 +32,8 @@ def term_text(stage: AnyStage, roll: Roll, term: Term) -> str:
 
 def dice_line(stage: AnyStage, roll: Roll) -> str:
     """«🎲 47 +20 Силище −10 рана = 57 против 60». A veiled roll is its die alone."""
+    if roll.judgement:
+        return stage.presenter.judged_dice(stage, roll)
     if not roll.dice:
         return "без броска"
     parts = [f"🎲 {roll.face}"]

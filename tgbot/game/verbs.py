@@ -28,6 +28,7 @@ class Verb(Value):
     track: bool = False  # It moves a number by `read_order`, and may share a line: «Рик -2, пс -1».
     rolls: bool = False  # Like `roll`, it may stand inside a post.
     takes_text: bool = False  # Like `char`, it takes all the lines below it, as they are.
+    yields: bool = False  # A GM named it, so it goes if a shared command has its name.
 
     @property
     def name(self) -> str:

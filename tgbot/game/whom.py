@@ -1,7 +1,7 @@
 """Whom a command is about, and whether its sender may act for them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from domain.game.refusals import Dead, NotYours
 from domain.game.state import Character
@@ -85,3 +85,24 @@ def everyone_written(call: AnyCall, characters: Iterable[int]) -> str:
 def references(characters: Iterable[int]) -> str:
     """The characters as a button's line names them."""
     return " ".join(f"#{character}" for character in characters)
+
+
+def others(call: AnyCall, but: Container[int | None]) -> list[Character]:
+    return [each for each in call.stage.world.living() if each.id not in but]
+
+
+def target_or_asked(call: AnyCall, words: Words, question: str) -> int:
+    """For a command that named nobody: the one replied to, or else a question."""
+    if call.replied_character:
+        return call.replied_character.id
+    if words and not words.last.end:
+        raise words.unknown_name()
+    own = call.own.id if call.own and not call.is_gm else None
+    raise call.which_character(question, others(call, {own}))
+
+
+def who_acts(call: AnyCall, target: int | None, args: str) -> int:
+    """A player's own character. A GM is asked, and the answer goes at the `{}` of `args`."""
+    if call.is_gm:
+        raise call.which_character("Кто действует?", others(call, {target}), args)
+    return call.actor()

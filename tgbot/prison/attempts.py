@@ -9,45 +9,40 @@ from typing import Any
 from domain.prison.rolling import FACES, STANDARD, Attempt, odds
 from domain.prison.state import Prison, Stat
 from tgbot.game.glossary import Glossary
+from tgbot.game.roll_terms import (
+    LATE_NUMBERS,
+    MOST_MODIFIERS,
+    NO_STAT,
+    TERM,
+    doubt_level,
+    take_difficulty,
+    take_no_stat,
+)
 from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
 from tgbot.parsing import strays
-from tgbot.parsing.errors import Ambiguous, Invalid, quote
-from tgbot.parsing.leftovers import AS_REASON, CLAUSE_END, Stray, with_reason
+from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.leftovers import CLAUSE_END, Stray, with_reason
 from tgbot.parsing.slots import Slot, fill
-from tgbot.parsing.speech import counts_something, makes_a_phrase, measures_something, word_after
+from tgbot.parsing.speech import counts_something
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
-from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, NO_STAT, STATS
+from tgbot.prison.vocabulary import DIFFICULTIES, EXACT_STATS, STATS
 
 NAMED_DIFFICULTIES = (30, 40, 50, 60, 70)
-MOST_MODIFIERS = 10
 
 Option = tuple[str, str]
 
-_BARE_NUMBER = re.compile(r"(?:(?:на|со?|по) +)?[0-9]++")
 _OR = re.compile(r"(?:и/)?или|либо|/")
-_TERM = "Условие броска"
-LATE_MODIFIER = strays.late(strays.SIGNED, _TERM)
 LATE_TERMS = (
-    LATE_MODIFIER,
-    strays.late(
-        Stray(
-            re.compile(
-                r"(?<![^\s,(])(?:(?:со? )?(?:сл|сложн\w*|порог\w*|против|dc)[ :=]*[0-9]{2,3}"
-                r"|[0-9]{2}\+)(?![\w+])"
-            ),
-            holds=lambda found: not counts_something(found.string, found.end()),
-        ),
-        _TERM,
-    ),
+    *LATE_NUMBERS,
     Stray(
         re.compile(
             r"(?<=[\s,(])(?<!минус )(?:(?:на )?[2-9][05]|(?:оч(?:ень)? )?(?:сложно|легко|трудно))"
             + CLAUSE_END
         ),
-        _TERM,
+        TERM,
         sure=strays.is_set_off,
         one_line=True,
     ),
@@ -68,18 +63,6 @@ def _another_stat(stats: Vocabulary[Stat]) -> Stray:
     )
 
 
-def take_no_stat(words: Words) -> bool:
-    return words.take_keyword(NO_STAT, "без стата", "чистый", "чисто")
-
-
-def _take_threshold(words: Words) -> int | None:
-    """Not the 50 of «50 кг»."""
-    number = words.ahead(words.position).take_pattern(_BARE_NUMBER)
-    if number and measures_something(number.string, number.end()):
-        return None
-    return words.take_threshold()
-
-
 class AttemptForm:
     """The slots of a roll's terms, which may come in any order among a command's other words."""
 
@@ -90,7 +73,7 @@ class AttemptForm:
         self.no_stat = Slot(take_no_stat)
         self.die = Slot(Words.take_d100)
         self._level = Slot(DIFFICULTIES)
-        self._number = Slot(_take_threshold, most=2)
+        self._number = Slot(take_difficulty, most=2)
         self._modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
 
     @property
@@ -107,7 +90,7 @@ class AttemptForm:
             raise Invalid("Сложность указана дважды. Бонус пишется со знаком: +10.")
         if any(each not in FACES for each in difficulties):
             raise Invalid(f"Сложность может быть от {FACES[0]} до {FACES[-1]}.")
-        self._doubt_level()
+        doubt_level(self.words, self._level)
         self._doubt_number({} if by_gm else own_stats or {})
         if self.die.value:
             self._doubt_retyped_bonus(own_stats or {})
@@ -122,19 +105,6 @@ class AttemptForm:
             stat = self.words.take(self._exact_stats, anywhere=True)
         modifiers = tuple(filter(None, self._modifiers.values))
         return Attempt(stat, min(difficulties, default=None), modifiers, self.words.rest())
-
-    def _doubt_level(self) -> None:
-        """«легко отделался» and «сложный разговор» are phrases; «сложно ломаю дверь» is not."""
-        words = self.words
-        if self._level.value is None or self._level.span != words.last:
-            return
-        span = self._level.span
-        typed = words.text[span.start : span.end]
-        if makes_a_phrase(
-            words.exposed[span.start : span.end], word_after(words.exposed, span.end)
-        ):
-            options = [(f"Сложность {self._level.value}", f"{typed},"), (AS_REASON, f"— {typed}")]
-            raise words.ask(f"{quote(typed)} — сложность или часть пояснения?", options)
 
     def _doubt_number(self, own_stats: dict[Stat, int]) -> None:
         number = self._number.value

@@ -23,7 +23,7 @@ from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
 from tgbot.game.russian import listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
-from tgbot.game.whom import references
+from tgbot.game.whom import references, target_or_asked, who_acts
 from tgbot.parsing.reasons import with_reason
 from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
@@ -31,7 +31,6 @@ from tgbot.prison.fight_cards import round_card
 from tgbot.prison.picks import fight_here, fights_here, open_fight, typed_pick
 from tgbot.prison.sides import sides_menu, take_groups
 from tgbot.prison.vocabulary import MOVES
-from tgbot.prison.whom import target_or_asked, who_acts
 
 
 @verb(

@@ -9,19 +9,20 @@ from domain.prison.rolling import Attempt
 from domain.prison.state import Prison, Stat
 from tgbot.game.call import Call
 from tgbot.game.cards import Result
+from tgbot.game.requested import APART
 from tgbot.game.russian import dotted
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import verb
-from tgbot.game.whom import own_actor, references
+from tgbot.game.whom import own_actor, references, who_acts
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill_one, keyword
 from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.text import fold
 from tgbot.prison.attempts import AttemptForm, chance, difficulty_options, terms_text, written
-from tgbot.prison.requested import APART, unless_requested
+from tgbot.prison.requested import unless_requested
 from tgbot.prison.versus import versus_chance
 from tgbot.prison.vocabulary import CASTES, STATS
-from tgbot.prison.whom import listener_options, most_names, who_acts
+from tgbot.prison.whom import listener_options, most_names
 
 AGAINST = "против"
 OPPOSED = "встречный"

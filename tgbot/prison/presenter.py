@@ -29,7 +29,9 @@ from domain.prison.state import Prison, Stat
 from domain.prison.system import PICK, PRISON
 from domain.prison.weapons import WeaponEvent
 from tgbot.game.cards import Button, Card
+from tgbot.game.challenge_cards import decline
 from tgbot.game.presenter import HistoryFilter, Presenter
+from tgbot.game.roll_terms import NO_STAT
 from tgbot.game.russian import action_number
 from tgbot.game.stage import Stage
 from tgbot.game.telling import tell
@@ -59,7 +61,7 @@ from tgbot.prison.fight_cards import round_card
 from tgbot.prison.rule_pages import HOUSE_RULES, PAGES
 from tgbot.prison.sheet import gm_controls, party_line, sheet_buttons, sheet_lines, tracks
 from tgbot.prison.synonyms import SYNONYMS, strike, wriggle
-from tgbot.prison.vocabulary import DIFFICULTIES, KEYWORDS, NO_STAT, NUMBERS, STATS, TERMS
+from tgbot.prison.vocabulary import DIFFICULTIES, KEYWORDS, NUMBERS, STATS, TERMS
 
 _DEADLINES: dict[str, str] = {
     Peril.BLEEDING: "смерть от ран",
@@ -74,7 +76,7 @@ class PrisonPresenter(Presenter[Prison]):
     blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
     verbs = (
         *verbs_in(rolls, characters, versus, influence, fights, weapons, health, cold),
-        *verbs_in(chances, standing, offences, picks, sides, relief, strike, wriggle),
+        *verbs_in(chances, standing, offences, picks, sides, relief, strike, wriggle, decline),
     )
     synonyms = SYNONYMS
     terms = TERMS

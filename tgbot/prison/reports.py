@@ -17,6 +17,7 @@ from domain.prison.rounds import RoundPlayed
 from domain.prison.sheets import StatsChanged
 from domain.prison.state import Prison
 from tgbot.game.cards import Card
+from tgbot.game.challenge_cards import accepted_cards, dropped_cards
 from tgbot.game.reports import ordinary_cards
 from tgbot.game.russian import action_number, lines, number
 from tgbot.game.stage import Report, Stage
@@ -33,7 +34,7 @@ from tgbot.prison.fight_cards import (
 )
 from tgbot.prison.fight_text import without_dice
 from tgbot.prison.sheet import stat_lines
-from tgbot.prison.versus import challenge_card, closed_challenge_card
+from tgbot.prison.versus import challenge_card
 from tgbot.prison.vocabulary import COLD_TRACK
 
 
@@ -49,9 +50,7 @@ def _cut_short(report: Report[Prison]) -> Iterator[Card]:
     for fight in before.state.fights.values():
         if fight.id not in after.fights or after.fights[fight.id].round != fight.round:
             yield closed_round_card(before, fight)
-    for challenge in before.state.challenges.values():
-        if challenge.id not in after.challenges:
-            yield closed_challenge_card(before, challenge, "Снят")
+    yield from dropped_cards(report)
 
 
 def _own_cards(report: Report[Prison]) -> list[Card] | None:
@@ -73,11 +72,7 @@ def _own_cards(report: Report[Prison]) -> list[Card] | None:
     if made := action.first(ChallengeMade):
         return [challenge_card(stage, made.challenge)]
     if accepted := action.first(ChallengeAccepted):
-        card = action_card(action, stage)
-        called = f"🔔 {stage.mention(accepted.challenge.challenger)}"
-        outcome = f"Принят, итог: {action_number(action.number)}"
-        closed = closed_challenge_card(stage, accepted.challenge, outcome)
-        return [replace(card, text=lines(card.text, called)), closed]
+        return accepted_cards(action_card(action, stage), report, accepted.challenge)
     return _sheet_cards(action, stage)
 
 

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from domain.game.state import Request
 from domain.prison.checks import AnswerCheck, CanResistCold, Check, FailWithoutRoll, RequestCheck
-from domain.prison.rolling import AimedAtSelf, Attempt, Helpless, Purpose
+from domain.prison.rolling import Attempt, Helpless, Purpose
 from domain.prison.state import SEVERE, Prison, Stat
 from tgbot.game.call import Call
 from tgbot.game.cards import Ask, Button, Keyboard, Result, keyboard, shortened
 from tgbot.game.commands.dice import free_dice
 from tgbot.game.own_rolls import offering_own_rolls
 from tgbot.game.request_cards import answering, awaited_requests
+from tgbot.game.requested import APART, answer_button, request_line
+from tgbot.game.roll_terms import MOST_MODIFIERS, NO_STAT, refuse_stranger
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
@@ -24,10 +26,8 @@ from tgbot.parsing.slots import Slot, fill, fill_one, keyword
 from tgbot.parsing.speech import counts_something, is_a
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.targets import doubt_last_name, lone_name, name_with_terms, take_namesakes
-from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
 from tgbot.prison.attempts import (
-    MOST_MODIFIERS,
     AttemptForm,
     chance,
     difficulty_options,
@@ -36,13 +36,8 @@ from tgbot.prison.attempts import (
     terms_text,
     written,
 )
-from tgbot.prison.requested import (
-    APART,
-    answer_button,
-    request_line,
-    unless_requested,
-)
-from tgbot.prison.vocabulary import CASTES, COLD_TRACK, EXACT_STATS, NO_STAT
+from tgbot.prison.requested import unless_requested
+from tgbot.prison.vocabulary import CASTES, COLD_TRACK, EXACT_STATS
 from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
@@ -74,7 +69,7 @@ def roll(call: Call[Prison]) -> Result:
     # Further on, a name is part of the reason for anyone who has a character to roll for.
     form.read(*(() if call.own else (named,)))
     if call.is_gm and not (call.own or call.replied_character or form.words.last.end):
-        _refuse_stranger(form.words)
+        refuse_stranger(form.words)
     who = own_actor(call, named.value)
     opposed = _names_an_opponent(call, form.words)
     if call.is_gm and form.words:
@@ -198,7 +193,7 @@ def check(call: Call[Prison]) -> Result:
             form.read()  # What follows «Лом сила» is terms and the reason.
             break
     if named.spans[-1:] == [form.words.last] and not form.stat.value:
-        _refuse_stranger(form.words)
+        refuse_stranger(form.words)
         doubt_last_name(form.words, call.cast(), named.values, named.spans)
     listener, caste = Slot(call.cast()), Slot(call.stage.glossary.of(CASTES))
     if sway.value:
@@ -222,14 +217,6 @@ def check(call: Call[Prison]) -> Result:
     if attempt.stat or form.no_stat.value or sway.value or cold.value:
         return RequestCheck(who, attempt, everyone=everyone)
     raise _which_check(call.stage, who, names, attempt)
-
-
-def _refuse_stranger(words: Words) -> None:
-    """In «Лом Вася сила» the second word is meant as a name, not as the reason."""
-    if words.next_word.istitle() and not words.text[words.last.end :].lstrip().startswith(
-        tuple(DASHES)
-    ):
-        raise words.unknown_name()
 
 
 def _which_check(
@@ -277,7 +264,6 @@ def request_buttons(stage: Stage[Prison], request: Request) -> Keyboard:
 explain_with(
     {
         Helpless: "{name} сейчас без сознания или при смерти и действовать не может.",
-        AimedAtSelf: "На себя это не действует: выберите кого-то другого.",
         CanResistCold: "{name} ещё может сопротивляться холоду: нужен бросок.",
     }
 )

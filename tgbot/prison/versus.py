@@ -11,29 +11,21 @@ from domain.prison.contests import opposed_odds
 from domain.prison.rolling import Attempt, with_sheet
 from domain.prison.state import Challenge, Prison, Stat
 from tgbot.game.call import Call
-from tgbot.game.cards import Button, Card, Result
-from tgbot.game.roll_text import term_text
-from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.cards import Card, Result
+from tgbot.game.challenge_cards import open_challenge_card
+from tgbot.game.roll_terms import MOST_MODIFIERS, NO_STAT, take_no_stat
+from tgbot.game.russian import dotted
 from tgbot.game.stage import Stage
-from tgbot.game.telling import explain_with, numbered, tell
 from tgbot.game.verbs import button_verb, verb
-from tgbot.game.whom import own_actor, references
+from tgbot.game.whom import own_actor, references, target_or_asked, who_acts
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
-from tgbot.prison.attempts import (
-    LATE_TERMS,
-    MOST_MODIFIERS,
-    Option,
-    stat_label,
-    take_no_stat,
-    written,
-)
-from tgbot.prison.roll_text import roll_title
-from tgbot.prison.vocabulary import NO_STAT, STATS
-from tgbot.prison.whom import read_name_before_stat, target_or_asked, who_acts
+from tgbot.prison.attempts import LATE_TERMS, Option, stat_label, written
+from tgbot.prison.vocabulary import STATS
+from tgbot.prison.whom import read_name_before_stat
 
 _OWNER = re.compile(
     r"(?:(?:против|а|и|на) )?"
@@ -134,60 +126,6 @@ def accept(call: Call[Prison]) -> Result:
     return rules.AcceptChallenge(call.words().take_reference() or 0)
 
 
-@button_verb("backoff")
-def decline(call: Call[Prison]) -> Result:
-    return rules.DropChallenge(call.words().take_reference() or 0)
-
-
-def _challenge_text(stage: Stage[Prison], challenge: Challenge) -> str:
-    def side(who: int, roll: Roll) -> str:
-        terms = (term_text(stage, roll, term) for term in roll.terms)
-        return " ".join([f"{stage.title(who)}:", roll_title(stage, roll), *terms])
-
-    return lines(
-        dotted("⚖️ Вызов", challenge.sides[0].reason),
-        *map(side, (challenge.challenger, challenge.opponent), challenge.sides),
-    )
-
-
 def challenge_card(stage: Stage[Prison], challenge: Challenge) -> Card:
-    text = lines(
-        numbered(_challenge_text(stage, challenge), challenge.id),
-        f"⏳ Отвечает {stage.mention(challenge.opponent)}",
-    )
     first, second = rules.sides_of(stage.world, challenge)
-    buttons = (
-        Button(dotted("Бросить", _odds(stage, second, first)), f"oppose {challenge.id}", "primary"),
-        Button("Отказаться", f"backoff {challenge.id}"),
-    )
-    return Card(text, (buttons,), _key(challenge), scene=challenge.scene)
-
-
-def closed_challenge_card(stage: Stage[Prison], challenge: Challenge, outcome: str) -> Card:
-    head = numbered(_challenge_text(stage, challenge), challenge.id)
-    return Card(lines(head, outcome), key=_key(challenge), scene=challenge.scene, refresh=True)
-
-
-def _key(challenge: Challenge) -> str:
-    return f"challenge.{challenge.id}"
-
-
-@tell.register
-def _(event: rules.ChallengeMade, stage: Stage[Prison]) -> str:
-    return _challenge_text(stage, event.challenge)
-
-
-@tell.register
-def _(event: rules.ChallengeDropped, stage: Stage[Prison]) -> str:
-    challenge = event.challenge
-    names = f"{stage.name(challenge.challenger)} и {stage.name(challenge.opponent)}"
-    return f"⚖️ Вызов {action_number(challenge.id)} снят: {names} не бросают"
-
-
-explain_with(
-    {
-        rules.ChallengeClosed: "На этот вызов уже ответили, или его сняли.",
-        rules.AlreadyChallenged: "{name} ещё думает над прошлым вызовом. Подождите "
-        "или снимите его.",
-    }
-)
+    return open_challenge_card(stage, challenge, _odds(stage, second, first))

@@ -3,6 +3,7 @@
 from domain.prison.influence import AUTHORITY
 from domain.prison.state import Caste, Move, Offence, Stat, WeaponKind
 from tgbot.game.glossary import BookTerm
+from tgbot.game.roll_terms import NO_STAT
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
 STAT_NAMES = {
@@ -20,7 +21,6 @@ NUMBERS = Vocabulary[str](
     {**{stat.value: names for stat, names in STAT_NAMES.items()}, AUTHORITY: ("Авторитет",)}
 )
 
-NO_STAT = "Без характеристики"
 
 DIFFICULTIES = Keywords(
     {

@@ -12,7 +12,7 @@ from tgbot.game.russian import dotted, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
-from tgbot.game.whom import each_in_turn
+from tgbot.game.whom import each_in_turn, others
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
 from tgbot.parsing.numbers import bounded
@@ -20,7 +20,6 @@ from tgbot.parsing.targets import sure_name
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import WEAPON_KINDS
-from tgbot.prison.whom import others
 
 _TAKE, _PASS, _DROP, _PICK_UP, _OTHER = "Забрать", "Передать", "Уронить", "Поднять", "Другое"
 _DEEDS = Keywords(

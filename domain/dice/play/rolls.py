@@ -1,10 +1,11 @@
 """An expression as a roll in the log, and such a roll as a record again."""
 
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from domain.dice.bounds import check_unseen
-from domain.dice.casting import cast, recomputed
+from domain.dice.casting import Draw, cast, recomputed
 from domain.dice.notation import written
 from domain.dice.record import Record, Result
 from domain.dice.tree import COMPARISONS, Expression, Sheet
@@ -33,17 +34,20 @@ class RollExpression(Command):
         turn.emit(RollMade(roll, turn.secret))
 
     def cast(self, dice: Dice, series: DiceSeries, sheet: Sheet | None = None) -> Roll:
-        drawn: list[Die] = []
-
-        def draw(sides: int) -> int:
-            index = series.cast + len(drawn) + 1
-            drawn.append(Die(index, sides, dice.face(series.commitment, index, sides)))
-            return drawn[-1].face
-
-        record = cast(self.expression, draw, sheet or {})
+        record = cast(self.expression, drawing(dice, series), sheet or {})
         outcomes = tuple(map(outcome_of, record.results))
         formula = Formula(written(self.expression), outcomes, self.character, record.names)
-        return with_formula(Roll(reason=self.reason, dice=tuple(drawn)), formula)
+        return with_formula(Roll(reason=self.reason, dice=dice_of(record, series)), formula)
+
+
+def drawing(dice: Dice, series: DiceSeries) -> Draw:
+    indexes = count(series.cast + 1)
+    return lambda sides: dice.face(series.commitment, next(indexes), sides)
+
+
+def dice_of(record: Record, series: DiceSeries) -> tuple[Die, ...]:
+    """Those that `drawing` gave it."""
+    return tuple(Die(index, *face) for index, face in enumerate(record.faces, series.cast + 1))
 
 
 def outcome_of(result: Result, terms: tuple[Term, ...] = ()) -> Outcome:
@@ -68,10 +72,14 @@ def record_of(roll: Roll) -> Record:
 
 
 def follows_from_its_dice(roll: Roll) -> bool:
-    """Whether every total and verdict is what the faces give. It refuses faces that cannot be."""
+    """Whether every total and verdict is what the faces give. It refuses faces that cannot be.
+
+    A system's own judgement stands as it was ruled.
+    """
     assert roll.formula
     results, stored = record_of(roll).results, roll.formula.outcomes
     if len(results) != len(stored):
         return False
     outcomes = tuple(map(outcome_of, results, (each.terms for each in stored)))
-    return roll == with_formula(roll, replace(roll.formula, outcomes=outcomes))
+    worked = with_formula(roll, replace(roll.formula, outcomes=outcomes))
+    return roll == (replace(worked, verdict=roll.verdict) if roll.judgement else worked)

@@ -10,7 +10,7 @@ from domain.game.characters import CharacterCreated, CharacterDied, CharacterRev
 from domain.game.events import PUBLIC, Event
 from domain.game.fold import replaced_by
 from domain.game.posts import ConsequenceNoted, NoteAdded
-from domain.game.roll import Verdict
+from domain.game.roll import Roll, Verdict
 from domain.game.rolls import RollEvent, RollMade, RollRepeated
 from domain.game.sessions import SessionStarted
 from domain.game.state import Character
@@ -23,7 +23,7 @@ from tgbot.chronicle.history.retelling import with_posts
 from tgbot.game.cards import Button, Card, keyboard
 from tgbot.game.deadline_text import deadline_line
 from tgbot.game.party import awaited, glance, owed_text, seated
-from tgbot.game.roll_text import verdict_text
+from tgbot.game.roll_text import first_faces, verdict_text
 from tgbot.game.russian import action_number, dotted, lines, number, plural
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import tell
@@ -72,11 +72,15 @@ class _Evening:
         self.won += sum(verdict.succeeded for verdict in verdicts)
         for event in action.events:
             if isinstance(event, RollMade | RollRepeated) and event.roll.character:
-                # The further from the middle of the die, the rarer; and lighter than any moment.
                 if event.roll.verdict in _CRITICAL or (len(rolls) == 1 and _is_corrected(found)):
-                    self.notable.append(_Moment(abs(event.roll.face - 50.5) / 100, found, event))
+                    self.notable.append(_Moment(_rarity(event.roll), found, event))
             elif weight := _weight(event, stage):
                 self.moments.append(_Moment(weight, found, event))
+
+
+def _rarity(roll: Roll) -> float:
+    """The further from the middle of its die, the rarer; and lighter than any moment."""
+    return max((abs(die.face - (die.sides + 1) / 2) / die.sides for die in roll.dice), default=0)
 
 
 def _is_corrected(found: Found) -> bool:
@@ -162,7 +166,7 @@ def _moment(found: Found, event: Event, stage: AnyStage) -> str:
     if isinstance(event, RollEvent) and (roll := event.roll).character:
         what = stage.presenter.roll_headline(stage, roll)
         verdict = dotted(verdict_text(roll), "✏️ исправлено поправкой" * _is_corrected(found))
-        return dotted(stage.title(roll.character), f"🎲 {roll.face}", verdict, what)
+        return dotted(stage.title(roll.character), first_faces(roll), verdict, what)
     return tell(event, stage).partition("\n")[0]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import field, replace
-from functools import cache
+from functools import lru_cache
 from typing import TypeVar
 
 from domain.game.characters import CharacterDied, CharacterRevived
@@ -102,7 +102,7 @@ class Selection(Value):
         )
 
 
-@cache
+@lru_cache(maxsize=256)
 def kinds_of(presenter: AnyPresenter) -> dict[str, tuple[str, ...]]:
     """Each kind's title, and the labels in the history that mark it."""
     kinds = (each for each in (*presenter.history_filters, *_KINDS) if each.events)
@@ -120,7 +120,7 @@ def latest(stage: AnyStage, period: HistoryFilter) -> int:
     return next((int(number) for tag, _, number in tags if tag == period.tag), 0)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _vocabularies(presenter: AnyPresenter) -> tuple[Vocabulary[str], Vocabulary[HistoryFilter]]:
     """With no guessing at kinds: «бойлер» is a word to look for, not the start of «бой»."""
     kinds = {each.names[0]: each.names for each in (*presenter.history_filters, *_KINDS)}

@@ -16,6 +16,8 @@ from tgbot.game.telling import sentences
 def rehearse_action(
     presenter: AnyPresenter, action: Action, before: Game[Any], game: Game[Any]
 ) -> None:
+    if not all(map(presenter.system.is_sound, action.events)):
+        raise ValueError("an event that the system could not have made")
     for viewer in (GM, PUBLIC):
         stage = stage_for(presenter, game, viewer, {}, action.at)
         stage.local(action.at)

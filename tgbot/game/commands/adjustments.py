@@ -22,6 +22,7 @@ from tgbot.game.cards import (
     shortened,
 )
 from tgbot.game.commands.corrections import about_replied_card, last_here
+from tgbot.game.roll_text import first_faces
 from tgbot.game.russian import action_number, dotted, lines, signed
 from tgbot.game.telling import explain
 from tgbot.game.verbs import verb
@@ -114,9 +115,12 @@ def _(refusal: WhichRoll, call: AnyCall) -> Ask:
     stage = call.stage
     buttons = []
     for place, roll in enumerate(refusal.rolls, start=1):
-        name = shortened(stage.name(roll.character), 10) if roll.character else ""
+        if roll.character is None:
+            continue
+        name = shortened(stage.name(roll.character), 10)
         what = stage.presenter.roll_headline(stage, replace(roll.veiled(), reason=""))
-        label = dotted(f"🎲 {roll.face}", name, what)[: LABEL_WIDTH[1]]
+        faces = first_faces(roll_seen_by(roll, stage.viewer, stage.game), 2)
+        label = dotted(faces, name, what)[: LABEL_WIDTH[1]]
         buttons.append(Button(label, f"{call.verb} {_WHICH_DIE} {place} {call.args}"))
     return Ask("В этом действии несколько бросков. Какой поправить?", keyboard(buttons))
 

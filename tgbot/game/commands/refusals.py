@@ -28,6 +28,7 @@ explain_with(
         refusals.NothingChanges: "Ничего не изменилось: так уже и есть.",
         refusals.NoSuchCharacter: "Такого персонажа в игре больше нет.",
         refusals.NotYours: "{name} — не ваш персонаж. За чужих действует только мастер.",
+        refusals.AimedAtSelf: "На себя это не действует: выберите кого-то другого.",
         refusals.Dead: "{name}: персонажа нет в живых.",
     }
 )

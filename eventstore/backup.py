@@ -2,8 +2,7 @@
 
 import secrets
 from base64 import b64decode, b64encode
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -21,7 +20,7 @@ from domain.game.transfer import Restore
 from domain.game.turn import Actor
 from domain.systems import SYSTEMS
 from eventstore import backup_file, games, outbox, schema
-from eventstore.database import Database
+from eventstore.database import Batches, Database, execute_batches
 from eventstore.errors import AlreadyRunning, UnknownEvent
 from eventstore.log import GameLog, log_of
 from eventstore.migrate import alembic_config, known_revisions, revision_of
@@ -170,6 +169,5 @@ class _Uncommitted(Database):
     ) -> Sequence[Row[Any]]:
         return (await self._connection.execute(query, values)).all()
 
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        yield self._connection
+    async def apply(self, batches: Batches) -> None:
+        await self._connection.run_sync(execute_batches, batches)

@@ -6,13 +6,15 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Executable, Row, exc, select
+from sqlalchemy import Connection, Executable, Row, exc, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from eventstore import dialects
 from eventstore.errors import Rejected, StorageError
+from eventstore.runners import runner_for
 
 AnyRow = Row[*tuple[Any, ...]]
+Batches = Mapping[Executable, Sequence[Mapping[str, Any]]]  # Each statement with its rows.
 
 # SQLSTATE classes: bad data, a broken constraint, a value past a limit.
 _PERMANENT_STATES = ("22", "23", "54")
@@ -40,30 +42,46 @@ def _translated() -> Iterator[None]:
         raise StorageError(reason) from None
 
 
+def execute_batches(connection: Connection, batches: Batches) -> None:
+    for statement, rows in batches.items():
+        if rows:
+            connection.execute(statement, rows)
+
+
 class Database:
     """`async with Database(url) as db`. Call `migrate` before the first use."""
 
     def __init__(self, url: str) -> None:
         with _translated():
             self.engine = dialects.create_engine(url)
+        self.runner = runner_for(self.engine)
 
     async def __aenter__(self) -> "Database":
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.disconnect()
+
+    async def disconnect(self) -> None:
+        """The next use connects afresh."""
+        self.runner.disconnect()
         await self.engine.dispose()
 
     async def rows(
         self, query: Executable, values: Mapping[str, Any] | None = None
     ) -> Sequence[AnyRow]:
         with _translated():
-            async with self.engine.connect() as connection:
-                return (await connection.execute(query, values)).all()
+            return await self.runner.read(lambda on: on.execute(query, values).all())
 
     async def row(
         self, query: Executable, values: Mapping[str, Any] | None = None
     ) -> AnyRow | None:
         return next(iter(await self.rows(query, values)), None)
+
+    async def apply(self, batches: Batches) -> None:
+        """All in one transaction."""
+        with _translated():
+            await self.runner.write(lambda on: execute_batches(on, batches))
 
     async def ping(self) -> None:
         await self.rows(select(1))

@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Table, event, make_url, text
+import sqlalchemy
+from sqlalchemy import URL, Connection, Engine, Table, event, make_url, text
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.sql.elements import TextClause
@@ -23,6 +24,11 @@ _POSTGRES_KEEPALIVE = (
     "SET tcp_user_timeout = '30s'"
 )
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+_SQLITE_OPTIONS: dict[str, Any] = {
+    # Left to itself, the driver opens no transaction for reads or for DDL.
+    "connect_args": {"isolation_level": None, "timeout": 30},
+    "hide_parameters": True,
+}
 
 # Runs for as long as the lock is held, and raises when it is lost.
 Watch = Callable[[], Coroutine[Any, Any, object]]
@@ -63,20 +69,21 @@ def _postgres(url: URL) -> AsyncEngine:
 
 def _sqlite(url: URL) -> AsyncEngine:
     Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
-    engine = create_async_engine(
-        url.set(drivername="sqlite+aiosqlite"),
-        # Left to itself, the driver opens no transaction for reads or for DDL.
-        connect_args={"isolation_level": None, "timeout": 30},
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        with closing(connection.cursor()) as cursor:
-            for pragma in _SQLITE_PRAGMAS:
-                cursor.execute(f"PRAGMA {pragma}")
-
+    engine = create_async_engine(url.set(drivername="sqlite+aiosqlite"), **_SQLITE_OPTIONS)
+    event.listen(engine.sync_engine, "connect", _configure_sqlite)
     return engine
+
+
+def blocking_sqlite(url: URL) -> Engine:
+    engine = sqlalchemy.create_engine(url.set(drivername="sqlite"), **_SQLITE_OPTIONS)
+    event.listen(engine, "connect", _configure_sqlite)
+    return engine
+
+
+def _configure_sqlite(connection: Any, _: object) -> None:
+    with closing(connection.cursor()) as cursor:
+        for pragma in _SQLITE_PRAGMAS:
+            cursor.execute(f"PRAGMA {pragma}")
 
 
 def is_sqlite(engine: AsyncEngine | Connection) -> bool:

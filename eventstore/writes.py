@@ -47,7 +47,4 @@ async def commit(db: Database, writes: Iterable[Write]) -> None:
     # An input that is handled in the commit that was to store it never touches the inbox.
     batches[_KEEP] = [values for key, values in kept.items() if key not in released]
     batches[_RELEASE] = [{"key": key} for key in released if key not in kept]
-    async with db.writing() as connection:
-        for statement, rows in batches.items():
-            if rows:
-                await connection.execute(statement, rows)
+    await db.apply(batches)

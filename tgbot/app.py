@@ -128,7 +128,7 @@ class Sotka:
                         raise
                     self._metrics.outages.inc()
                     log.warning("The database failed, and will be tried again: %s", error)
-                    await db.engine.dispose()
+                    await db.disconnect()
                     await clock.sleep(_RECONNECT_SECONDS)
 
     async def _run_once(self, resources: Resources) -> None:

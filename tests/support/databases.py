@@ -2,7 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,8 +18,24 @@ def quick_database(url):
     """One that does not wait for the disk: only the bot crashes in a test, never the machine."""
     db = Database(url)
     if is_sqlite(db.engine):
-        event.listen(db.engine.sync_engine, "connect", _stop_syncing)
+        for engine in (db.engine.sync_engine, db.runner.engine):
+            event.listen(engine, "connect", _stop_syncing)
     return db
+
+
+@contextmanager
+def statements_on(db):
+    """Collects the SQL of the reads and commits that are made inside."""
+    statements = []
+
+    def note(_connection, _cursor, sql, *_):
+        statements.append(sql)
+
+    event.listen(db.runner.engine, "before_cursor_execute", note)
+    try:
+        yield statements
+    finally:
+        event.remove(db.runner.engine, "before_cursor_execute", note)
 
 
 def copy_schema(url):

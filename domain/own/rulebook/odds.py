@@ -33,7 +33,7 @@ from domain.own.rulebook.model import DICE, TOTAL, RollRule, sides
 from domain.own.rulebook.rolls import Plan, place_of
 
 _CARD_WORK = 2_000_000  # About a quarter of a second.
-_BUTTON_WORK = 400_000
+_BUTTON_WORK = 1_000_000
 _PER_PAIR = 6
 _PER_TERM = 4
 

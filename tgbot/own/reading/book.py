@@ -8,7 +8,7 @@ from tgbot.own.reading.fields import DESCRIPTION, fields_of, key_of, text_of, wo
 from tgbot.own.reading.outline import Item, outline_of
 from tgbot.own.reading.rolls import read_rolls
 from tgbot.own.reading.sheet import read_sheet
-from tgbot.own.reading.text import decoded, plain_lines
+from tgbot.own.reading.text import decoded, plain_lines, tab_widths
 
 _SECTIONS = (
     *("название", DESCRIPTION, "характеристики", "свои характеристики"),
@@ -20,8 +20,24 @@ _NO_ROLLS = Fault(1, "в правилах нет раздела «броски:�
 
 def read_rulebook(file: bytes | str) -> Rulebook:
     """A file's bytes, or text from a message. It raises `Faulty`, and nothing else."""
-    source, faults = decoded(file), Faults()
-    lines = plain_lines(source)
+    source = decoded(file)
+    readings: set[Rulebook] = set()
+    failures: list[Faulty] = []
+    for tab in tab_widths(source):
+        try:
+            readings.add(_read(source, plain_lines(source, tab)))
+        except Faulty as faulty:
+            failures.append(faulty)
+    if len(readings) > 1:
+        line = source.count("\n", 0, source.index("\t")) + 1
+        raise Faulty(Fault(line, "табуляцию среди пробелов можно понять двояко; замените её ими."))
+    if not readings:
+        raise min(failures, key=lambda faulty: len(faulty.faults))
+    return readings.pop()
+
+
+def _read(source: str, lines: list[str]) -> Rulebook:
+    faults = Faults()
     whole = outline_of(lines, faults)
     if not whole.items:
         raise Faulty(*faults.found, _NO_ROLLS)

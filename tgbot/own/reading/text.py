@@ -7,7 +7,8 @@ from domain.own.rulebook import limits
 from tgbot.own.reading.faults import Fault, Faulty
 from tgbot.parsing.text import clean, clean_but_for_tabs
 
-_TAB = 4
+_TAB_WIDTHS = (4, 2, 8)
+_INDENT = re.compile(r"^[ \t]++(?=[^\s#])", re.MULTILINE)
 _NOT_TEXT = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _RUSSIAN_IN_UTF8 = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){5}")
 _OPENING_FENCE = re.compile(r"\A(\s*+)(?:`{3,}+|~{3,}+)(?: *+[A-Za-z]++ *+$)?", re.MULTILINE)
@@ -25,9 +26,16 @@ def decoded(file: bytes | str) -> str:
     return _CLOSING_FENCE.sub("", text) if fenced else text
 
 
-def plain_lines(source: str) -> list[str]:
+def tab_widths(source: str) -> tuple[int, ...]:
+    """What a tab may stand for. It matters only where some indents have spaces as well."""
+    mixed = len(set("".join(_INDENT.findall(source)))) > 1
+    return _TAB_WIDTHS if mixed else _TAB_WIDTHS[:1]
+
+
+def plain_lines(source: str, tab: int) -> list[str]:
     """With spaces for tabs, and with the indent that a messenger trims off the first line."""
-    lines = [clean(line.expandtabs(_TAB)).rstrip() for line in source.split("\n")]
+    spaced = clean(_INDENT.sub(lambda indent: indent[0].expandtabs(tab), source))
+    lines = [line.rstrip() for line in spaced.split("\n")]
     if (rolls := _ROLLS.search("\n".join(lines))) and not lines[0].startswith(" "):
         others = (line for line in lines[1:] if line and not line.startswith("#"))
         if lines[0].partition(" #")[0].rstrip()[-1:] != ":" and all(

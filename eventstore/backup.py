@@ -131,7 +131,8 @@ async def _reopen_games(
         write = Write()
         games.change(write, record.id, button_key=games.random_key())
         try:
-            decision = await _pause_and_renew_dice(log_of(db, record, systems), write, as_of)
+            log = log_of(db, record, systems)
+            decision = await _pause_and_renew_dice(log, record.topic, write, as_of)
         except UnknownEvent:
             unreadable.append(record.id)
         else:
@@ -141,11 +142,13 @@ async def _reopen_games(
     return Restored(as_of, len(records), unreadable)
 
 
-async def _pause_and_renew_dice(log: GameLog[Any], write: Write, as_of: datetime) -> Decision[Any]:
+async def _pause_and_renew_dice(
+    log: GameLog[Any], topic: int, write: Write, as_of: datetime
+) -> Decision[Any]:
     head = await log.head()
     _, seeds = await games.load(log.db, log.game_id) or (None, {})
     dice = KeyedDice(seeds, secrets.token_hex)
-    decision = decide(log.system, head.game, Restore(), Actor(None), dice, as_of)
+    decision = decide(log.system, head.game, Restore(), Actor(None, topic), dice, as_of)
     if isinstance(decision, Refusal):
         raise decision
     log.append(write, head, decision.action, decision.game)

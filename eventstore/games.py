@@ -1,12 +1,12 @@
-"""Games, the chats that they are bound to, and their live dice secrets."""
+"""Games, the chats and topics that they are bound to, and their live dice secrets."""
 
 import json
 import secrets
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, or_, select, update
 
 from eventstore.database import Database
 from eventstore.dialects import upsert
@@ -22,6 +22,7 @@ from eventstore.schema import (
     metadata,
     recordings,
     to_stamp,
+    topics,
 )
 from eventstore.writes import Write
 
@@ -29,11 +30,20 @@ _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 
 _CREATE = insert(games)
 _BIND = upsert(chats, "game_id")
+_BIND_TOPIC = upsert(topics, "game_id")
 _PRESENCE = upsert(chats, "absent")
 _UPGRADE = upsert(chats, "upgraded_to")
 _SEEDS = upsert(dice_seeds, "seeds")
 _RECORD = upsert(recordings)
-_CHAT = select(chats).where(chats.c.id == bindparam("id"))
+_CHAT = (
+    select(chats, topics.c.topic, topics.c.game_id.label("topic_game"))
+    .outerjoin(topics, topics.c.chat_id == chats.c.id)
+    .where(chats.c.id == bindparam("id"))
+)
+_IS_CURRENT = or_(
+    exists().where(chats.c.id == games.c.chat_id, chats.c.game_id == games.c.id),
+    exists().where(topics.c.chat_id == games.c.chat_id, topics.c.game_id == games.c.id),
+)
 _GAME = (
     select(games, dice_seeds.c.seeds)
     .outerjoin(dice_seeds, dice_seeds.c.game_id == games.c.id)
@@ -65,6 +75,8 @@ class GameRecord:
     has_board: bool
     created_at: int
     chat_title: str = ""
+    topic: int = 0  # The one topic of a forum that it is played in. 0: the whole chat.
+    topic_title: str = ""
 
 
 def new_record(system: str, title: str, chat_id: int | None, now: datetime) -> GameRecord:
@@ -82,10 +94,11 @@ def change(write: Write, game_id: str, **columns: object) -> None:
 def erase(write: Write, game_id: str) -> None:
     # Its events can be deleted only once the game's own row is gone.
     write.add(delete(games).where(games.c.id == game_id))
-    write.add(update(chats).where(chats.c.game_id == game_id).values(game_id=None))
     write.add(delete(cards).where(cards.c.key.startswith(f"{game_id}:")))
     for table in metadata.sorted_tables:
-        if "game_id" in table.c and table is not chats:
+        if table in (chats, topics):
+            write.add(update(table).where(table.c.game_id == game_id).values(game_id=None))
+        elif "game_id" in table.c:
             write.add(delete(table).where(table.c.game_id == game_id))
 
 
@@ -106,6 +119,11 @@ async def every_game(db: Database) -> list[GameRecord]:
 
 async def of_chat(db: Database, chat_id: int) -> list[GameRecord]:
     return await _records(db, games.c.chat_id == chat_id)
+
+
+async def current_in(db: Database, chat_id: int) -> list[GameRecord]:
+    """The chat's current game, and those of its topics."""
+    return await _records(db, games.c.chat_id == chat_id, _IS_CURRENT)
 
 
 async def of_user(db: Database, user_id: int) -> list[GameRecord]:
@@ -133,6 +151,16 @@ def bind(write: Write, chat_id: int, game_id: str | None) -> None:
     write.add(_BIND, id=chat_id, game_id=game_id, absent=False, upgraded_to=None)
 
 
+def bind_topic(write: Write, chat_id: int, topic: int, game_id: str | None) -> None:
+    """Give the topic this game of its own, or with none, back to the chat's game."""
+    write.add(_BIND_TOPIC, chat_id=chat_id, topic=topic, game_id=game_id)
+    # The chat's games stop recording it, and do not start again unannounced.
+    shared = select(games.c.id).where(games.c.chat_id == chat_id, games.c.topic == 0)
+    write.add(
+        delete(recordings).where(recordings.c.scene == topic, recordings.c.game_id.in_(shared))
+    )
+
+
 def set_absent(write: Write, chat_id: int, absent: bool) -> None:
     write.add(_PRESENCE, id=chat_id, game_id=None, absent=absent, upgraded_to=None)
 
@@ -149,11 +177,22 @@ class ChatRecord:
     game_id: str | None = None
     absent: bool = True
     upgraded_to: int | None = None
+    # The games of its topics. None for a topic that has been given back.
+    topics: Mapping[int, str | None] = field(default_factory=dict)
+
+    def game_in(self, topic: int) -> str | None:
+        return self.topics.get(topic) or self.game_id
+
+    @property
+    def current_games(self) -> set[str]:
+        return set(filter(None, (self.game_id, *self.topics.values())))
 
 
 async def chat(db: Database, chat_id: int) -> ChatRecord:
-    row = await db.row(_CHAT, {"id": chat_id})
-    return ChatRecord(*row) if row else ChatRecord(chat_id)
+    if not (rows := await db.rows(_CHAT, {"id": chat_id})):
+        return ChatRecord(chat_id)
+    first, own = rows[0], {row.topic: row.topic_game for row in rows if row.topic}
+    return ChatRecord(chat_id, first.game_id, first.absent, first.upgraded_to, own)
 
 
 async def upgrades_of(db: Database, chat_ids: Collection[int]) -> set[int]:
@@ -181,6 +220,6 @@ def set_recording(write: Write, game_id: str, scene: int, on: bool) -> None:
 
 async def recorded_scenes(db: Database) -> set[tuple[int, int]]:
     """The chats and topics whose current game keeps every post."""
-    query = select(chats.c.id, recordings.c.scene).where(chats.c.id < 0)
-    query = query.join(recordings, recordings.c.game_id == chats.c.game_id)
-    return {(row.id, row.scene) for row in await db.rows(query)}
+    query = select(games.c.chat_id, recordings.c.scene).where(_IS_CURRENT)
+    query = query.join(recordings, recordings.c.game_id == games.c.id)
+    return {(row.chat_id, row.scene) for row in await db.rows(query)}

@@ -41,6 +41,8 @@ games = Table(
     Column("has_board", Boolean, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("chat_title", Text, nullable=False, server_default=""),
+    Column("topic", BigInteger, nullable=False, server_default="0"),  # 0: the whole chat.
+    Column("topic_title", Text, nullable=False, server_default=""),
 )
 
 # The only truth of a game. Triggers refuse updates, and deletes while the game exists.
@@ -175,6 +177,15 @@ chats = Table(
     Column("game_id", Text),
     Column("absent", Boolean, nullable=False),  # The bot has been removed from it.
     Column("upgraded_to", BigInteger),
+)
+
+# The topics of forums that have, or once had, a game of their own.
+topics = Table(
+    "topics",
+    metadata,
+    Column("chat_id", BigInteger, primary_key=True),
+    Column("topic", BigInteger, primary_key=True),
+    Column("game_id", Text),  # Null once it is back with the chat's game.
 )
 
 recordings = Table(

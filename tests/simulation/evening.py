@@ -1,4 +1,4 @@
-"""One seed: two games, random play, and everything that can go wrong."""
+"""One seed: two or three games, random play, and everything that can go wrong."""
 
 import random
 from datetime import timedelta
@@ -21,6 +21,12 @@ class Evening:
             Company(rig, self.random, system, kind)
             for system, kind in zip(("тюрячка", "ставки"), kinds, strict=True)
         ]
+        if seed % 2:
+            forum, system = (
+                self.companies[kinds.index("forum")],
+                self.random.choice(self.companies).system,
+            )
+            self.companies.append(Company(rig, self.random, system, "forum", forum))
         self.invalid_updates = set()
         self.story = []
 
@@ -167,6 +173,8 @@ class Evening:
     def close_topic(self, company):
         if company.topics[1:]:
             self.rig.telegram.close_topic(company.chat, company.topics.pop())
+        elif company.host:
+            self.rig.telegram.close_topic(company.chat, company.topics[0])
 
     def delete_card(self, company):
         if cards := [message for message in company.chat.messages if message.buttons]:

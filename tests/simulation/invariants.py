@@ -9,7 +9,7 @@ from domain.game.deadlines import DeadlineNeared, DeadlinePassed, next_alarm
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
 from domain.game.state import TIMER
-from eventstore import games, inbox, outbox
+from eventstore import games, inbox, outbox, people
 from eventstore.rebuild import differences
 from tests.simulation.players import HIDDEN_BONUS, OFF_STAGE
 from tgbot import markup
@@ -39,7 +39,8 @@ class Aftermath:
 
     @property
     def seen_in_group(self):
-        return [each.text for each in self.journal.sights if each.chat in self.company.chat_ids]
+        sights = (each for each in self.journal.sights if each.chat in self.company.chat_ids)
+        return [each.text for each in sights if self.company.owns(each.home)]
 
     def commands(self):
         """The id of each update that held a command of this company's, and when it was sent."""
@@ -77,7 +78,9 @@ async def every_public_action_was_shown(game):
     forbidden = "\n".join(game.journal.forbidden)
     cards = {}
     for commit in game.journal.commits:
-        posts = [post for post in commit.posts if post.chat in chats]
+        posts = [
+            post for post in commit.posts if post.chat in chats and game.company.owns(post.topic)
+        ]
         if not posts and (rows := [row for row in game.events_of(commit) if row["number"] > 0]):
             yield f"№{rows[0]['number']}, {rows[0]['type']}, has no card"
         for post in posts:
@@ -104,7 +107,7 @@ async def _card_is_current(game, key, versions, seen):
         yield f"never shown: {_plain(versions[last])!r}"
     chat = game.company.chat
     message = chat.live.get(await outbox.card_message(game.log.db, chat.id, key))
-    if message and message.text != _plain(versions[-1]):
+    if message and re.sub("^🧵.*\n", "", message.text) != _plain(versions[-1]):
         yield f"the card {key} is stale: {message.text!r}, not {_plain(versions[-1])!r}"
 
 
@@ -168,6 +171,24 @@ async def no_secret_leaked(game):
                 yield f"{viewer} saw «{secret}» in {text!r}"
 
 
+async def nothing_crossed_between_games(game):
+    company, id = game.company, game.log.game_id
+    strangers = {each.user_id for each in (await people.people_of(game.log.db, id)).values()}
+    if strangers := strangers - {user.id for user in company.people}:
+        yield f"{strangers} joined from another game"
+    for action in game.actions:
+        if not company.owns(action.scene):
+            yield f"№{action.number} happened in topic {action.scene}, which is another game's"
+    for commit in game.journal.commits:
+        for post in (each for each in commit.posts if each.chat in company.chat_ids):
+            is_ours = post.card.startswith(id) or game.events_of(commit)
+            if is_ours and not post.card.startswith("chat:") and not company.owns(post.topic):
+                yield f"topic {post.topic}, which is another game's, got {_plain(post)!r}"
+    for sight in (each for each in game.journal.sights if each.chat in company.chat_ids):
+        if not company.owns(sight.home) and any(map(sight.text.count, company.marked_rolls)):
+            yield f"another game's topic showed {sight.text!r}"
+
+
 def _plain(post):
     return markup.plain(post.text).strip()
 
@@ -179,6 +200,7 @@ INVARIANTS = (
     each_deadline_fired_at_most_once,
     no_outage_killed_anyone,
     no_secret_leaked,
+    nothing_crossed_between_games,
 )
 
 
@@ -187,7 +209,7 @@ async def breaches(evening):
     async with evening.rig.logs() as logs:
         by_id = {log.game_id: log for log in logs}
         for company in evening.companies:
-            (record,) = await games.of_chat(logs[0].db, company.chat.id)
+            (record,) = await games.of_user(logs[0].db, company.gm.id)
             log = by_id[record.id]
             game = Aftermath(evening, company, log, [step async for step in log.walk()])
             for invariant in INVARIANTS:

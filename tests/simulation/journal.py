@@ -9,6 +9,8 @@ from aiogram.types import FSInputFile
 from tests.support.table import labels
 from tgbot.transport.letters import Post, load_letter
 
+DISPLACED = -1  # Sent to General, and signed, since its game's own topic is closed.
+
 
 class Commit(NamedTuple):
     """One write that landed."""
@@ -23,6 +25,7 @@ class Sight(NamedTuple):
     chat: int
     seconds: float
     text: str
+    home: int | None = None  # The topic that it was meant for, or `DISPLACED`.
 
 
 @dataclass
@@ -32,6 +35,7 @@ class Journal:
     sights: list[Sight] = field(default_factory=list)
     sent: list[tuple[int, str]] = field(default_factory=list)  # Whole calls, by their chat.
     forbidden: list[str] = field(default_factory=list)  # Texts sent while the bot was kicked.
+    homes: dict = field(default_factory=dict)  # By the message: an edit takes a signature away.
 
     def landed(self, write):
         rows = [values for _, values in write.steps]
@@ -47,7 +51,8 @@ class Journal:
 
     def saw(self, message, seconds):
         text = "\n".join([message.text, *labels(message)])
-        self.sights.append(Sight(message.chat.id, seconds, text))
+        home = self.homes.setdefault(message, DISPLACED if text.startswith("🧵") else message.topic)
+        self.sights.append(Sight(message.chat.id, seconds, text, home))
 
     def called(self, method):
         """Links, button data and files count as much as the text, and so does a call that fails."""

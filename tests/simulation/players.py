@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from tests.simulation.journal import DISPLACED
 from tests.support.pictures import picture
 from tests.support.table import Player
 
@@ -71,12 +72,13 @@ _SECRETS = (
 
 @dataclass
 class Company:
-    """One group, with a GM and two players who play nowhere else."""
+    """A group, or a topic of its host's forum. Its GM and two players play nowhere else."""
 
     rig: object
     random: object
     system: str
     kind: str
+    host: object = None
     marked_rolls: dict = field(default_factory=dict)  # The update's id, by the roll's reason.
     secrets: dict = field(default_factory=dict)  # Its owner, by the secret's marker.
     absences: list = field(default_factory=list)  # When the bot was kicked, and added again.
@@ -85,6 +87,13 @@ class Company:
     def __post_init__(self):
         telegram = self.rig.telegram
         self.gm, *self.players = map(telegram.user, ("Мастер", "Аня", "Боря"))
+        if self.host:
+            host = self.host
+            self.chat, self.chat_ids, self.absences = host.chat, host.chat_ids, host.absences
+            self.topics = [telegram.open_topic(self.chat, "Своя игра")]
+            self.set_apart = host.set_apart = {DISPLACED, *self.topics}
+            return
+        self.set_apart = set()
         self.chat = telegram.group(self.system, self.kind, owner=self.gm)
         self.chat_ids = {self.chat.id}
         self.topics = [None]
@@ -95,9 +104,21 @@ class Company:
     def people(self):
         return [self.gm, *self.players]
 
+    def owns(self, topic):
+        return (topic in self.set_apart) == bool(self.host)
+
+    @property
+    def messages(self):
+        homes = self.rig.journal.homes
+        return [each for each in self.chat.messages if self.owns(homes.get(each, each.topic))]
+
     async def sit_down(self):
         words = _SYSTEMS[self.system]
         self.say(self.gm, f"/newgame {self.system}")
+        if self.host:
+            await self.rig.pass_time(60, hops=6)
+            offer = Player(self.rig, self.gm, self.chat).find("Только в этой теме")
+            self.rig.telegram.press(offer[0], self.gm, offer[1])
         for player, sheet in zip(self.players, words["sheets"], strict=True):
             self.say(player, sheet)
         await self.rig.settle()
@@ -137,13 +158,13 @@ class Company:
     def tap(self):
         """Mostly on the latest cards."""
         user, random = self.random.choice([self.gm, *self.people]), self.random
-        chat = self.rig.telegram.private(user) if random.random() < 0.15 else self.chat
-        if cards := [m for m in chat.messages if m.buttons or m.force_reply]:
+        seen = self.rig.telegram.private(user) if random.random() < 0.15 else self
+        if cards := [m for m in seen.messages if m.buttons or m.force_reply]:
             self._answer(user, random.choice(cards if random.random() < 0.2 else cards[-2:]))
 
     def everyone_taps(self):
         """On the first rows of the newest card, which is how a round or a request gets played."""
-        if cards := [message for message in self.chat.messages if message.buttons]:
+        if cards := [message for message in self.messages if message.buttons]:
             for user in self.random.sample(self.people, 3):
                 self._answer(user, cards[-1], rows=3)
 
@@ -164,5 +185,5 @@ class Company:
     def _names(self, user):
         own = _NAMES[self.players.index(user)] if user in self.players else _NAMES[0]
         anyone = self.random.choice((*_NAMES, *_NAMES, "Тень"))
-        numbers = re.findall(r"№(\d+)", " ".join(m.text for m in self.chat.messages[-6:])) or ["1"]
+        numbers = re.findall(r"№(\d+)", " ".join(m.text for m in self.messages[-6:])) or ["1"]
         return {"own": own, "anyone": anyone, "number": self.random.choice(numbers)}

@@ -9,6 +9,7 @@ from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.events import GM
 from domain.game.turn import Turn
 from eventstore import inbox
+from eventstore.games import ChatRecord
 from tests.simulation.players import HIDDEN_BONUS
 from tests.simulation.run import simulate
 from tgbot import markup
@@ -67,6 +68,13 @@ def hide_a_secret_behind_a_link(patch):
     patch(markup, "telegram_html", lambda text: html(text) + link)
 
 
+def give_every_topic_the_latest_game(patch):
+    def latest(chat, _):
+        return next(filter(None, chat.topics.values()), chat.game_id)
+
+    patch(ChatRecord, "game_in", latest)
+
+
 @pytest.mark.parametrize(
     ("sabotage", "invariant", "moves"),
     [
@@ -77,6 +85,7 @@ def hide_a_secret_behind_a_link(patch):
         (judge_deadlines_without_reading_the_queue, "no_outage_killed_anyone", 1),
         (show_the_group_what_the_gm_sees, "no_secret_leaked", 1),
         (hide_a_secret_behind_a_link, "no_secret_leaked", 1),
+        (give_every_topic_the_latest_game, "nothing_crossed_between_games", 1),
     ],
 )
 async def test_a_broken_guarantee_is_caught(sabotage, invariant, moves, tmp_path, monkeypatch):

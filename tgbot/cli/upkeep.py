@@ -27,14 +27,15 @@ _ATTEMPTS = 5
 async def list_games() -> None:
     """Список игр.
 
-    По строке на игру: код, система, чат, число событий, дата начала и название.
+    По строке на игру: код, система, чат и тема, число событий, дата начала и название.
     """
     async with open_store() as db:
         records = await games.every_game(db)
         for record in records:
             chat, count = record.chat_id or "—", await games.event_count(db, record.id)
+            topic = f"  тема {record.topic}" if record.topic else ""
             typer.echo(
-                f"{record.id}  {record.system}  чат {chat}  событий: {count}  "
+                f"{record.id}  {record.system}  чат {chat}{topic}  событий: {count}  "
                 f"{from_stamp(record.created_at):%d.%m.%Y}  {' '.join(record.title.split())}"
             )
     if not records:
@@ -116,4 +117,4 @@ def _notice(chat: int, restored: Decision[Any]) -> str:
         "Всё, что было позже, не сохранилось. Старые кнопки не работают, новые даст /party.\n"
         "Часы стоят, мастер запустит их командой /resume."
     )
-    return dump_letter(Post(chat, text))
+    return dump_letter(Post(chat, text, restored.action.scene))

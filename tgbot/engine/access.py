@@ -17,13 +17,13 @@ GONE = "Эта игра вам недоступна: вас нет в её гр�
 
 
 async def current_game(place: Place, work: UnitOfWork, key: str | None = None) -> str | None:
-    """A group's game. In a private chat, that with this button key, or the one picked there."""
+    """A topic's game, or its group's. In private, that with this button key, or the picked one."""
     if not place.private:
         record = await work.services.cache.chat(place.chat)
-        if record.absent and record.game_id:
+        if record.absent and record.current_games:
             # The news of the bot's return has been missed, but here it is.
             work.set_absent(place.chat, False)
-        return record.game_id
+        return record.game_in(place.scene)
     theirs = await open_games(work, place.chat)
     if key:
         return next((record.id for record in theirs if record.button_key == key), None)

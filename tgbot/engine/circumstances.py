@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from aiogram.types import Message, User
+from aiogram.types import MaybeInaccessibleMessage, Message, User
 
 from eventstore.games import GameRecord
 from eventstore.schema import to_stamp
@@ -43,6 +43,13 @@ def replied_to(message: Message) -> Message | None:
     """In a topic, every message seems to answer the one that opened it."""
     replied = message.reply_to_message
     return None if replied is None or replied.forum_topic_created else replied
+
+
+def topic_title_of(message: MaybeInaccessibleMessage | None) -> str:
+    opening = message.reply_to_message if isinstance(message, Message) else None
+    return (
+        clean(opening.forum_topic_created.name) if opening and opening.forum_topic_created else ""
+    )
 
 
 def is_ours(message: Message, work: UnitOfWork) -> bool:

@@ -7,12 +7,12 @@ from eventstore.log import GameLog, Head
 from eventstore.people import Person, Post
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin
+from tgbot.engine.topics import set_menu
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game import effects
 from tgbot.game.cards import Card, Job, Notice, Performance, Result
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.transport import inquiries
-from tgbot.transport.letters import Menu
 
 
 async def run_job(job: Job, work: UnitOfWork) -> Result:
@@ -39,12 +39,12 @@ async def game_for(plan: Performance, origin: Origin, work: UnitOfWork) -> Loade
     """The game that the plan is played in, as it would be. Nothing is stored yet."""
     services, sender, chat = work.services, origin.sender, origin.place.chat
     match plan.game:
-        case effects.OpenGame(key, title):
+        case effects.OpenGame(key, title, topic):
             presenter, gm = services.catalogue.presenters[key], effects.FIRST_MEMBER
             record = games.new_record(key, title, chat, services.clock.now())
             log = GameLog(services.db, record.id, presenter.system)
             game = LoadedGame(record, presenter, log, Head(0, presenter.system.new_game()), {}, {})
-        case effects.AdoptGame(game_id):
+        case effects.AdoptGame(game_id, topic):
             if not (imported := await work.load(game_id)) or imported.record.chat_id is not None:
                 raise effects.AlreadyAdopted
             record = replace(imported.record, chat_id=chat, button_key=games.random_key())
@@ -53,22 +53,24 @@ async def game_for(plan: Performance, origin: Origin, work: UnitOfWork) -> Loade
             return await work.load(record.id)
         case _:
             return work.game
-    record = replace(game.record, chat_title=origin.chat_title)
+    topic_title = origin.topic_title if topic else ""
+    record = replace(
+        game.record, chat_title=origin.chat_title, topic=topic, topic_title=topic_title
+    )
     person = Person(gm, sender.user_id, sender.name, sender.username)
     return replace(game, record=record, people={gm: person})
 
 
-def apply(plan: Performance, game: LoadedGame | None, origin: Origin, work: UnitOfWork) -> None:
+async def apply(
+    plan: Performance, game: LoadedGame | None, origin: Origin, work: UnitOfWork
+) -> None:
     write, (chat, scene) = work.write, origin.place
     if isinstance(plan.game, effects.ChooseGame):
-        games.bind(write, chat, plan.game.record.id)
-        if not origin.place.private:
-            work.changed_anything = True
-            set_menu(work, chat, work.services.catalogue.presenters.get(plan.game.record.system))
+        await _choose(plan.game.record, origin, work)
     elif plan.game and game:
         _settle(game, work, is_new=isinstance(plan.game, effects.OpenGame))
         work.make_current(game, chat)
-        set_menu(work, chat, game.presenter.for_game(game.head.game.world))
+        await set_menu(work, chat, game.presenter.for_game(game.head.game.world), game.record.topic)
     for effect in plan.effects:
         match effect:
             case effects.KeepPost(id, author, text, message):
@@ -82,11 +84,25 @@ def apply(plan: Performance, game: LoadedGame | None, origin: Origin, work: Unit
             case effects.FollowBoard() if not (record := work.loaded.record).has_board:
                 games.change(write, record.id, has_board=True)
                 work.game = replace(work.loaded, record=replace(record, has_board=True))
+            case effects.SetMenu(presenter) if game and game.record.chat_id:
+                await set_menu(work, game.record.chat_id, presenter, game.record.topic)
             case effects.SetMenu(presenter):
-                set_menu(work, chat, presenter)
+                await set_menu(work, chat, presenter)
             case effects.Store(change):
                 change(write)
                 work.changed_anything = True
+
+
+async def _choose(record: games.GameRecord, origin: Origin, work: UnitOfWork) -> None:
+    chat = origin.place.chat
+    if origin.place.private:
+        games.bind(work.write, chat, record.id)
+    else:
+        work.bind(record, chat)
+        work.changed_anything = True
+        await set_menu(
+            work, chat, work.services.catalogue.presenters.get(record.system), record.topic
+        )
 
 
 def _settle(game: LoadedGame, work: UnitOfWork, *, is_new: bool) -> None:
@@ -99,14 +115,9 @@ def _settle(game: LoadedGame, work: UnitOfWork, *, is_new: bool) -> None:
         people.enrol(work.write, record.id, gm)
 
 
-def set_menu(work: UnitOfWork, chat: int, presenter: AnyPresenter | None) -> None:
-    verbs = work.services.catalogue.menu(presenter)
-    work.letters.append(Menu(chat, tuple((verb.name, verb.summary) for verb in verbs)))
-
-
-def follow_menu(work: UnitOfWork, before: AnyPresenter | None) -> None:
+async def follow_menu(work: UnitOfWork, before: AnyPresenter | None) -> None:
     """The group's menu names tracks, which an action may have renamed."""
     game, menu = work.loaded, work.services.catalogue.menu
     after = game.presenter.for_game(game.head.game.world)
     if before and after is not before and game.record.chat_id and menu(after) != menu(before):
-        set_menu(work, game.record.chat_id, after)
+        await set_menu(work, game.record.chat_id, after, game.record.topic)

@@ -11,9 +11,13 @@ from tgbot.engine.effects import apply, follow_menu, game_for, run_job
 from tgbot.engine.interpreter import interpret, worded
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place, answer
 from tgbot.engine.privacy import WouldShow, scene_for, with_prompting
+from tgbot.engine.topics import scene_of
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Job, Performance, ask_before_showing
+
+# Whoever starts a game in a topic does not thereby join the one that is played around it.
+_ABOUT_ANOTHER_GAME = ("newgame", "import")
 
 
 async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
@@ -21,7 +25,7 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     # Load.
     await work.load(origin.game)
     lookup = Desk(origin, work)  # A `Lookup` that also serves systems written for release 1.0.
-    call = lookup.call()
+    call = lookup.call(as_guest=line.partition(" ")[0] in _ABOUT_ANOTHER_GAME)
 
     # Parse.
     call, result = await interpret(call, line)
@@ -37,6 +41,8 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
         scene = origin.place.scene
         if game and origin.place.private and not plan.game:
             scene = await scene_for(plan, game, call, origin)
+        if game:
+            scene = await scene_of(game.record, scene, work)
         dice, now = work.services.dice(game.seeds if game else {}), work.services.clock.now()
         steps = await steps_of(plan, game, dice, origin, scene, now) if game else []
     except Refusal as refusal:
@@ -47,11 +53,11 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     cards = await _cards(plan, call, origin, scene, work)
 
     # Change.
-    apply(plan, game, origin, work)
+    await apply(plan, game, origin, work)
     for step in steps:
         work.append(step.action, step.after, dice.seeds)
     if steps and not plan.game:
-        follow_menu(work, call.presenter)
+        await follow_menu(work, call.presenter)
     if plan.next_line and work.game:
         return await execute(replace(origin, game=work.game.record.id), plan.next_line, work)
 

@@ -24,14 +24,15 @@ class BotLookup:
         self.odds = services.odds
         self.username = services.filter.username
 
-    def call(self, audience: Viewer | None = None) -> AnyCall:
-        """With the game as the answer's audience may see it. The game now knows the sender."""
+    def call(self, audience: Viewer | None = None, *, as_guest: bool = False) -> AnyCall:
+        """With the game as the answer's audience may see it. It enrols any sender but a guest."""
         origin, work = self._origin, self._work
         now, stage, member = work.services.clock.now(), None, 0
         macros: tuple[Macro, ...] = ()
         off_stage: tuple[Character, ...] = ()
         if work.game:
-            member = 0 if origin.sender is CLOCK else work.enrol(origin.sender)
+            is_stranger = as_guest and not work.game.person(origin.sender.user_id)
+            member = 0 if origin.sender is CLOCK or is_stranger else work.enrol(origin.sender)
             game = work.loaded
             audience = audience or origin.audience(game.viewer(member))
             stage = stage_for(game.presenter, game.head.game, audience, game.people, now)

@@ -1,19 +1,22 @@
 """Typed messages: commands, rolls in posts, answers to prompts, and a GM's replies to cards."""
 
+from dataclasses import replace
+
 from aiogram.types import Message
 
 from domain.game.events import PUBLIC
 from eventstore import inbox, outbox, people
 from eventstore.questions import Question
-from tgbot.engine import circumstances, prompts
+from tgbot.engine import circumstances, prompts, topics
 from tgbot.engine.access import current_game, note_speaker, open_games
 from tgbot.engine.circumstances import game_key_on, numbers_on, replied_to, reply_of, sender_of
 from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Place, answer, refusal
-from tgbot.engine.sending import send
+from tgbot.engine.sending import PROMPT_SIGN, send
 from tgbot.engine.throttle import COMMANDS_A_MINUTE, OVERLOADED, Allowance
 from tgbot.engine.together import execute_all, naming
 from tgbot.engine.unit_of_work import UnitOfWork
+from tgbot.game.call import Reply
 from tgbot.game.cards import Ask, Button
 from tgbot.game.posts import MOST_COMMANDS, Post, PostReader
 from tgbot.game.russian import listed
@@ -29,6 +32,10 @@ _WHO = "Вы пишете анонимно, а мне нужно знать, к�
 _WHOSE_CARD = (
     "Не могу понять, из какой игры эта карточка, и ничего не делаю. "
     "Выберите игру в /games и повторите команду с номером, а не ответом."
+)
+_OTHER_GAME = (
+    "Эта карточка, похоже, из другой игры, поэтому я ничего не делаю. Для здешней игры повторите "
+    "команду без ответа. С той можно работать в её теме или в личном чате со мной."
 )
 _NOT_SERVED = (
     "Этот бот играет только в группах, которые выбрал его владелец. Если вы из такой группы, "
@@ -65,11 +72,25 @@ async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
         work.is_last_part = True
         await send(refusal(origin, _WHOSE_CARD), origin, work)
     else:
-        origin = _origin_of(message, place, prompt, work)
-        if work.part == 0 and (not post.commands or post.has_prose):
-            await _take_prose(message, origin, post, work)
-        if lines:
-            await _run(message, origin, lines, prompt, work)
+        await _act(message, _origin_of(message, place, prompt, work), post, lines, prompt, work)
+
+
+async def _act(
+    message: Message,
+    origin: Origin,
+    post: Post,
+    lines: list[str],
+    prompt: Question | None,
+    work: UnitOfWork,
+) -> None:
+    if not prompt and await topics.answers_other_game(message, origin.place, work):
+        if lines or PROMPT_SIGN in origin.reply.text:
+            await send(refusal(origin, _OTHER_GAME), origin, work)
+        origin, lines, work.is_last_part = replace(origin, reply=Reply()), [], True
+    if work.part == 0 and (not post.commands or post.has_prose):
+        await _take_prose(message, origin, post, work)
+    if lines:
+        await _run(message, origin, lines, prompt, work)
 
 
 async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
@@ -170,6 +191,7 @@ def _origin_of(message: Message, place: Place, prompt: Question | None, work: Un
         upload=circumstances.upload_of(message),
         mentioned=circumstances.mentioned_in(message, work),
         chat_title=title,
+        topic_title=circumstances.topic_title_of(message),
     )
 
 

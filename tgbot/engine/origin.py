@@ -39,6 +39,7 @@ class Origin(Value):
     upload: Upload | None = None
     mentioned: Mapping[str, int] = field(default_factory=dict)
     chat_title: str = ""
+    topic_title: str = ""  # As it was opened. Telegram gives none with a reply.
 
     def audience(self, person: Viewer) -> Viewer:
         """Everyone reads a group, whoever asked. Only the person reads their private chat."""

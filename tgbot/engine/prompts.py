@@ -6,6 +6,7 @@ from aiogram.types import Message
 
 from eventstore import questions
 from eventstore.questions import Question
+from tgbot.engine.access import current_game
 from tgbot.engine.circumstances import is_ours, replied_to, text_of
 from tgbot.engine.origin import Outcome, Place
 from tgbot.engine.sending import PROMPT_SIGN, Options
@@ -34,9 +35,15 @@ async def answered_by(message: Message, place: Place, work: UnitOfWork) -> Quest
     if not is_prompt(replied, work) and (replied or not place.private):
         return None
     since = message.date - _LASTS_IN_PRIVATE if place.private else None
+    # Two games of one forum may well have asked the same thing.
+    here = None if place.private else await current_game(place, work)
     for prompt in await questions.prompts_in(work.services.db, place.chat, since):
         theirs = message.sender_chat or (author and author.id == prompt.user_id)
-        if theirs and (replied is None or prompt.prompt == replied.text):
+        if (
+            theirs
+            and (place.private or prompt.game_id == here)
+            and (replied is None or prompt.prompt == replied.text)
+        ):
             return prompt
     return None
 
@@ -45,8 +52,12 @@ async def end(place: Place, work: UnitOfWork, answered: Question | None = None) 
     """An answer ends its prompt and any repeats of it. In private, so does any other command."""
     if answered or place.private:
         for prompt in await questions.prompts_in(work.services.db, place.chat):
-            if not answered or (prompt.user_id, prompt.body) == (answered.user_id, answered.body):
+            if not answered or _gist(prompt) == _gist(answered):
                 questions.consume(work.write, prompt)
+
+
+def _gist(prompt: Question) -> object:
+    return prompt.user_id, prompt.game_id, prompt.body
 
 
 def asked_again(refused: Outcome, prompt: Question) -> Outcome:

@@ -9,9 +9,9 @@ from domain.game.events import PUBLIC
 from eventstore import games, questions
 from tgbot.engine import messages, taps
 from tgbot.engine.access import note_membership
-from tgbot.engine.effects import set_menu
 from tgbot.engine.origin import Origin, Place, answer
 from tgbot.engine.sending import send
+from tgbot.engine.topics import set_menu
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.commands.welcome import greeting
 from tgbot.transport.inquiries import GONE, hears_everything, status_of
@@ -75,7 +75,7 @@ async def follow_upgrade(work: UnitOfWork, old: int, new: int) -> None:
     questions.move(work.write, old, new)
     work.changed_anything = True
     if game:
-        set_menu(work, new, game.presenter.for_game(game.head.game.world))
+        await set_menu(work, new, game.presenter.for_game(game.head.game.world))
 
 
 async def on_comings_and_goings(message: Message, place: Place, work: UnitOfWork) -> None:
@@ -109,5 +109,5 @@ async def _greet(place: Place, work: UnitOfWork) -> None:
     if record.absent:
         work.set_absent(record.id, False)
         hears = await hears_everything(services.bot, record.id)
-        card = greeting(services.catalogue, record.game_id is not None, hears)
+        card = greeting(services.catalogue, bool(record.current_games), hears)
         await send(answer(origin, card, PUBLIC), origin, work)

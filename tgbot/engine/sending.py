@@ -11,6 +11,7 @@ from eventstore.questions import Question
 from tgbot import markup
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place
+from tgbot.engine.topics import kept_apart
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Upload
 from tgbot.game.cards import MOST_BUTTONS, Ask, Button, Card, Notice, Prompt, shortened
@@ -50,7 +51,8 @@ async def _post(message: Outgoing, origin: Origin, work: UnitOfWork) -> Post:
         raise SecretForGroup(f"a {type(content).__name__} drawn for {audience}")
     record, switch = work.game.record if work.game else None, None
     if record and to.private and (others := await _other_games(to.chat, record, work)):
-        name = dotted(f"«{work.services.catalogue.title_of(record)}»", record.chat_title)
+        title = work.services.catalogue.title_of(record)
+        name = dotted(f"«{title}»", record.chat_title, record.topic_title)
         content = replace(content, text=lines(content.text, markup.italic(f"Игра {name}")))
         switch = _key(_switch(others, work), record)
     match content:
@@ -62,6 +64,8 @@ async def _post(message: Outgoing, origin: Origin, work: UnitOfWork) -> Post:
             post = _menu(content, replace(origin, place=to), work)
         case Prompt():
             post = _prompt(content, origin, work)
+    if record and not to.private:
+        post = await kept_apart(post, record, work)
     if switch and not post.force_reply:
         post = replace(post, keys=(*post.keys, (switch,)))
     if otherwise:
@@ -162,5 +166,8 @@ def _fitted(post: Post) -> list[Post]:
         # It has to stay one message to be edited.
         return [replace(post, text=markup.clip(post.text, markup.MESSAGE_LENGTH))]
     *first, last = markup.split(post.text)
-    parts = [Post(post.chat, part, post.topic, alarm=post.alarm) for part in first]
+    parts = [
+        Post(post.chat, part, post.topic, alarm=post.alarm, signature=post.signature)
+        for part in first
+    ]
     return [*parts, replace(post, text=last) if first else post]

@@ -9,11 +9,12 @@ from eventstore.questions import Question
 from tgbot.engine import prompts
 from tgbot.engine.access import GONE, current_game, is_gone, open_games
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
-from tgbot.engine.circumstances import sender_of
+from tgbot.engine.circumstances import sender_of, topic_title_of
 from tgbot.engine.origin import Origin, Outcome, Place, refusal
 from tgbot.engine.sending import Options, replace_menu, send
 from tgbot.engine.throttle import OVERLOADED
 from tgbot.engine.together import execute_all
+from tgbot.engine.topics import game_with_key, scene_of
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply
 from tgbot.parsing.leftovers import AND_THEN
@@ -34,7 +35,12 @@ async def on_tap(press: CallbackQuery, place: Place, work: UnitOfWork) -> None:
     message = press.message.message_id if press.message else 0
     title = clean(press.message.chat.title or "") if press.message else ""
     origin = Origin(
-        place, sender_of(press.from_user), message=message, pressed=True, chat_title=title
+        place,
+        sender_of(press.from_user),
+        message=message,
+        pressed=True,
+        chat_title=title,
+        topic_title=topic_title_of(press.message),
     )
     button = _unpacked(clean(press.data or "")) if press.message else None
     if isinstance(button, Tap):
@@ -56,10 +62,22 @@ async def _tap(tap: Tap, origin: Origin, work: UnitOfWork) -> Outcome:
     game_id = await current_game(origin.place, work, tap.game)
     game = await work.load(game_id)
     if tap.game and (not game or game.record.button_key != tap.game):
-        return refusal(origin, _STALE_OR_GONE if origin.place.private else _STALE)
+        game_id = await game_with_key(origin.place, tap.game, work)
+        if not game_id or not await work.load(game_id):
+            return refusal(origin, _STALE_OR_GONE if origin.place.private else _STALE)
     if tap.debounced and services.throttle.bounced(user_id, tap.pack(), services.clock.now()):
         return refusal(origin, "Это нажатие уже учтено. Повторить можно через три секунды.")
-    return await _run(replace(origin, game=game_id), tap.line, work)
+    return await _run(await _in_its_game(origin, work), tap.line, work)
+
+
+async def _in_its_game(origin: Origin, work: UnitOfWork) -> Origin:
+    """A button may lie outside its game's topics, and Telegram does not always say where it is."""
+    if not work.game:
+        return origin
+    place, record = origin.place, work.game.record
+    if not place.private:
+        place = Place(place.chat, await scene_of(record, place.scene, work))
+    return replace(origin, game=record.id, place=place)
 
 
 async def _run(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
@@ -83,6 +101,8 @@ async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
         return refusal(origin, _USED)
     if not place.private:
         game_id = await current_game(place, work)
+        if question.game_id in (await work.services.cache.chat(place.chat)).current_games:
+            game_id = question.game_id
     elif (game_id := question.game_id) and all(
         record.id != game_id for record in await open_games(work, place.chat)
     ):
@@ -99,7 +119,7 @@ async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
         asked = game and question.user_id and game.person(question.user_id)
         for_whom = asked.member if asked and asked.user_id != origin.sender.user_id else None
         reply = Reply(options.replied_to or for_whom, upload=options.replied_upload)
-        origin = replace(origin, game=game_id, reply=reply, upload=options.upload)
+        origin = replace(await _in_its_game(origin, work), reply=reply, upload=options.upload)
         outcome = await _run(origin, options.lines[choice.option], work)
     if outcome.refused:
         return outcome

@@ -89,8 +89,16 @@ class UnitOfWork(AsyncExitStack):
 
     def make_current(self, game: LoadedGame, chat: int) -> None:
         """A game that is new to the chat, so that nobody else can be holding it."""
-        games.bind(self.write, chat, game.record.id)
+        self.changed_anything |= self.game is not None  # It may have been changed on the way.
+        self.bind(game.record, chat)
         self.game, self._locked = game, True
+
+    def bind(self, record: GameRecord, chat: int) -> None:
+        """Make it the current game of its topic, or else of its group."""
+        if record.topic:
+            games.bind_topic(self.write, chat, record.topic, record.id)
+        else:
+            games.bind(self.write, chat, record.id)
         self.changed_chats.add(chat)
         self.changed_recordings = True
 

@@ -51,6 +51,20 @@ class Catalogue:
             return [self._named(None)[name] for name in _MENU_WITHOUT_A_GAME]
         return [verb for verb in self.verbs(presenter) if verb.everyday]
 
+    def common_menu(self, systems: Iterable[str]) -> list[tuple[str, str]]:
+        """Names and summaries for a forum with games of these systems, in the books' words."""
+        keys = set(systems)
+        played = [each for key, each in self.presenters.items() if key in keys]
+        menu: dict[str, str] = {}
+        for presenter in played:
+            for verb in self.menu(presenter):
+                alike = [self.find(verb.name, each) for each in played]
+                summary = verb.summary if all(alike) else f"{presenter.title}: {verb.summary}"
+                if len(set(alike)) > 1 and (shared := self.find(verb.name, None)):
+                    summary = shared.summary
+                menu.setdefault(verb.name, summary)
+        return list(menu.items())
+
     def private_menu(self) -> list[Verb]:
         """A private chat serves games of any system."""
         anywhere = (

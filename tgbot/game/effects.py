@@ -16,12 +16,14 @@ class OpenGame(Value):
 
     system: str
     title: str
+    topic: int = 0  # The one that it takes for itself, if not the whole chat.
 
 
 class AdoptGame(Value):
     """An imported game that waits for a chat. The sender becomes its GM."""
 
     game_id: str
+    topic: int = 0
 
 
 class AlreadyAdopted(Refusal): ...
@@ -53,7 +55,7 @@ class FollowBoard(Value):
 
 
 class SetMenu(Value):
-    """Make the chat's command menu that of this presenter, or of no game."""
+    """Put this presenter's commands, or none, in the game's place in its chat's menu."""
 
     presenter: Any
 

@@ -78,7 +78,7 @@ class ApiSender:
         except TelegramBadRequest as error:
             if post.topic and any(sign in error.message for sign in _TOPIC_GONE):
                 # A reply would follow its message back into that topic.
-                return await self._send_to(replace(post, reply_to=0), None)
+                return await self._send_to(replace(post, text=_signed(post), reply_to=0), None)
             raise
 
     async def _send_to(self, post: Post, topic: int | None) -> int:
@@ -100,6 +100,11 @@ class ApiSender:
             text = f"{text}\n\n{_PHOTO_LOST}" if post.is_photo else _FILE_LOST
         sent = await self._bot(SendText(text=text, **common))
         return int(sent["message_id"])
+
+
+def _signed(post: Post) -> str:
+    text = f"{post.signature}\n{post.text}"
+    return text if post.signature and markup.fits(text) else post.text
 
 
 def _upload(post: Post, name: str, path: str, common: Json) -> SendPhoto | SendFile:

@@ -36,6 +36,7 @@ class Post(Value):
     # If Telegram will never take it: what to send instead, and (game, member, action) to mark.
     otherwise: "tuple[Post, ...]" = ()
     unread: tuple[str, int, int] | None = None
+    signature: str = ""  # Says whose it is, if its topic will not take it and General has to.
     kind: Literal["post"] = "post"
 
     @property

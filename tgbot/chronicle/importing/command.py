@@ -14,7 +14,7 @@ from tgbot.chronicle.importing.importer import Importer
 from tgbot.chronicle.importing.reader import BadLog
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Job, Notice, Performance, Result, keyboard, shortened
-from tgbot.game.commands.games import require_free_chat
+from tgbot.game.commands.topics import topic_for_new_game, without_choice
 from tgbot.game.effects import AdoptGame, AlreadyAdopted
 from tgbot.game.party import ON_A_BOARD, claim_button, game_title, seated
 from tgbot.game.russian import lines
@@ -53,32 +53,34 @@ async def import_game(call: AnyCall) -> Result:
         return Notice(f"Игру переносят в группу, а не в личный чат.\n{_HOW}")
     if not upload and not call.args:
         return Notice(_HOW)
-    require_free_chat(call)
+    topic, call = await topic_for_new_game(call), without_choice(call)
     if upload:
-        job = Job(partial(_from_file, call), download=upload.file_id)
+        job = Job(partial(_from_file, call, topic), download=upload.file_id)
         return Notice(_TOO_LARGE) if upload.size > LARGEST_FETCHED else job
     record = await games.awaiting_chat(call.lookup.db, call.args.lower().strip(" .«»\"'`"))
     if record is None:
         raise AlreadyAdopted
-    return await _adoption(call, record)
+    return await _adoption(call, record, topic)
 
 
-async def _from_file(call: AnyCall, path: Path) -> Result:
+async def _from_file(call: AnyCall, topic: int, path: Path) -> Result:
     lookup = call.lookup
     try:
         importer = Importer(lookup.db, lookup.catalogue, path)
         record = await importer.run(lookup.free_dice(), call.now)
     except BadLog as fault:
         return Notice(f"Журнал не загружен. {fault}")
-    return await _adoption(call, record, importer.warning)
+    return await _adoption(call, record, topic, importer.warning)
 
 
-async def _adoption(call: AnyCall, record: GameRecord, warning: str = "") -> Performance:
+async def _adoption(
+    call: AnyCall, record: GameRecord, topic: int, warning: str = ""
+) -> Performance:
     presenter = call.lookup.catalogue.presenters[record.system]
     game = (await GameLog(call.lookup.db, record.id, presenter.system).head()).game
     gm = Person(game.ledger.gms[0], call.sender.user_id, call.sender.name)
     stage = stage_for(presenter, game, PUBLIC, {gm.member: gm}, call.now)
-    return Performance(None, (_welcome(stage, warning),), game=AdoptGame(record.id))
+    return Performance(None, (_welcome(stage, warning),), game=AdoptGame(record.id, topic))
 
 
 def _welcome(stage: AnyStage, warning: str) -> Card:

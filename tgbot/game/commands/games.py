@@ -11,7 +11,7 @@ from domain.game.lifecycle import (
     ReopenGame,
     StartGame,
 )
-from domain.game.refusals import GameUnderWay, GmOnly
+from domain.game.refusals import GmOnly
 from domain.game.state import Pace
 from domain.game.transfer import GameImported, GameRestored
 from eventstore import games, people
@@ -31,8 +31,16 @@ from tgbot.game.cards import (
     shortened,
 )
 from tgbot.game.commands.settings import LATE_PACE, PACES, as_title, other_pace_button
+from tgbot.game.commands.topics import (
+    GIVE_BACK,
+    is_current,
+    own_topic,
+    require_free_chat,
+    topic_for_new_game,
+    without_choice,
+)
 from tgbot.game.commands.welcome import invitation, system_blurbs, withdrawn_offers
-from tgbot.game.effects import FIRST_MEMBER, ChooseGame, OpenGame, Store
+from tgbot.game.effects import FIRST_MEMBER, ChooseGame, OpenGame, SetMenu, Store
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import game_title
 from tgbot.game.russian import dotted, lines
@@ -45,24 +53,19 @@ from tgbot.parsing.slots import Slot, fill
 _ARCHIVE_BUTTONS = (Button("Открыть снова", "reopen"), Button("Удалить", "deletegame", "danger"))
 
 
-def require_free_chat(call: AnyCall) -> None:
-    """Before a game is started here, or brought here."""
-    if call.game and not call.game.ledger.ended:
-        raise GameUnderWay
-
-
 @verb(
     "newgame игра новаяигра",
     summary="Начать игру",
-    help="Вы станете мастером. После правил можно указать темп и название.",
+    help="Вы станете мастером. После правил можно указать темп и название. "
+    "В теме форума, где уже играют, я предложу отдельную игру только для этой темы.",
     examples=("/newgame тюрячка", "/newgame ставки по переписке Переправа"),
     needs_game=False,
 )
 async def new_game(call: AnyCall) -> Result:
     if call.private:
         return Notice(invitation(call))
-    require_free_chat(call)
-    catalogue, words = call.lookup.catalogue, call.words()
+    topic = await topic_for_new_game(call)
+    catalogue, words = call.lookup.catalogue, without_choice(call).words()
     system, pace = Slot(catalogue.system_names), Slot(PACES)
     fill(words, system, pace)
     if system.value is None:
@@ -73,9 +76,9 @@ async def new_game(call: AnyCall) -> Result:
         )
     words.expect(LATE_PACE)
     title = as_title(words.rest())
-    edits = withdrawn_offers(await call.lookup.hears_everything())
+    edits = () if topic else withdrawn_offers(await call.lookup.hears_everything())
     start = StartGame(FIRST_MEMBER, title, pace.value or Pace.LIVE)
-    return Performance(start, edits, game=OpenGame(system.value, title))
+    return Performance(start, edits, game=OpenGame(system.value, title, topic))
 
 
 @verb(
@@ -88,7 +91,8 @@ async def new_game(call: AnyCall) -> Result:
 def end_game(call: AnyCall) -> Result:
     title = game_title(call.stage)
     if call.stage.ledger.ended:
-        return Ask(f"Игра {title} уже в архиве.", keyboard(_ARCHIVE_BUTTONS))
+        buttons = (*_ARCHIVE_BUTTONS, *[GIVE_BACK] * bool(own_topic(call)))
+        return Ask(f"Игра {title} уже в архиве.", keyboard(buttons))
     return Ask(
         f"Завершить игру {title}? Листы и история останутся, а игру можно будет открыть снова.",
         ((Button("Да, завершить", "archive", "danger"),),),
@@ -97,20 +101,20 @@ def end_game(call: AnyCall) -> Result:
 
 @button_verb("archive", gm=True)
 def archive(call: AnyCall) -> Result:
-    return EndGame()
+    kept = Card("Тема остаётся за этой игрой. Начать в ней новую: /newgame", ((GIVE_BACK,),))
+    return Performance(EndGame(), (kept,) * bool(own_topic(call)))
 
 
 @button_verb("reopen", gm=True)
 async def reopen(call: AnyCall) -> Result:
-    record = call.lookup.record
-    current = await games.chat(call.lookup.db, record.chat_id or 0)
-    if current.game_id != record.id:
-        raise Invalid("В группе сейчас другая игра. Сначала выберите там эту: /games")
+    if not await is_current(call):
+        where = "В её теме" if own_topic(call) else "В группе"
+        raise Invalid(f"{where} сейчас другая игра. Сначала выберите там эту: /games")
     return ReopenGame()
 
 
 @button_verb("deletegame", gm=True)
-def delete_game(call: AnyCall) -> Result:
+async def delete_game(call: AnyCall) -> Result:
     if not call.stage.ledger.ended:
         raise Invalid("Удалить можно только завершённую игру.")
     title = game_title(call.stage)
@@ -120,8 +124,11 @@ def delete_game(call: AnyCall) -> Result:
             "Сохранить копию: /export в личном чате со мной.",
             [("Да, удалить навсегда", "forever")],
         )
-    done = Card(f"Игра {title} удалена. Начать новую: /newgame")
-    return Performance(None, (done,), (Store(partial(games.erase, game_id=call.lookup.record.id)),))
+    erase = Store(partial(games.erase, game_id=call.lookup.record.id))
+    if own_topic(call) and await is_current(call):
+        done = Card(f"Игра {title} удалена, и её тема снова общая.")
+        return Performance(None, (done,), (erase, SetMenu(None)))
+    return Performance(None, (Card(f"Игра {title} удалена. Начать новую: /newgame"),), (erase,))
 
 
 def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "") -> Ask:
@@ -130,8 +137,10 @@ def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "")
     for place, record in newest:
         title, began = catalogue.title_of(record), f"{from_stamp(record.created_at):%d.%m.%y}"
         group = record.chat_title if call.private else ""
-        listing.append(f"{place}. {dotted(title, group and f'группа «{group}»', f'с {began}')}")
-        label = dotted(shortened(title, 14), shortened(group, 10) or began)
+        topic = f"тема «{record.topic_title}»" if record.topic_title else "своя тема"
+        where = dotted(group and f"группа «{group}»", topic * bool(record.topic))
+        listing.append(f"{place}. {dotted(title, where, f'с {began}')}")
+        label = dotted(shortened(title, 14), shortened(record.topic_title or group, 10) or began)
         buttons.append(Button(f"{place}. {label}"[: LABEL_WIDTH[1]], f"usegame {record.id} {then}"))
     return Ask(lines(text, *listing), keyboard(buttons, 1))
 
@@ -139,7 +148,8 @@ def _picker(call: AnyCall, text: str, records: list[GameRecord], then: str = "")
 async def _games_here(call: AnyCall) -> list[GameRecord]:
     if call.private:
         return await call.lookup.games_of(call.sender.user_id)
-    return await games.of_chat(call.lookup.db, call.chat)
+    records = await games.of_chat(call.lookup.db, call.chat)
+    return [each for each in records if each.topic in (call.scene, own_topic(call))]
 
 
 @verb(
@@ -166,7 +176,7 @@ async def use_game(call: AnyCall) -> Result:
     record = next((each for each in await _games_here(call) if each.id == id), None)
     if record is None:
         raise Invalid("Этой игры больше нет.")
-    if not call.private:
+    if not call.private and record.topic == own_topic(call):
         require_free_chat(call)
         if call.game and not call.is_gm:
             raise GmOnly

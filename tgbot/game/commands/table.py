@@ -30,6 +30,7 @@ from tgbot.game.commands import (
     successors,
     tables,
     things,
+    topics,
     waiting,
     welcome,
     whispers,
@@ -59,6 +60,6 @@ _PLAY = (
     clocks,
 )
 _DICE = (odds, macros, tables, lots)
-_SET_UP = (settings, masters, games, rules, welcome, help)
+_SET_UP = (settings, masters, games, topics, rules, welcome, help)
 
 VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers, sheets, copies)

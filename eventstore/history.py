@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator, Collection, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, and_, exists, or_, select
+from sqlalchemy import ColumnElement, Table, and_, exists, func, or_, select
 
 from domain.game.events import PUBLIC, Action, Viewer
 from domain.game.fold import HistoryCorrected, undone_by
@@ -15,9 +16,11 @@ from eventstore.database import AnyRow
 from eventstore.log import END, GameLog
 from eventstore.people import posts_by_id
 from eventstore.projections import confidant_label
-from eventstore.schema import corrections, events, history, posts, wordings
+from eventstore.schema import corrections, events, from_stamp, history, posts, wordings
 
 _PAGE = 100
+# In events. An index by their authors would need no bound, but every roll would pay for it.
+_FARTHEST_MOVE = 10_000
 CORRECTED = "corrected"  # A label of every action that a later one has undone or amended.
 
 
@@ -129,6 +132,28 @@ async def last_scene(log: GameLog[Any], characters: Iterable[int]) -> int:
     labels = tuple(f"char:{who}" for who in characters)
     found = await find(log, Search(PUBLIC, labels=(labels,) if labels else ()), 1)
     return found[0].action.scene if found else 0
+
+
+class Move(NamedTuple):
+    last_seq: int
+    number: int
+    at: datetime
+
+
+async def last_move(
+    log: GameLog[Any], member: int, idle: Collection[str], *, secret_too: bool
+) -> Move | None:
+    """The member's latest action with no event of the `idle` types, if it is not too far back."""
+    row, own = events.c, events.c.game_id == log.game_id
+    end = select(func.max(row.seq)).where(own).scalar_subquery().correlate(None)
+    query = select(row.seq, row.action, row.type, row.number, row.at)
+    query = query.where(own, row.seq > end - _FARTHEST_MOVE, row.actor == member)
+    if not secret_too:
+        query = query.where(row.number >= 0)
+    rows = await log.db.rows(query.order_by(row.seq.desc()).limit(_PAGE))
+    skipped = {each.action for each in rows if each.type in idle}
+    last = next((each for each in rows if each.action not in skipped), None)
+    return last and Move(last.seq, last.number, from_stamp(last.at))
 
 
 async def pages(log: GameLog[Any], search: Search, after: int = 0) -> AsyncIterator[list[Found]]:

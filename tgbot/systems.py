@@ -3,7 +3,7 @@
 from functools import cache
 
 from tgbot.chronicle.export import command as export
-from tgbot.chronicle.history import pages, replay, session, stats
+from tgbot.chronicle.history import catchup, pages, replay, session, stats
 from tgbot.chronicle.importing import command as importing
 from tgbot.chronicle.notebook import pages as notebook
 from tgbot.game.catalogue import AnyPresenter, Catalogue
@@ -17,5 +17,5 @@ PRESENTERS: tuple[AnyPresenter, ...] = (PRISON_PRESENTER, STAKES_PRESENTER)
 
 @cache
 def catalogue_of(presenters: tuple[AnyPresenter, ...]) -> Catalogue:
-    readers = verbs_in(notebook, pages, replay, session, stats, export, importing)
+    readers = verbs_in(notebook, pages, catchup, replay, session, stats, export, importing)
     return Catalogue(VERBS + readers, presenters)

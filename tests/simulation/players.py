@@ -12,6 +12,7 @@ OFF_STAGE = "Невидимка"  # Never brought on, unlike Гость.
 
 _SHARED = {
     "player": (
+        "/catchup",
         "/roll", "/pad", "/sheet", "/sheet {anyone}", "/party", "/history", "/history {anyone}",
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
         "/item {own} +к6 сигарет", "/give {anyone} 2 сигареты", "/give в общак сигарету", "/give",

@@ -77,7 +77,7 @@ async def _cards(
 ) -> list[Outgoing]:
     """The plan's own cards. One that the group is to get is drawn again, from the group's view."""
     here = Place(origin.sender.user_id) if call.secret else origin.place
-    own = [Outgoing(card, here, call.audience) for card in plan.then]
+    own = [Outgoing(card, here, call.audience) for card in (plan.menu, *plan.then) if card]
     group = work.game and work.game.record.chat_id
     wanted = origin.place.private and not call.secret and any(card.to_group for card in plan.then)
     if not group or not wanted:

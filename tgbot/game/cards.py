@@ -107,6 +107,7 @@ class Performance(Value):
     next_line: str = ""  # To run in that game, in place of an answer.
     quotes: Mapping[str, str] = field(default_factory=dict)  # Posts for its cards, by id.
     owns_chat: bool = False  # Telegram says that the sender does.
+    menu: Ask | None = None  # To post before the cards of `then`.
 
 
 class Instead(Value):

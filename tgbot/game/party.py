@@ -32,7 +32,7 @@ def name_label(character: Character) -> str:
     return shortened(character.name + off_stage_mark(character))
 
 
-def _role(stage: AnyStage, character: Character) -> str:
+def role(stage: AnyStage, character: Character) -> str:
     if character.retired:
         return "вне игры"
     if character.npc:
@@ -58,7 +58,7 @@ def sheet_text(stage: AnyStage, id: int) -> str:
     character = stage.world.characters[id]
     deadlines = (each for each in stage.world.deadlines.values() if each.character == id)
     return lines(
-        dotted(stage.title(id), _role(stage, character)),
+        dotted(stage.title(id), role(stage, character)),
         *sheet_body(stage, id),
         *(deadline_line(stage, deadline, named=False) for deadline in deadlines),
     )

@@ -28,7 +28,7 @@ def waiting_card(stage: AnyStage) -> Card | None:
         *(f"{stage.mention(each.character)} — {owed_text(stage, each)}" for each in owed),
         *(f"{stage.mention_gms()} — решение ({deadline_name(stage, d)}), /timers" for d in hanging),
     )
-    return Card(text, named_keyboard(_buttons(stage, owed), stage), _KEY)
+    return Card(text, named_keyboard(buttons_for(stage, owed), stage), _KEY)
 
 
 def waiting_refresh(report: Report[Any]) -> list[Card]:
@@ -44,7 +44,7 @@ def _pending(stage: AnyStage) -> tuple[list[Owed], list[Deadline]]:
     return awaited(stage)[:MOST_NAMES], hanging
 
 
-def _buttons(stage: AnyStage, owed: list[Owed]) -> Iterator[Button]:
+def buttons_for(stage: AnyStage, owed: list[Owed]) -> Iterator[Button]:
     """Buttons that would read alike get the numbers of what they answer."""
     ids = {button: each.id for each in owed for button in owed_buttons(stage, each)}
     alike = Counter((button.label, button.about) for button in ids)

@@ -120,7 +120,7 @@ async def _read_page(
         return Ask(lines(markup.bold(title), _nothing(chosen)), _filters(stage, chosen), False)
 
     shown = found[:ON_A_PAGE] if forward else found[-ON_A_PAGE:]
-    while len(shown) > 1 and not _is_readable(_text(title, shown, stage)):
+    while len(shown) > 1 and not is_readable(page_text(title, shown, stage)):
         shown = shown[:-1] if forward else shown[1:]
     more = len(shown) < len(found)
     if forward:
@@ -129,15 +129,15 @@ async def _read_page(
     else:
         older, newer = more, before is not None
     turns = _turns(chosen, shown, older=older, newer=newer)
-    return Ask(_text(title, shown, stage), (*turns, *_filters(stage, chosen)), cancel=False)
+    return Ask(page_text(title, shown, stage), (*turns, *_filters(stage, chosen)), cancel=False)
 
 
-def _text(title: str, shown: Sequence[Found], stage: AnyStage) -> str:
+def page_text(title: str, shown: Sequence[Found], stage: AnyStage) -> str:
     pairs = zip(shown, (None, *shown), strict=False)
     return "\n\n".join((markup.bold(title), *(paragraph(*pair, stage) for pair in pairs)))
 
 
-def _is_readable(text: str) -> bool:
+def is_readable(text: str) -> bool:
     return markup.length(text) <= _PAGE_LENGTH and markup.fits(text)
 
 

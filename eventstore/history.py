@@ -153,7 +153,7 @@ async def last_move(
     rows = await log.db.rows(query.order_by(row.seq.desc()).limit(_PAGE))
     skipped = {each.action for each in rows if each.type in idle}
     last = next((each for each in rows if each.action not in skipped), None)
-    return last and Move(last.seq, last.number, from_stamp(last.at))
+    return Move(last.seq, last.number, from_stamp(last.at)) if last else None
 
 
 async def pages(log: GameLog[Any], search: Search, after: int = 0) -> AsyncIterator[list[Found]]:

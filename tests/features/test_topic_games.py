@@ -42,7 +42,7 @@ async def test_a_topic_gets_a_game_with_its_own_gms_numbers_and_cards(durable_ta
     await forum.restart()
     assert "только мастер" in await gm.say("/undo 2")
     assert "только мастер" in await forum.vera.say("/undo 2")
-    assert "Лом · №5" in await in_yard.say("/roll сила")
+    assert "Лом · Силище · №5" in await in_yard.say("/roll сила")
     assert "Рик" not in await in_yard.say("/history") and "Лом" not in await anya.say("/history")
     for asker in (vera, forum.gm):
         refused = await asker.say("/newgame")
@@ -133,15 +133,16 @@ async def test_prompts_and_recorded_posts_belong_to_their_own_game(forum):
 
 async def test_private_chats_alarms_and_leavers_find_the_right_game(forum):
     vera, anya = await two_games(forum)
-    picker = await anya.private.say("/roll к100")
+    picker = await anya.private.say("/item +нож")
     assert "Переправа · группа «Стол» · тема «Мост»" in picker
-    rolled = await anya.private.tap("Переправа")
-    assert topics_of(rolled, forum) == {vera.topic} and "Стол · Мост" in rolled
+    gained = await anya.private.tap("Переправа")
+    assert topics_of(gained, forum) == {vera.topic} and "Стол · Мост" in gained
     await vera.private.say("/timers 5м")
     assert "5 мин" in await vera.say("/undo")
     assert topics_of(await forum.wait(6), forum) == {vera.topic}
 
     forum.telegram.set_status(forum.chat, anya.user, "left")
+    await forum.settle()
     assert "Рик" not in await anya.private.say("/sheet")
     assert "Переправа" not in await anya.private.say("/games")
 
@@ -160,7 +161,7 @@ async def test_without_its_topic_a_game_signs_its_cards_in_general(forum, fate):
     assert "🎲 99" in (await forum.anya.tap("Бросить", request, dice=[99])).popup
     await vera.private.say("/roll к6")
     assert "из другой игры" in await forum.gm.say("/undo", reply_to=forum.chat.messages[-1])
-    assert "🎲" not in await forum.anya.say("/history")
+    assert "№5" not in await forum.anya.say("/history")
 
 
 async def test_a_button_works_though_telegram_does_not_say_where_it_lies(forum):
@@ -175,7 +176,7 @@ async def test_the_topic_is_given_back_taken_again_and_freed_by_deletion(forum):
     roll = await anya.say("/roll к6")
     await vera.say("/endgame")
     await vera.tap("Да, завершить")
-    assert "🎲" in await forum.anya.say("/roll сила")
+    assert "№5" in await forum.anya.say("/roll сила")
     assert "Переправа" not in await forum.gm.say("/games")
     assert "только мастер" in (await anya.tap("Вернуть тему")).popup
     await vera.tap("Вернуть тему")

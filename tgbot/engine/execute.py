@@ -25,7 +25,8 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     # Load.
     await work.load(origin.game)
     lookup = Desk(origin, work)  # A `Lookup` that also serves systems written for release 1.0.
-    call = lookup.call(as_guest=line.partition(" ")[0] in _ABOUT_ANOTHER_GAME)
+    verb = work.services.catalogue.find(line.partition(" ")[0], None)
+    call = lookup.call(as_guest=verb is not None and verb.name in _ABOUT_ANOTHER_GAME)
 
     # Parse.
     call, result = await interpret(call, line)

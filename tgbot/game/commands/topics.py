@@ -65,9 +65,10 @@ async def topic_for_new_game(call: AnyCall) -> int:
 
 
 def _what_is_lost(call: AnyCall) -> list[str]:
-    unfinished = (*awaited(call.stage), *call.stage.world.deadlines.values())
+    unfinished = {each.scene for each in awaited(call.stage)}
+    unfinished |= {each.scene for each in call.stage.world.deadlines.values()}
     warnings = []
-    if any(each.scene == call.scene for each in unfinished):
+    if call.scene in unfinished:
         warnings.append("⚠️ У общей игры здесь остались ходы или сроки: они уйдут в главную тему.")
     if call.lookup.is_recording():
         warnings.append("⚠️ Посты этой темы перестанут попадать в историю общей игры.")

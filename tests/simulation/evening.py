@@ -4,7 +4,6 @@ import random
 from datetime import timedelta
 
 from domain.game.state import TIMER
-from eventstore import games
 from tests.simulation.players import Company
 from tests.simulation.rig import Blow
 from tgbot.sandbox.emulator.faults import Fault
@@ -106,8 +105,8 @@ class Evening:
 
     async def _seconds_to_live(self, company):
         async with self.rig.logs() as logs:
-            (record,) = await games.of_user(logs[0].db, company.gm.id)
-            game = (await next(log for log in logs if log.game_id == record.id).head()).game
+            id = await company.game_id(logs[0].db)
+            game = (await next(log for log in logs if log.game_id == id).head()).game
         running = (d for d in game.world.deadlines.values() if d.kind != TIMER and not d.awaits_gm)
         due = min((deadline.due for deadline in running), default=None)
         now = game.ledger.clock.read(self.rig.clock.now())

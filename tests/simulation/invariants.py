@@ -209,8 +209,7 @@ async def breaches(evening):
     async with evening.rig.logs() as logs:
         by_id = {log.game_id: log for log in logs}
         for company in evening.companies:
-            (record,) = await games.of_user(logs[0].db, company.gm.id)
-            log = by_id[record.id]
+            log = by_id[await company.game_id(logs[0].db)]
             game = Aftermath(evening, company, log, [step async for step in log.walk()])
             for invariant in INVARIANTS:
                 found += [f"{invariant.__name__}: {breach}" async for breach in invariant(game)]

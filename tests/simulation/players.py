@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from eventstore import games
 from tests.simulation.journal import DISPLACED
 from tests.support.pictures import picture
 from tests.support.table import Player
@@ -112,6 +113,10 @@ class Company:
     def messages(self):
         homes = self.rig.journal.homes
         return [each for each in self.chat.messages if self.owns(homes.get(each, each.topic))]
+
+    async def game_id(self, db):
+        (record,) = (r for r in await games.of_chat(db, self.chat.id) if self.owns(r.topic))
+        return record.id
 
     async def sit_down(self):
         words = _SYSTEMS[self.system]

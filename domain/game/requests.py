@@ -2,8 +2,10 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
+from domain.game.absences import is_player_away
 from domain.game.events import CharacterEvent, Event, Viewer
 from domain.game.refusals import Refusal
 from domain.game.roll import Roll, Term
@@ -14,7 +16,7 @@ from domain.game.value import put, without
 
 _ANSWERED_KEPT = 20  # So that their cards can follow a reroll or a ruling.
 # Why a request to everyone leaves someone out.
-UNCLAIMED, UNABLE = "unclaimed", "unable"
+UNCLAIMED, UNABLE, AWAY = "unclaimed", "unable", "away"
 
 
 class RollRequested(Event):
@@ -81,6 +83,15 @@ def _with_answer(world: World[S], request: Request, character: int, roll: Roll |
     return replace(world, requests=without(world.requests, request.id), answered=dict(latest))
 
 
+def unreachable(world: World[Any], characters: Iterable[int], now: datetime) -> dict[int, str]:
+    """Those who have no player to answer for them just now, each with the reason's key."""
+    return {
+        who: UNCLAIMED if world.characters[who].claimable else AWAY
+        for who in characters
+        if world.characters[who].claimable or is_player_away(world, who, now)
+    }
+
+
 def request_rolls(
     turn: Turn[Any],
     characters: Sequence[int],
@@ -90,15 +101,16 @@ def request_rolls(
     everyone: bool = False,
     unable: Container[int] = (),
 ) -> None:
-    """A request to `everyone` passes over those with no player, and those who are `unable`.
+    """A request to `everyone` passes over the `unreachable`, and those who are `unable`.
 
     One who is named is always asked, since the GM can roll for them.
     """
-    named = {who: turn.living(who) for who in characters}
+    named = dict.fromkeys(turn.living(who).id for who in characters)
+    missing = unreachable(turn.world, named, turn.now)
     left_out = {
-        who: UNCLAIMED if character.claimable else UNABLE
-        for who, character in named.items()
-        if everyone and (character.claimable or who in unable)
+        who: missing.get(who, UNABLE)
+        for who in named
+        if everyone and (who in missing or who in unable)
     }
     if asked := tuple(who for who in named if who not in left_out):
         request = Request(

@@ -149,6 +149,7 @@ class World(Value, Generic[S]):
     counters: dict[str, Counter] = field(default_factory=dict)  # By their keys.
     seats: int = 1  # How many characters a player may have.
     acting: dict[int, int] = field(default_factory=dict)  # Whom a member last chose to act as.
+    away: dict[int, datetime | None] = field(default_factory=dict)  # Till when, by member.
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))

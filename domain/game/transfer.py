@@ -27,7 +27,8 @@ class GameImported(LedgerEvent):
             id: replace(each, owner=None, former_owner=None)
             for id, each in world.characters.items()
         }
-        return replace(world, characters=unclaimed, macros=bequeathed(world, self.old_gm, self.gm))
+        macros = bequeathed(world, self.old_gm, self.gm)
+        return replace(world, characters=unclaimed, macros=macros, away={})
 
 
 class GameRestored(LedgerEvent): ...

@@ -1,7 +1,7 @@
 """Nothing that the rules can produce is left without words."""
 
 from dataclasses import MISSING, fields, is_dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import Enum
 from types import NoneType, UnionType
 from typing import get_args, get_origin, get_type_hints
@@ -25,7 +25,13 @@ from tgbot.game.stage import stage_for
 from tgbot.game.telling import explain, tell
 from tgbot.systems import PRESENTERS
 
-PLAIN_SAMPLES = {int: 1, bool: False, str: "слово", timedelta: timedelta(minutes=5)}
+PLAIN_SAMPLES = {
+    int: 1,
+    bool: False,
+    str: "слово",
+    timedelta: timedelta(minutes=5),
+    datetime: START,
+}
 # Told by another event of their action, or only when they hold more than a sample does.
 WORDLESS = {
     *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered"),

@@ -4,6 +4,7 @@ from domain.game.counters import counters_of
 from domain.game.piles import STASH
 from domain.game.state import Character
 from domain.game.system import Owed
+from tgbot.game.absence_text import away_mark
 from tgbot.game.cards import Button, Card, keyboard, shortened
 from tgbot.game.counter_text import counter_lines, counter_text
 from tgbot.game.deadline_text import clock_line, deadline_line
@@ -58,7 +59,7 @@ def sheet_text(stage: AnyStage, id: int) -> str:
     character = stage.world.characters[id]
     deadlines = (each for each in stage.world.deadlines.values() if each.character == id)
     return lines(
-        dotted(stage.title(id), role(stage, character)),
+        dotted(stage.title(id), role(stage, character), away_mark(stage, character.owner)),
         *sheet_body(stage, id),
         *(deadline_line(stage, deadline, named=False) for deadline in deadlines),
     )
@@ -139,9 +140,9 @@ def glance(stage: AnyStage, character: Character) -> str:
     counters = counters_of(stage.world, character.id)[:_COUNTERS_AT_A_GLANCE]
     readings = (counter_text(each, with_bar=False) for each in counters)
     title = stage.title(character.id) + off_stage_mark(character)
-    return dotted(
-        title, state, *readings, "без игрока" * character.claimable, "вне игры" * character.retired
-    )
+    player = away_mark(stage, character.owner) * character.in_play
+    marks = (player, "без игрока" * character.claimable, "вне игры" * character.retired)
+    return dotted(title, state, *readings, *marks)
 
 
 def common_lines(stage: AnyStage) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from domain.game import requests as rules
 from domain.game.state import Request
+from tgbot.game.absence_text import AWAY
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.roll_text import dice_line, term_text, verdict_text
@@ -16,7 +17,11 @@ from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.words import Words
 
 _MOST_SHOWN = 5
-_WHY_LEFT_OUT = {rules.UNCLAIMED: "без игрока", rules.UNABLE: "не может действовать"}
+_WHY_LEFT_OUT = {
+    rules.UNCLAIMED: "без игрока",
+    rules.UNABLE: "не может действовать",
+    rules.AWAY: AWAY,
+}
 
 
 def terms_line(stage: AnyStage, request: Request) -> str:

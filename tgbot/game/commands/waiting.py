@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.game.refusals import GmOnly
-from domain.game.requests import UNCLAIMED
+from domain.game.requests import unreachable
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Card, Result
 from tgbot.game.request_cards import left_out_text
@@ -39,11 +39,11 @@ def waiting(call: AnyCall) -> Result:
 
 def _ask_for_posts(call: AnyCall, words: Words) -> Card:
     stage, everyone = call.stage, call.everyone(words)
-    left_out = {who: UNCLAIMED for who in everyone if stage.game.character(who).claimable}
+    left_out = unreachable(stage.world, everyone, call.now)
     asked = [
         who for who in everyone or call.targets(words, "Чей пост ждём?") if who not in left_out
     ]
     if not asked:
-        raise Invalid("Писать некому: ни у одного персонажа нет игрока.")
+        raise Invalid(lines("Писать некому.", left_out_text(stage, left_out)))
     nudge = f"✉️ {listed(map(stage.mention, asked))}, мастер ждёт вашего поста"
     return Card(lines(dotted(nudge, words.rest()), left_out_text(stage, left_out)), to_group=True)

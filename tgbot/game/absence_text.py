@@ -1,0 +1,58 @@
+"""How an absence is written."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from domain.game import absences as rules
+from tgbot.game.cards import Button
+from tgbot.game.russian import dotted, lines, listed
+from tgbot.game.stage import AnyStage
+from tgbot.game.telling import explain_with, offer, tell
+from tgbot.markup import bold
+
+AWAY = "в отпуске"
+
+
+def away_text(stage: AnyStage, until: datetime | None) -> str:
+    return f"{AWAY} до {stage.local(until):%d.%m %H:%M}" if until else AWAY
+
+
+def away_mark(stage: AnyStage, member: int | None) -> str:
+    """Empty for a player who is here."""
+    if member is None or not rules.is_away(stage.world, member, stage.now):
+        return ""
+    return f"🏖 {away_text(stage, stage.world.away[member])}"
+
+
+def _player(event: rules.AbsenceEvent, stage: AnyStage) -> str:
+    characters = listed(map(stage.name, event.characters))
+    if characters and event.member not in stage.people:
+        return f"Игрок ({bold(characters)})"
+    return bold(stage.member_name(event.member)) + f" ({characters})" * bool(characters)
+
+
+@tell.register
+def _(event: rules.AbsenceDeclared, stage: AnyStage) -> str:
+    return lines(
+        dotted(f"🏖 {_player(event, stage)} {away_text(stage, event.until)}", event.reason),
+        "Без напоминаний и проверок для «всех»" + " — до возвращения" * (not event.until),
+    )
+
+
+@offer.register
+def _(event: rules.AbsenceDeclared, stage: AnyStage) -> Iterable[Button]:
+    yield Button("Снова в игре", f"away игрок {event.member} вернулся")
+
+
+@tell.register
+def _(event: rules.AbsenceEnded, stage: AnyStage) -> str:
+    return f"👋 {_player(event, stage)} снова в игре"
+
+
+explain_with(
+    {
+        rules.NotYourAbsence: "Чужой отпуск отмечает только мастер.",
+        rules.NotAway: "Отпуска сейчас нет: игрок и так в игре.",
+        rules.ReturnIsPast: "Этот день уже прошёл. Напишите, до какого числа отпуск.",
+    }
+)

@@ -5,6 +5,7 @@ from datetime import timedelta
 CHARACTERS = 300
 SEATS = 10  # Characters of one player.
 TIMERS = 100
+SCENES = 500  # With the closed ones, whose names the history needs.
 THINGS = 50
 COUNT = 1_000_000  # Of one thing, or on a counter.
 COUNTERS = 20  # For each character, and as many for the game.

@@ -116,6 +116,9 @@ def request_rolls(
         request = Request(
             turn.number, turn.scene, terms, asked, hidden_terms=hidden_terms, left_out=left_out
         )
+        scene = turn.world.scene_in(turn.scene)
+        if everyone and scene and named.keys() <= set(scene.cast):
+            request = replace(request, cast_of=scene.name)
         turn.emit(RollRequested(request))
     elif left_out:
         raise NobodyCanAnswer(left_out)

@@ -98,6 +98,7 @@ class Request(Value):
     answers: dict[int, Roll | None] = field(default_factory=dict)  # None: skipped.
     hidden_terms: tuple[Term, ...] = ()  # From hidden characters' sheets: only GMs see them.
     left_out: dict[int, str] = field(default_factory=dict)  # Of «все», each with the reason's key.
+    cast_of: str = ""  # The name of the scene, if «все» meant its cast.
 
     @property
     def awaited(self) -> tuple[int, ...]:
@@ -132,6 +133,32 @@ class Table(Value):
     secret: bool = False
 
 
+class Stretch(Value):
+    """The actions of one topic, from one number to another."""
+
+    topic: int
+    first: int  # 0: from the start of the game.
+    last: int | None = None  # None: it goes on.
+
+
+class Scene(Value):
+    """A topic under a name, with a cast. Elsewhere a `scene` is the bare topic."""
+
+    id: int  # The number of the action that first opened it.
+    name: str
+    cast: tuple[int, ...]  # Empty: anyone.
+    stretches: tuple[Stretch, ...]
+
+    @property
+    def topic(self) -> int | None:
+        """None while it is closed."""
+        return self.stretches[-1].topic if self.stretches[-1].last is None else None
+
+    def closed(self, number: int) -> "Scene":
+        *earlier, latest = self.stretches
+        return replace(self, stretches=(*earlier, replace(latest, last=latest.last or number)))
+
+
 class World(Value, Generic[S]):
     system: S
     characters: dict[int, Character] = field(default_factory=dict)
@@ -150,6 +177,8 @@ class World(Value, Generic[S]):
     seats: int = 1  # How many characters a player may have.
     acting: dict[int, int] = field(default_factory=dict)  # Whom a member last chose to act as.
     away: dict[int, datetime | None] = field(default_factory=dict)  # Till when, by member.
+    scenes: dict[int, Scene] = field(default_factory=dict)
+    imported_at: int = 0  # The topics of the actions before this number are another chat's.
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))
@@ -170,6 +199,9 @@ class World(Value, Generic[S]):
 
     def has_seat_for(self, member: int | None) -> bool:
         return len(self.all_played_by(member)) < self.seats
+
+    def scene_in(self, topic: int) -> Scene | None:
+        return next((each for each in self.scenes.values() if each.topic == topic), None)
 
     def named(self, name: str, *, off_stage: bool = False) -> Character | None:
         """Names on stage and off it are apart, so that a taken one betrays nobody."""

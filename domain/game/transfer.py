@@ -14,10 +14,14 @@ from domain.game.turn import Command, Turn
 
 
 class GameImported(LedgerEvent):
-    """The old table's people are not at the new one: their characters wait to be claimed."""
+    """The old table's people are not at the new one: their characters wait to be claimed.
+
+    Nor are its topics, so the scenes that were in them are closed.
+    """
 
     gm: int
     old_gm: int | None = None  # Whose macros go to the new one.
+    number: int = 0  # Of this action.
 
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
         return replace(ledger, gms=(self.gm,))
@@ -28,6 +32,8 @@ class GameImported(LedgerEvent):
             for id, each in world.characters.items()
         }
         macros = bequeathed(world, self.old_gm, self.gm)
+        scenes = {id: s.closed(self.number) if s.topic else s for id, s in world.scenes.items()}
+        world = replace(world, scenes=scenes, imported_at=self.number)
         return replace(world, characters=unclaimed, macros=macros, away={})
 
 
@@ -43,7 +49,7 @@ class Import(Command):
     gm: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        turn.emit(GameImported(self.gm, next(iter(turn.ledger.gms), None)))
+        turn.emit(GameImported(self.gm, next(iter(turn.ledger.gms), None), turn.number))
         if turn.ledger.ended:
             turn.emit(GameReopened())
         stop_clocks(turn)

@@ -15,6 +15,7 @@ from tgbot.engine.topics import scene_of
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Job, Performance, ask_before_showing
+from tgbot.game.narrowing import noting_scene
 
 # Whoever starts a game in a topic does not thereby join the one that is played around it.
 _ABOUT_ANOTHER_GAME = ("newgame", "import")
@@ -65,8 +66,19 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     # Render.
     news = [Announcement(work.loaded, step, origin, plan.quotes, lookup.username) for step in steps]
     messages = (*(message for each in news for message in each.messages()), *cards)
+    if call.narrowing.everyone:
+        messages = _with_scene_named(messages, call)
     popup = news[0].popup() if news and origin.pressed else ""
     return Outcome(tuple(sorted(messages, key=_is_postscript)), popup)
+
+
+def _with_scene_named(messages: tuple[Outgoing, ...], call: AnyCall) -> tuple[Outgoing, ...]:
+    """The first card says whom «все» meant."""
+    for place, message in enumerate(messages):
+        if isinstance(card := message.content, Card) and not card.refresh:
+            noted = message._replace(content=replace(card, text=noting_scene(card.text, call)))
+            return (*messages[:place], noted, *messages[place + 1 :])
+    return messages
 
 
 def _is_postscript(message: Outgoing) -> bool:

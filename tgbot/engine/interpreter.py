@@ -11,6 +11,7 @@ from domain.game.secrecy import CannotBeSecret, Secretly
 from domain.game.turn import Command, Together
 from tgbot.game.call import STALE_BUTTON, AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
+from tgbot.game.narrowing import with_scene_named
 from tgbot.game.off_stage import named_in
 from tgbot.game.russian import lines
 from tgbot.game.telling import explain
@@ -34,10 +35,12 @@ async def interpret(call: AnyCall, line: str) -> tuple[AnyCall, Result]:
     name, _, args = line.partition(" ")
     verb = call.lookup.catalogue.find(name, call.presenter)
     call = replace(call, verb=verb.name if verb else name, args=args.strip())
-    result = await _parse(verb, call)
+    result = with_scene_named(await _parse(verb, call), call)
     if not isinstance(result, Instead):
         return call, _kept_secret(result, verb, call) if call.secret else result
     call = replace(call, secret=call.secret or result.secret, agreed=call.agreed or result.agreed)
+    if result.whole_table:
+        call = replace(call, whole_table=True)
     call, final = await interpret(call, result.line)
     if result.amend and isinstance(final, Command):
         final = result.amend(final)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, Protocol
 
 from domain.game.dice import Dice
 from domain.game.events import PUBLIC, Viewer
 from domain.game.refusals import NoCharacter
-from domain.game.state import Character, Macro, S
+from domain.game.state import Character, Macro, S, Scene
 from domain.game.value import Value
 from eventstore.database import Database
 from eventstore.games import GameRecord
@@ -92,6 +92,14 @@ class Lookup(Protocol):
     async def hears_everything(self) -> bool: ...
 
 
+@dataclass
+class Narrowing:
+    """What a scene's cast has stood for while a line was read, for its answer to say so."""
+
+    everyone: bool = False
+    buttons: bool = False
+
+
 class Call(Value, Generic[S]):
     lookup: Lookup
     sender: Sender
@@ -114,6 +122,8 @@ class Call(Value, Generic[S]):
     # All that the sender knows of, to roll one. Only those of the stage may be shown.
     macros: tuple[Macro, ...] = ()
     off_stage: tuple[Character, ...] = ()  # Likewise, for a GM to bring one on.
+    whole_table: bool = False  # Buttons offer those outside the scene too.
+    narrowing: Narrowing = field(default_factory=Narrowing)
 
     @property
     def stage(self) -> Stage[S]:
@@ -154,6 +164,31 @@ class Call(Value, Generic[S]):
     def all_own(self) -> list[Character]:
         """`own` first."""
         return self.stage.world.all_played_by(self.member)
+
+    @property
+    def named_scene(self) -> Scene | None:
+        """The one that is open here. A private chat is in none."""
+        return None if self.private else self.stage.world.scene_in(self.scene)
+
+    def in_scene(self, characters: Iterable[Character]) -> list[Character]:
+        """Those of them whom «все» can mean here."""
+        scene = self.named_scene
+        if not scene or not scene.cast:
+            return list(characters)
+        self.narrowing.everyone = True
+        return [each for each in characters if each.id in scene.cast]
+
+    def players(self) -> list[int]:
+        """Whom «все» means."""
+        return [each.id for each in self.in_scene(self.stage.world.living()) if not each.npc]
+
+    def offered(self, characters: Iterable[Character] | None = None) -> list[Character]:
+        """Those of them, or of the living, to put on buttons: the scene's, if it has any."""
+        everyone = list(self.stage.world.living() if characters is None else characters)
+        scene = None if self.whole_table else self.named_scene
+        cast = [each for each in everyone if scene and each.id in scene.cast]
+        self.narrowing.buttons |= 0 < len(cast) < len(everyone)
+        return cast or everyone
 
     def own_among(self, meant: Container[int], args: str) -> Character | None:
         """Whom a shared button is for. If it may be several, asks, with the name at the `{}`."""
@@ -223,7 +258,7 @@ class Call(Value, Generic[S]):
         self, question: str, among: Iterable[Character] | None = None, args: str | None = None
     ) -> Ambiguous | Invalid:
         """To raise: buttons that put a name before the arguments, or at the `{}` of `args`."""
-        characters = list(self.stage.world.living() if among is None else among)
+        characters = self.offered() if among is None else list(among)
         if not characters:
             return Invalid("Подходящих персонажей в игре нет.")
         if len(characters) > MOST_NAMES:
@@ -254,12 +289,12 @@ class Call(Value, Generic[S]):
         return named or [self.target(words, question)]
 
     def everyone(self, words: Words) -> list[int]:
-        """If «все» comes next, the living who are not NPCs, but for those after «кроме»."""
+        """If «все» comes next, the `players`, but for those after «кроме»."""
         if not words or not take_all_players(words, self.cast(guesses=False)):
             return []
-        players = [c.id for c in self.stage.world.living() if not c.npc]
-        if not players:
-            raise Invalid("В игре пока нет персонажей игроков.")
+        if not (players := self.players()):
+            where = "В этой сцене" if self.narrowing.everyone else "В игре пока"
+            raise Invalid(f"{where} нет персонажей игроков.")
         left_out = take_exceptions(words, self.cast(), players)
         if others := [id for id in players if id not in left_out]:
             return others

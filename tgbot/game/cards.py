@@ -117,6 +117,7 @@ class Instead(Value):
     secret: bool = False  # As under `/secret`.
     agreed: bool = False  # Its sender has agreed that the group will see it.
     amend: Callable[[Command], Command] | None = None  # For the command that the line comes to.
+    whole_table: bool = False  # Its buttons offer those outside the scene too.
 
 
 class Job(Value):

@@ -1,14 +1,17 @@
 """A character's sheet, and the board that shows everyone at a glance."""
 
+from collections.abc import Iterator
+
 from domain.game.counters import counters_of
 from domain.game.piles import STASH
-from domain.game.state import Character
+from domain.game.state import Character, Scene
 from domain.game.system import Owed
 from tgbot.game.absence_text import away_mark
 from tgbot.game.cards import Button, Card, keyboard, shortened
 from tgbot.game.counter_text import counter_lines, counter_text
 from tgbot.game.deadline_text import clock_line, deadline_line
 from tgbot.game.russian import action_number, dotted, lines, listed
+from tgbot.game.scene_text import by_scene, open_scenes
 from tgbot.game.stage import AnyStage
 from tgbot.game.thing_text import things_line
 from tgbot.markup import bold, clip
@@ -145,6 +148,17 @@ def glance(stage: AnyStage, character: Character) -> str:
     return dotted(title, state, *readings, *marks)
 
 
+def _glances(stage: AnyStage, shown: list[Character]) -> Iterator[tuple[Scene | None, str]]:
+    """Someone who is in several scenes is described under the first, and named under the rest."""
+    described = set()
+    for scene in open_scenes(stage):
+        for each in shown:
+            if each.id in scene.cast:
+                yield scene, each.name if each.id in described else glance(stage, each)
+                described.add(each.id)
+    yield from ((None, glance(stage, each)) for each in shown if each.id not in described)
+
+
 def common_lines(stage: AnyStage) -> list[str]:
     """The game's counters and the stash, where there are any."""
     stash = clip(things_line(stage, STASH), THINGS_AT_A_GLANCE)
@@ -158,7 +172,7 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
     waiting = dict.fromkeys(stage.name(owed.character) for owed in awaited(stage))
     return lines(
         bold(f"Стол: {game_title(stage)}"),
-        *(glance(stage, character) for character in shown),
+        *by_scene(_glances(stage, shown)),
         "" if everyone else "Персонажей пока нет. Создать: /char",
         f"…и ещё {more}: /party {page + 2}" if more > 0 else "",
         *common_lines(stage),

@@ -9,6 +9,7 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.roll_text import dice_line, term_text, verdict_text
 from tgbot.game.russian import action_number, dotted, lines, listed
+from tgbot.game.scene_text import only_the_cast
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, explain_with, numbered, tell
 from tgbot.game.verbs import button_verb
@@ -63,6 +64,7 @@ def request_card(stage: AnyStage, request: Request) -> Card:
         numbered(f"📣 Проверка: {terms_line(stage, request)}", request.id),
         *(_answer_line(stage, request, character) for character in request.characters),
         left_out_text(stage, request.left_out),
+        request.cast_of and only_the_cast(request.cast_of),
     )
     key = f"request.{request.id}"
     if not request.awaited:

@@ -7,11 +7,13 @@ from typing import Any
 
 from domain.game.state import Deadline
 from domain.game.system import Owed
+from tgbot.game.absence_text import away_mark
 from tgbot.game.call import MOST_NAMES
 from tgbot.game.cards import Button, Card
 from tgbot.game.deadline_text import deadline_name
 from tgbot.game.party import awaited, owed_buttons, owed_text
-from tgbot.game.russian import action_number, lines
+from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.scene_text import by_scene
 from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import named_keyboard
 from tgbot.markup import bold
@@ -25,18 +27,30 @@ def waiting_card(stage: AnyStage) -> Card | None:
         return None
     text = lines(
         bold("Ждём"),
-        *(f"{stage.mention(each.character)} — {owed_text(stage, each)}" for each in owed),
+        *by_scene((stage.world.scene_in(each.scene), _owed_line(stage, each)) for each in owed),
         *(f"{stage.mention_gms()} — решение ({deadline_name(stage, d)}), /timers" for d in hanging),
     )
     return Card(text, named_keyboard(buttons_for(stage, owed), stage), _KEY)
 
 
+def _owed_line(stage: AnyStage, owed: Owed) -> str:
+    """The list is a nudge, which someone who is away does not get."""
+    away = away_mark(stage, stage.game.character(owed.character).owner)
+    who = stage.name(owed.character) if away else stage.mention(owed.character)
+    return dotted(f"{who} — {owed_text(stage, owed)}", away)
+
+
 def waiting_refresh(report: Report[Any]) -> list[Card]:
     before, after = report.before, report.after
-    if before.world is after.world or _pending(before) == _pending(after):
+    if before.world is after.world or _listed(before) == _listed(after):
         return []
     over = Card("Из этого списка больше никого не ждём.", key=_KEY, final=True)
     return [replace(waiting_card(after) or over, refresh=True)]
+
+
+def _listed(stage: AnyStage) -> object:
+    """All that the list is drawn from."""
+    return _pending(stage), stage.world.scenes, stage.world.away
 
 
 def _pending(stage: AnyStage) -> tuple[list[Owed], list[Deadline]]:

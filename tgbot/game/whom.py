@@ -57,7 +57,7 @@ def replied_or_asked(call: AnyCall, words: Words, question: str) -> int:
     if first.isupper() or (first.isalpha() and not words.last.end):
         question = f"{words.unknown_name().reason} {question}"
     doubt = call.which_character(question)
-    if isinstance(doubt, Ambiguous) and sum(not c.npc for c in call.stage.world.living()) > 1:
+    if isinstance(doubt, Ambiguous) and not call.whole_table and len(call.players()) > 1:
         raise Ambiguous(doubt.question, (("Все игроки", f"все {call.args}"), *doubt.options))
     raise doubt
 
@@ -78,7 +78,7 @@ def require_own(call: AnyCall, character: Character) -> None:
 
 def everyone_written(call: AnyCall, characters: Iterable[int]) -> str:
     """Those who were called as «все», as a button's line calls them again."""
-    others = {each.id for each in call.stage.world.living() if not each.npc} - set(characters)
+    others = set(call.players()) - set(characters)
     return f"все кроме {references(sorted(others))}" if others else "все"
 
 
@@ -88,7 +88,7 @@ def references(characters: Iterable[int]) -> str:
 
 
 def others(call: AnyCall, but: Container[int | None]) -> list[Character]:
-    return [each for each in call.stage.world.living() if each.id not in but]
+    return call.offered(each for each in call.stage.world.living() if each.id not in but)
 
 
 def target_or_asked(call: AnyCall, words: Words, question: str) -> int:

@@ -102,13 +102,13 @@ def _line_up(call: Call[Prison], chosen: list[int]) -> Ask:
     if not call.is_gm and not chosen:
         chosen = [call.actor()]
     named = references(chosen)
-    free = [
+    free = call.offered(
         each
         for each in stage.world.living()
         if each.id not in chosen
         and not stage.state.sheet(each.id).helpless
         and not stage.state.fight_of(each.id)
-    ]
+    )
     if len(chosen) + len(free) < 2:
         raise NobodyToFight
     add = (
@@ -135,7 +135,7 @@ def join_fight(call: Call[Prison]) -> Result:
     fight = open_fight(call, words)
     if (who := words.take_name(call.cast())) is None and call.is_gm:
         free = [each for each in stage.world.living() if not stage.state.fight_of(each.id)]
-        raise call.which_character("Кто вступает в бой?", free, f"{fight.id} {{}}")
+        raise call.which_character("Кто вступает в бой?", call.offered(free), f"{fight.id} {{}}")
     free_own = [each.id for each in call.all_own if not stage.state.fight_of(each.id)]
     if who is None and (own := call.own_among(free_own, f"{fight.id} {{}}")):
         who = own.id

@@ -106,7 +106,7 @@ def release(call: Call[Prison]) -> Result:
         raise Invalid("В карцере никого нет.")
     if words.take_everyone() and locked_up:
         staying = take_exceptions(words, call.cast(), call.stage.world.characters)
-        freed = [each.id for each in locked_up if each.id not in staying]
+        freed = [each.id for each in call.in_scene(locked_up) if each.id not in staying]
     else:
         freed = take_targets(words, call.cast()) or [
             call.target(words, "Кого выпустить?", locked_up)

@@ -62,7 +62,7 @@ async def sheet(call: AnyCall) -> Result:
     fallback = call.replied_character or call.own
     id = named.value or (fallback and fallback.id)
     if not id:
-        raise call.which_character("Чей лист?", at_table(call.stage))
+        raise call.which_character("Чей лист?", call.offered(at_table(call.stage)))
     if number.value is None:
         return sheet_card(call.stage, id)
     stage = call.stage
@@ -204,7 +204,7 @@ def revive(call: AnyCall) -> Result:
     dead = [each for each in at_table(call.stage) if not each.alive]
     if dead and words.take_everyone():
         staying = take_exceptions(words, call.cast(), call.stage.world.characters)
-        back = [each.id for each in dead if not each.npc and each.id not in staying]
+        back = [each.id for each in call.in_scene(dead) if not each.npc and each.id not in staying]
     else:
         back = take_targets(words, call.cast()) or [
             call.target(words, "Кого вернуть к жизни?", dead)

@@ -167,8 +167,11 @@ def time(call: AnyCall) -> Result:
         raise Ambiguous("Сколько прошло?", options)
     replied = [call.replied_character.id] if call.replied_character else []
     named = [] if everyone.value else who.values or replied
-    if left_out and not (named := [id for id in living if id not in left_out]):
-        raise Invalid("После «кроме» никого не осталось.")
+    if left_out or everyone.value:
+        here = [each.id for each in call.in_scene(call.stage.world.living())]
+        is_for_some = left_out or call.narrowing.everyone
+        if is_for_some and not (named := [id for id in here if id not in left_out]):
+            raise Invalid("Не осталось никого, для кого мотать время.")
     if words and not named and not everyone.value:
         question = f"Персонажа {quote(words.next_word)} я не знаю. Промотать время для всех?"
         raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])

@@ -204,7 +204,7 @@ def _split_last_name(call: AnyCall, things: str, *, sure: bool) -> tuple[int | N
 def _ask_giver(call: AnyCall, receiver: int | None, things: str) -> Ask:
     """A GM may also mean a thing that comes from nobody."""
     stage, rest = call.stage, f"{_written(receiver)} {things}"
-    holders = [each.id for each in seated(stage) if each.things][:MOST_NAMES]
+    holders = [each.id for each in call.offered(c for c in seated(stage) if c.things)][:MOST_NAMES]
     holders += [STASH] * bool(stage.world.stash and not call.secret)
     buttons = [
         Button(shortened(holder_name(stage, each)), f"give {_written(each)} → {rest}")
@@ -219,7 +219,8 @@ def _ask_giver(call: AnyCall, receiver: int | None, things: str) -> Ask:
 def _ask_receiver(call: AnyCall, giver: int, things: str) -> Ask:
     _refuse_a_stranger(call, things)
     stage = call.stage
-    others = [each.id for each in seated(stage) if each.in_play and each.id != giver][:MOST_NAMES]
+    takers = call.offered(each for each in seated(stage) if each.in_play and each.id != giver)
+    others = [each.id for each in takers][:MOST_NAMES]
     others += [STASH] * (giver != STASH and not call.secret)
     buttons = (
         Button(

@@ -11,6 +11,7 @@ from tgbot.game.telling import explain, explain_with
 _COUNTED = {
     "characters": "персонажей в игре",
     "timers": "таймеров в игре",
+    "scenes": "сцен в игре",
     "macros": "макросов у одного человека",
     "tables": "таблиц в игре",
     "entries": "строк в таблице",

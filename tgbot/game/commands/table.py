@@ -1,6 +1,6 @@
 """The shared commands, in the order in which the help lists them."""
 
-from tgbot.game import copies, newcomers, request_cards, sheets
+from tgbot.game import copies, narrowing, newcomers, request_cards, sheets
 from tgbot.game.commands import (
     adjustments,
     bio,
@@ -24,6 +24,7 @@ from tgbot.game.commands import (
     refusals,  # noqa: F401 - registers its wordings
     retirement,
     rules,
+    scenes,
     seats,
     secrets,
     settings,
@@ -51,6 +52,7 @@ _PLAY = (
     giving,
     counters,
     waiting,
+    scenes,
     corrections,
     adjustments,
     notes,
@@ -62,4 +64,4 @@ _PLAY = (
 _DICE = (odds, macros, tables, lots)
 _SET_UP = (settings, masters, games, topics, rules, welcome, help)
 
-VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers, sheets, copies)
+VERBS = verbs_in(*_PLAY, *_DICE, *_SET_UP, request_cards, newcomers, sheets, copies, narrowing)

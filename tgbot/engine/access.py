@@ -80,3 +80,5 @@ async def is_gone(work: UnitOfWork, place: Place, user_id: int) -> bool:
 def _mark(work: UnitOfWork, game_id: str, user_id: int, present: bool) -> None:
     people.set_absent(work.write, game_id, user_id, not present)
     work.changed_anything = True
+    if not present:
+        work.departed.append((game_id, user_id))

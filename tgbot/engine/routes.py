@@ -9,6 +9,7 @@ from domain.game.events import PUBLIC
 from eventstore import games, questions
 from tgbot.engine import messages, taps
 from tgbot.engine.access import note_membership
+from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Place, answer
 from tgbot.engine.sending import send
 from tgbot.engine.topics import set_menu
@@ -48,8 +49,20 @@ async def route(input: Input, work: UnitOfWork) -> None:
     if not place.private:
         place = Place((await work.services.cache.chat(input.chat)).id, input.scene)
     await _router().propagate_event(input.kind, event, place=place, work=work)
+    for game_id, user_id in work.departed:
+        await _tell_of_departure(game_id, user_id, work)
     if (now := place.chat) != input.chat:
         work.letters = [readdressed(one, now) if one.chat == now else one for one in work.letters]
+
+
+async def _tell_of_departure(game_id: str, user_id: int, work: UnitOfWork) -> None:
+    """The line is refused, in silence, if the person has left no character behind."""
+    game = await work.load(game_id)
+    if game and game.record.chat_id and (person := game.person(user_id)):
+        origin = Origin(Place(game.record.chat_id), game=game_id)
+        outcome = await execute(origin, f"departed {person.member}", work)
+        if not outcome.refused:
+            await send(outcome, origin, work)
 
 
 async def is_upgrade(message: Message) -> bool:

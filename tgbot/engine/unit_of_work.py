@@ -32,6 +32,7 @@ class UnitOfWork(AsyncExitStack):
         self.popup, self.popup_stays = "", False
         self.game: LoadedGame | None = None
         self.open_games: list[GameRecord] | None = None  # The sender's, once they are known.
+        self.departed: list[tuple[str, int]] = []  # Games, each with a user found to have left.
         self._locked = False
         self._generation = services.cache.generation
         # What the write makes stale.

@@ -126,6 +126,8 @@ def controls(call: AnyCall) -> Result:
     ]
     if character.owner is not None:
         buttons.append(Button("Снять игрока", f"giveup #{id}"))
+    if not character.npc:
+        buttons += (Button("Передать", f"handover #{id}"), Button("Сделать НПС", f"makenpc #{id}"))
     if character.off_stage:
         buttons.append(entrance_button(id))
     elif character.hidden:

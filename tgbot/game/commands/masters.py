@@ -1,5 +1,6 @@
 """`/gm`: deputies, handing over, and the chat's owner taking over."""
 
+from dataclasses import replace
 from functools import partial
 
 from domain.game.lifecycle import ChangeGms, ChatOwnerOnly, GmsChanged, LastGm, TakeOver
@@ -7,6 +8,7 @@ from domain.game.refusals import GmOnly, NothingChanges
 from eventstore import people
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Card, Performance, Result, keyboard, shortened
+from tgbot.game.commands.leavers import leaver_card
 from tgbot.game.effects import Store
 from tgbot.game.russian import listed
 from tgbot.game.stage import AnyStage
@@ -111,7 +113,8 @@ def _bar(call: AnyCall, member: int, barred: bool) -> Result:
     undo = Button("Вернуть доступ", f"gm вернуть #{member}")
     text = f"{'🚫' if barred else '🤝'} {call.stage.member_name(member)}: доступ к игре {what}."
     demotion = ChangeGms(remove=member) if barred and member in call.stage.ledger.gms else None
-    card = Card(text, ((undo,),) * barred)
+    card = (barred and leaver_card(call.stage, member, text)) or Card(text)
+    card = replace(card, buttons=card.buttons + ((undo,),) * barred)
     return Performance(demotion, (card,), (_barring(call, member, barred),))
 
 

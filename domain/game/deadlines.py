@@ -79,7 +79,7 @@ class DeadlineStopped(DeadlineEvent):
 
 class DeadlinePassed(DeadlineEvent):
     def apply(self, world: World[Any]) -> World[Any]:
-        return self._set(world, passed=None if self.deadline.kind == TIMER else self.deadline)
+        return self._set(world, passed=None if self.deadline.only_rings else self.deadline)
 
 
 class RescuedInTime(DeadlineEvent):
@@ -113,6 +113,11 @@ def running(world: World[Any], kind: str, character: int) -> Deadline | None:
     return world.deadlines.get(f"{kind}.{character}")
 
 
+def with_time_left(deadline: Deadline, left: timedelta) -> Deadline:
+    """Ticking again, with a warning to come if there is room and reason for one."""
+    return replace(deadline, warned=deadline.only_rings or left <= WARNING, awaits_gm=False)
+
+
 def start_deadline(
     turn: Turn[Any],
     kind: str,
@@ -122,8 +127,8 @@ def start_deadline(
     name: str = "",
 ) -> None:
     due = (turn.game_time if since is None else since) + length
-    deadline = Deadline(kind, turn.number, due, turn.scene, character, name, length <= WARNING)
-    turn.emit(DeadlineStarted(deadline, length))
+    deadline = Deadline(kind, turn.number, due, turn.scene, character, name)
+    turn.emit(DeadlineStarted(with_time_left(deadline, length), length))
 
 
 def stop_deadline(turn: Turn[Any], kind: str, character: int) -> None:
@@ -138,15 +143,15 @@ def resume_deadline(turn: Turn[Any], deadline: Deadline, stopped_at: timedelta |
         left = turn.system.full_length(turn.world, deadline)
     else:
         left = max(deadline.due - stopped_at, timedelta())
-    resumed = replace(deadline, due=turn.game_time + left, warned=left <= WARNING, awaits_gm=False)
+    resumed = with_time_left(replace(deadline, due=turn.game_time + left), left)
     turn.emit(DeadlineResumed(resumed, left))
-    if not left:
+    if not left and not deadline.only_rings:
         # Or else the character would die again before anyone had read the card.
         turn.emit(DeadlineQuestioned(resumed, timedelta()))
 
 
 def fall_due(turn: Turn[Any], deadline: Deadline) -> None:
-    if deadline.kind != TIMER and turn.system.waits_for_gm(turn.world, deadline):
+    if not deadline.only_rings and turn.system.waits_for_gm(turn.world, deadline):
         turn.emit(DeadlineQuestioned(deadline, timedelta()))
     else:
         take_effect(turn, deadline, deadline.due)
@@ -191,7 +196,7 @@ class Tick(Command):
         late_by = turn.game_time - deadline.due
         if late_by < timedelta():
             turn.emit(DeadlineNeared(deadline, -late_by))
-        elif late_by > GRACE and deadline.kind != TIMER:
+        elif late_by > GRACE and not deadline.only_rings:
             turn.emit(DeadlineQuestioned(deadline, late_by))
         else:
             fall_due(turn, deadline)

@@ -67,7 +67,7 @@ TIMER = "timer"
 
 
 class Deadline(Value):
-    kind: str  # TIMER for a GM's own, or a system's key.
+    kind: str  # TIMER for a GM's own, or a system's key: «timer:…» if it only rings, as those do.
     number: int  # Of the action that set it, so that an old button cannot rule on a new deadline.
     due: timedelta  # In game time.
     scene: int
@@ -79,6 +79,11 @@ class Deadline(Value):
     @property
     def key(self) -> str:
         return f"{self.kind}.{self.character or self.number}"
+
+    @property
+    def only_rings(self) -> bool:
+        """Nothing bad comes of it, so it needs no warning, no GM's word and no rescue."""
+        return self.kind.partition(":")[0] == TIMER
 
 
 class Halted(Value):

@@ -9,7 +9,6 @@ from typing import Any
 from domain.game import limits
 from domain.game.characters import bring_back, offer_choice
 from domain.game.deadlines import (
-    WARNING,
     DeadlineExtended,
     DeadlineStarted,
     DeadlineStopped,
@@ -17,6 +16,7 @@ from domain.game.deadlines import (
     deadline_key,
     fall_due,
     take_effect,
+    with_time_left,
 )
 from domain.game.events import Event
 from domain.game.refusals import Refusal, TooMany
@@ -59,7 +59,7 @@ class SkipCrossesDeadlines(Refusal):
     events: tuple[Event, ...]
 
 
-def _require_duration(duration: timedelta) -> None:
+def require_duration(duration: timedelta) -> None:
     if not timedelta() < duration <= limits.DURATION:
         raise BadDuration
 
@@ -69,7 +69,7 @@ class SetTimer(GmCommand):
     name: str = ""
 
     def decide(self, turn: Turn[Any]) -> None:
-        _require_duration(self.duration)
+        require_duration(self.duration)
         require_length("name", self.name, limits.NAME)
         if sum(d.kind == TIMER for d in turn.world.deadlines.values()) >= limits.TIMERS:
             raise TooMany("timers", limits.TIMERS)
@@ -85,7 +85,7 @@ class SkipTime(GmCommand):
     reason: str = ""
 
     def decide(self, turn: Turn[Any]) -> None:
-        _require_duration(self.duration)
+        require_duration(self.duration)
         for character in self.characters:
             turn.character(character)
         moved = tuple(deadline.key for deadline in self._affected(turn))
@@ -122,12 +122,11 @@ class ExtendDeadline(DeadlineRuling):
     by: timedelta
 
     def decide(self, turn: Turn[Any]) -> None:
-        _require_duration(self.by)
+        require_duration(self.by)
         deadline = self.find(turn.world.deadlines)
         due = max(deadline.due, turn.game_time) + self.by
         left = due - turn.game_time
-        warned = deadline.kind == TIMER or left <= WARNING
-        extended = replace(deadline, due=due, warned=warned, awaits_gm=False)
+        extended = with_time_left(replace(deadline, due=due), left)
         turn.emit(DeadlineExtended(extended, self.by, left))
 
 
@@ -150,7 +149,7 @@ class Rescue(DeadlineRuling):
 
     def decide(self, turn: Turn[Any]) -> None:
         deadline = self.find({**turn.world.passed, **turn.world.deadlines})
-        if deadline.character is None:
+        if deadline.character is None or deadline.only_rings:
             raise DeadlineGone
         character = turn.character(deadline.character)
         dead = not character.alive

@@ -10,7 +10,7 @@ from domain.game.fold import HistoryCorrected, Past, corrected_by, replaced_by, 
 from domain.game.refusals import NoSuchAction, NothingChanges, Refusal
 from domain.game.rolls import RollAdjusted
 from domain.game.standing import Standing
-from domain.game.state import TIMER, World
+from domain.game.state import World
 from domain.game.turn import GmCommand, Turn, require_length
 
 
@@ -189,7 +189,7 @@ def correct(
     turn.system.on_correction(turn, {key for action in flipped for key in action.changes})
     for key, deadline in turn.world.deadlines.items():
         came_back = before.deadlines.get(key) != deadline
-        if came_back and deadline.kind != TIMER and deadline.due <= turn.game_time:
+        if came_back and not deadline.only_rings and deadline.due <= turn.game_time:
             turn.emit(DeadlineQuestioned(deadline, turn.game_time - deadline.due))
 
 

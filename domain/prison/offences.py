@@ -1,18 +1,22 @@
 """Западло and Нарушение режима: wriggling out, the зашквар and the карцер."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
+from domain.game.deadlines import start_deadline, stop_deadline
 from domain.game.events import CharacterEvent, SheetEvent
 from domain.game.refusals import OutOfRange, Refusal
 from domain.game.requests import request_rolls
 from domain.game.roll import Roll
-from domain.game.state import World
+from domain.game.state import TIMER, World
+from domain.game.timers import require_duration
 from domain.game.turn import GmCommand, Turn
 from domain.prison.castes import CasteEvent
 from domain.prison.rolling import Purpose
 from domain.prison.state import LAST_STRIKE, Caste, Offence, Prison, Stat, sheet_changed
 
 WRIGGLE_DIFFICULTY = 70
+CELL_TERM = f"{TIMER}:cell"
 _WRIGGLE_STATS = {Offence.ZAPADLO: Stat.CRED, Offence.REGIME: Stat.CUNNING}
 
 
@@ -53,6 +57,10 @@ class SentToCell(CellEvent):
 class ReleasedFromCell(CellEvent):
     def apply(self, world: World[Prison]) -> World[Prison]:
         return sheet_changed(world, self.character, in_cell=False)
+
+
+class CellTermServed(CharacterEvent):
+    """The door stays shut until the GM opens it."""
 
 
 class PunishmentLeftToGm(CharacterEvent):
@@ -131,10 +139,14 @@ class ChangeStrikes(GmCommand):
 class SendToCell(GmCommand):
     character: int
     reason: str = ""
+    term: timedelta | None = None  # For one who is there already, it counts anew.
 
     def decide(self, turn: Turn[Prison]) -> None:
         if not turn.state.sheet(turn.living(self.character).id).in_cell:
             turn.emit(SentToCell(self.character, self.reason))
+        if self.term is not None:
+            require_duration(self.term)
+            start_deadline(turn, CELL_TERM, self.character, self.term)
 
 
 class ReleaseFromCell(GmCommand):
@@ -145,3 +157,4 @@ class ReleaseFromCell(GmCommand):
         if not turn.state.sheet(turn.living(self.character).id).in_cell:
             raise NotInCell(self.character)
         turn.emit(ReleasedFromCell(self.character, self.reason))
+        stop_deadline(turn, CELL_TERM, self.character)

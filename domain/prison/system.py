@@ -140,7 +140,9 @@ class PrisonSystem(System[Prison]):
 
     def on_deadline(self, turn: Turn[Prison], deadline: Deadline, at: timedelta) -> None:
         assert deadline.character is not None
-        if deadline.kind == Peril.FREEZING:
+        if deadline.kind == offences.CELL_TERM:
+            turn.emit(offences.CellTermServed(deadline.character))
+        elif deadline.kind == Peril.FREEZING:
             cold.chill(turn, deadline.character, WORST, since=at)
             fights.retire_if_down(turn, deadline.character)
         else:

@@ -8,7 +8,6 @@ from datetime import timedelta
 from domain.game.deadlines import DeadlineNeared, DeadlinePassed, next_alarm
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
-from domain.game.state import TIMER
 from eventstore import games, inbox, outbox, people
 from eventstore.rebuild import differences
 from tests.simulation.players import HIDDEN_BONUS, OFF_STAGE
@@ -144,7 +143,7 @@ async def no_outage_killed_anyone(game):
     stored_at = {row["seq"]: n for n, c in enumerate(commits) for row in game.events_of(c)}
     for entry, after in game.walk:
         action, passed = entry.action, entry.action.first(DeadlinePassed)
-        if action.by is not None or not passed or passed.deadline.kind == TIMER:
+        if action.by is not None or not passed or passed.deadline.only_rings:
             continue
         due = after.ledger.clock.when(passed.deadline.due)
         if action.at - due > timedelta(minutes=2):

@@ -13,7 +13,7 @@ from domain.game.deadlines import (
     DeadlineStopped,
     RescuedInTime,
 )
-from domain.game.state import TIMER, Deadline, Pace
+from domain.game.state import Deadline, Pace
 from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button
 from tgbot.game.russian import about, dotted, duration, lines, listed
@@ -110,7 +110,7 @@ def _(event: TimeSkipped, stage: AnyStage) -> str:
 @offer.register
 def _(event: DeadlinePassed, stage: AnyStage) -> Iterable[Button]:
     deadline = event.deadline
-    if deadline.kind == TIMER or deadline.character is None:
+    if deadline.only_rings or deadline.character is None:
         return
     # A skip can pass several deadlines: the rescue is offered for each character's last.
     passed = [each for each in stage.world.passed.values() if each.character == deadline.character]

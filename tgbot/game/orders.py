@@ -204,12 +204,14 @@ def read_order(
     scale: Scale | None = None,
     *keywords: Slot[Any],
     done_to: bool = False,
+    late: Iterable[Stray] = (),
 ) -> Order:
     """`question` asks whom. With no `scale` the command takes no amount.
 
     The command's own `keywords`, and then the amount, may stand before the names or after them.
     A line with several orders is read again, an order at a time, and becomes one action.
     `done_to` is for what one character does to another: «Кабан бьёт Лома» is then asked about.
+    `late` is how a keyword of several words looks at the end of the reason.
     """
     words, cast = call.words(), call.cast(guesses=False)
     if keywords and not words.peek(cast):
@@ -231,6 +233,7 @@ def read_order(
             raise Invalid("Слово говорит одно, а знак — другое. Оставьте что-то одно.")
         amount = Number(amount.value, amount.sign or sign)
     if words:
+        words.expect(*late)
         _expect_more(call, words, characters, scale, keywords, whole=amount is not None)
     return Order(call, characters, amount, greatest, words.rest(), everyone, dice)
 

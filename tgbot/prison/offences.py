@@ -1,4 +1,4 @@
-"""/offence, /zapadlo, /regime and the карцер."""
+"""/offence, /zapadlo, /regime and release from the карцер."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,7 +15,6 @@ from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.slots import Slot
 from tgbot.parsing.targets import take_exceptions, take_targets
-from tgbot.prison.relief import until_it_recurs
 from tgbot.prison.standing import caste_change
 from tgbot.prison.vocabulary import OFFENCES
 
@@ -115,18 +114,6 @@ def release(call: Call[Prison]) -> Result:
     return together(rules.ReleaseFromCell(who, reason) for who in freed)
 
 
-@verb(
-    "cell карцер",
-    summary="Посадить в карцер",
-    help="По решению мастера: нарушение режима при этом не меняется.",
-    examples=("/cell Лом до выяснения",),
-    gm=True,
-)
-def cell(call: Call[Prison]) -> Result:
-    order = read_order(call, "Кого в карцер?")
-    return together(rules.SendToCell(who, order.reason) for who in order.characters)
-
-
 @tell.register
 def _(event: rules.StrikeEvent, stage: Stage[Prison]) -> str:
     title = stage.glossary.of(OFFENCES).title(event.offence)
@@ -139,17 +126,6 @@ def _(event: rules.StrikeEvent, stage: Stage[Prison]) -> str:
 @tell.register
 def _(event: rules.ZashkvarApplied, stage: Stage[Prison]) -> str:
     return dotted("☠️ Зашквар!", stage.title(event.character), caste_change(stage, event))
-
-
-@tell.register
-def _(event: rules.SentToCell, stage: Stage[Prison]) -> str:
-    return dotted(f"🔒 {stage.title(event.character)} отправляется в карцер", event.reason)
-
-
-@offer.register
-def _(event: rules.SentToCell, stage: Stage[Prison]) -> Iterable[Button]:
-    who = event.character
-    yield until_it_recurs(stage, Button("Выпустить", f"release #{who}", about=who))
 
 
 @tell.register

@@ -17,6 +17,7 @@ from domain.prison.cold import Chilled, Sheltered, Warmed
 from domain.prison.fights import FightEnded, FightJoined, FightStarted, SidesChanged
 from domain.prison.health import HealthLost, HealthRestored, Stabilised
 from domain.prison.offences import (
+    CELL_TERM,
     OffenceCounted,
     OffenceForgiven,
     ReleasedFromCell,
@@ -38,6 +39,7 @@ from tgbot.game.telling import tell
 from tgbot.game.verbs import verbs_in
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.prison import (
+    cell,
     chances,
     characters,
     cold,
@@ -67,6 +69,7 @@ _DEADLINES: dict[str, str] = {
     Peril.BLEEDING: "смерть от ран",
     Peril.FREEZING: "КАРАЧУН",
     Peril.FROZEN: "смерть от холода",
+    CELL_TERM: "конец срока в карцере",
 }
 
 
@@ -76,7 +79,8 @@ class PrisonPresenter(Presenter[Prison]):
     blurb = "Тюремная жизнь на к100: касты, авторитет, драки, раны и мороз."
     verbs = (
         *verbs_in(rolls, characters, versus, influence, fights, weapons, health, cold),
-        *verbs_in(chances, standing, offences, picks, sides, relief, strike, wriggle, decline),
+        *verbs_in(chances, standing, offences, cell, picks, sides, relief),
+        *verbs_in(strike, wriggle, decline),
     )
     synonyms = SYNONYMS
     terms = TERMS

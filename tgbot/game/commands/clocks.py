@@ -60,7 +60,7 @@ def timers(call: AnyCall) -> Result:
     # «15м Лом идёт» sets a timer, and «Лом +15м» extends Лом's deadline.
     if span := _take_span(words):
         words.expect(_ANOTHER_SPAN)
-        return _for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
+        return for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
     names = Vocabulary({each.key: (each.name,) for each in running if each.name})
     change, character, timer = Slot(_CHANGES), Slot(call.cast()), Slot(names)
     by = Slot(_take_span)
@@ -89,7 +89,7 @@ def _take_span(words: Words) -> RolledSpan | timedelta | None:
     return take_rolled_span(words) or words.take_duration()
 
 
-def _for_span(span: RolledSpan | timedelta, command: Callable[[timedelta], Command]) -> Command:
+def for_span(span: RolledSpan | timedelta, command: Callable[[timedelta], Command]) -> Command:
     if isinstance(span, timedelta):
         return command(span)
     expression, unit = span
@@ -102,7 +102,7 @@ def _timer_named_first(text: str) -> Command:
     name, *rest = _TIME_AFTER_NAME.split(text, maxsplit=1)
     words = Words(f"{''.join(rest)} {name}")
     if span := _take_span(words):
-        return _for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
+        return for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
     raise Invalid(f"Не вижу, через сколько звонить таймеру {quote(name)}.")
 
 
@@ -177,7 +177,7 @@ def time(call: AnyCall) -> Result:
         raise Ambiguous(question, [("Да, для всех", f"все {words.text}")])
     words.expect(_ANOTHER_SPAN)
     characters, reason = tuple(dict.fromkeys(named)), words.rest()
-    return _for_span(span.value, lambda by: rules.SkipTime(by, characters, confirmed, reason))
+    return for_span(span.value, lambda by: rules.SkipTime(by, characters, confirmed, reason))
 
 
 @explain.register

@@ -13,8 +13,12 @@ from tgbot.markup import bold
 AWAY = "в отпуске"
 
 
+def until_text(stage: AnyStage, until: datetime) -> str:
+    return f"до {stage.local(until):%d.%m %H:%M}"
+
+
 def away_text(stage: AnyStage, until: datetime | None) -> str:
-    return f"{AWAY} до {stage.local(until):%d.%m %H:%M}" if until else AWAY
+    return f"{AWAY} {until_text(stage, until)}" if until else AWAY
 
 
 def away_mark(stage: AnyStage, member: int | None) -> str:

@@ -3,6 +3,7 @@
 from tgbot.game import copies, narrowing, newcomers, request_cards, sheets
 from tgbot.game.commands import (
     adjustments,
+    away,
     bio,
     characters,
     clocks,
@@ -55,6 +56,7 @@ _PLAY = (
     counters,
     waiting,
     scenes,
+    away,
     corrections,
     adjustments,
     notes,

@@ -1,6 +1,6 @@
 """Finding actions in a game's history without reading its log."""
 
-from collections.abc import AsyncIterator, Collection, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -11,11 +11,11 @@ from domain.game.events import PUBLIC, Action, Viewer
 from domain.game.fold import HistoryCorrected, undone_by
 from domain.game.posts import PostEvent
 from domain.game.standing import Standing, standing_of
-from domain.game.state import Game
+from domain.game.state import Game, Stretch
 from eventstore.database import AnyRow
 from eventstore.log import END, GameLog
 from eventstore.people import posts_by_id
-from eventstore.projections import confidant_label
+from eventstore.projections import chapter_in, confidant_label
 from eventstore.schema import corrections, events, from_stamp, history, posts, wordings
 
 _PAGE = 100
@@ -38,6 +38,7 @@ class Search:
     secret: bool = False  # Secret actions alone.
     undoable: bool = False  # Only what stands, and can be undone.
     synonyms: tuple[tuple[str, str], ...] = ()  # A word, and what a wording may have in its place.
+    stretches: tuple[Stretch, ...] = ()  # Within any of them: a named scene's.
 
 
 class Found(NamedTuple):
@@ -73,13 +74,33 @@ async def find(
     if search.number is None:
         # Ordering a lookup by number would tempt the planner to scan the game by seq instead.
         query = query.order_by(history.c.seq.desc() if after is None else history.c.seq)
-    rows = sorted(await log.db.rows(query.limit(limit)), key=lambda row: row.seq)
+    # A query for each stretch, since each is one range of an index and their union is none.
+    queries = [query.where(*_within(log.game_id, each)) for each in search.stretches] or [query]
+    by_seq = {row.seq: row for each in queries for row in await log.db.rows(each.limit(limit))}
+    rows = [by_seq[seq] for seq in sorted(by_seq)]
+    rows = rows[-limit:] if after is None else rows[:limit]
     actions = await _actions(log, rows)
     later = await corrections_of(log, [action.number for action in actions.values()])
     return [
         Found(row.seq, row.last_seq, row.session, row.undone, action, later.get(action.number, ()))
         for row, action in zip(rows, actions.values(), strict=True)
     ]
+
+
+def _within(game_id: str, stretch: Stretch) -> Iterator[ColumnElement[bool]]:
+    def seq_of(number: int) -> ColumnElement[int]:
+        other = history.alias().c
+        return (
+            select(other.seq)
+            .where(other.game_id == game_id, other.number == number)
+            .scalar_subquery()
+        )
+
+    yield history.c.scene == stretch.topic
+    if stretch.first:
+        yield history.c.seq >= seq_of(stretch.first)
+    if stretch.last:
+        yield history.c.seq <= seq_of(stretch.last)
 
 
 async def _actions(log: GameLog[Any], rows: Iterable[AnyRow]) -> dict[int, Action]:
@@ -191,6 +212,9 @@ def _conditions(game_id: str, search: Search) -> list[ColumnElement[bool]]:
         conditions.append(and_(row.undoable, ~row.undone))
     corrected = select(corrections.c.number).where(corrections.c.game_id == game_id)
     for group in search.labels:
+        if len(group) == 1 and (chapter := chapter_in(group)) is not None:
+            conditions.append(row.chapter == chapter)
+            continue
         labelled = [row.terms.contains(f"[{one}]", autoescape=True) for one in group]
         conditions.append(or_(*labelled, *[(row.number + 0).in_(corrected)] * (CORRECTED in group)))
     for word in search.words:

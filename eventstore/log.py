@@ -117,10 +117,12 @@ class GameLog(Generic[S]):
             for entry in self.decode(rows):
                 yield entry, list(islice(stored, len(entry.action.events)))
 
-    async def walk(self, until: int = END) -> AsyncIterator[tuple[Entry, Game[S]]]:
-        """Every action with the game just after it."""
-        game = self.system.new_game()
-        async for entry in self.entries(until=until):
+    async def walk(
+        self, until: int = END, start: Head[S] | None = None
+    ) -> AsyncIterator[tuple[Entry, Game[S]]]:
+        """Every action, or every one after `start`, with the game just after it."""
+        after, game = start or (0, self.system.new_game())
+        async for entry in self.entries(after, until):
             if entry.action.first(HistoryCorrected):
                 game = await self._corrected(entry)
             else:

@@ -1,6 +1,6 @@
 """What is derived from each action: its history row, a snapshot now and then, the next alarm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import is_dataclass
 from datetime import datetime
 from enum import Enum
@@ -25,6 +25,8 @@ from eventstore.writes import Values, Write
 # Raise it when the state's fields change their meaning: older snapshots are then ignored.
 SNAPSHOT_VERSION = 2
 SNAPSHOT_EVERY = 50
+
+_CHAPTER = "chapter:"
 
 _HISTORY = upsert(history, *(c.name for c in history.columns if not c.primary_key))
 _SNAPSHOT = upsert(snapshots, *(c.name for c in snapshots.columns if not c.primary_key))
@@ -90,7 +92,14 @@ def history_row(
         "undone": False,
         "post_id": post and post.post,
         "terms": _terms(system, action, after),
+        "chapter": chapter_in(system.tags(after.world)),
     }
+
+
+def chapter_in(labels: Iterable[str]) -> int | None:
+    """Of a system's tags, this one has a column and an index."""
+    numbers = (each.removeprefix(_CHAPTER) for each in labels if each.startswith(_CHAPTER))
+    return next(map(int, numbers), None)
 
 
 def snapshot_row(

@@ -90,8 +90,11 @@ history = Table(
     Column("undone", Boolean, nullable=False),
     Column("post_id", Text),
     Column("terms", Text, nullable=False),
+    Column("chapter", Integer),
     Index("ix_history_number", "game_id", "number"),
     Index("ix_history_session", "game_id", "session", "seq"),
+    Index("ix_history_scene", "game_id", "scene", "seq"),
+    Index("ix_history_chapter", "game_id", "chapter", "seq"),
 )
 
 # Which later action, by its seq, undid, restored or amended the action with this number.

@@ -27,6 +27,7 @@ from tgbot.cli.common import (
     open_store,
     progress,
 )
+from tgbot.settings import SetupError
 
 commands = typer.Typer()
 
@@ -39,21 +40,35 @@ LogPath = Annotated[
 @job
 async def export(
     game: Annotated[str, typer.Argument(metavar="ИГРА", help="Код или название из sotka games.")],
+    part: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ЧАСТЬ]", help="Для html и bbcode: сцена Двор, глава 2, сессия 3."),
+    ] = None,
     format: Annotated[
         Format, typer.Option("--format", "-f", case_sensitive=False, help="Вид файла.")
     ] = Format.JSON,
 ) -> None:
     """Выгрузить игру в стандартный вывод, со всеми тайнами."""
+    from tgbot.chronicle.export.part import NO_LOG_OF_A_PART, part_of, read_part
     from tgbot.chronicle.export.source import Source
     from tgbot.chronicle.export.writers import write_export
+    from tgbot.chronicle.history.transcript import in_a_terminal
+    from tgbot.game.stage import stage_for
 
+    if part and format is Format.JSON:
+        raise SetupError(NO_LOG_OF_A_PART)
     async with open_store() as db:
         record = await find_game(db, game)
         log = log_of(db, record, RULES)
         presenter, head = catalogue().presenters[record.system], await log.head()
+        now = datetime.now(UTC)
+        stage = stage_for(presenter, head.game, GM, {}, now)
+        with in_a_terminal():
+            only = part_of(read_part(" ".join(part or ()), stage), stage)
         with progress("Выгружаю", head.seq) as advance:
-            now = datetime.now(UTC)
-            source = Source(log, presenter, head, GM, now, record.chat_id, progress=advance)
+            source = Source(
+                log, presenter, head, GM, now, record.chat_id, progress=advance, part=only
+            )
             await write_export(source, format, sys.stdout.buffer)
     sys.stdout.buffer.flush()
 

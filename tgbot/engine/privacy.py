@@ -14,6 +14,7 @@ from domain.game.off_stage import CharacterBroughtOn
 from domain.game.posts import PostEvent
 from domain.game.refusals import Refusal, StillOffStage
 from domain.game.rolls import rolls_of
+from domain.game.scenes import SceneEvent
 from domain.game.state import Character
 from domain.game.visibility import view_action
 from domain.game.writing import NamingCommand, SheetCommand
@@ -34,7 +35,10 @@ class WouldShow(Exception):
 
 
 async def scene_for(plan: Performance, game: LoadedGame, call: AnyCall, origin: Origin) -> int:
-    """The topic where those concerned last played. Raises `WouldShow`, or a refusal."""
+    """The topic where those concerned last played, or that of a scene which they are in.
+
+    Raises `WouldShow`, or a refusal.
+    """
     stand_ins = KeyedDice(dict.fromkeys(game.seeds, ""), str)
     steps = await steps_of(plan, game, stand_ins, origin, 0, call.now)
     action = view_action(steps[0].after, steps[0].action, PUBLIC) if steps else None
@@ -49,7 +53,16 @@ async def scene_for(plan: Performance, game: LoadedGame, call: AnyCall, origin: 
     concerned = concerned or [each for each in known.values() if _is_named(each.name, plan)]
     # A player's character says more of where the play is than an NPC made in private does.
     players = [each for each in concerned if not each.npc] or concerned or filter(None, [call.own])
-    return await history.last_scene(game.log, [each.id for each in players])
+    ids, world = [each.id for each in players], game.head.game.world
+    changed = action and action.first(SceneEvent)
+    scenes = [
+        each.topic
+        for each in world.scenes.values()
+        if (each.id == changed.scene if changed else not set(each.cast).isdisjoint(ids))
+        if each.topic is not None
+    ]
+    last = await history.last_scene(game.log, ids)
+    return last if last in scenes or not scenes else scenes[-1]
 
 
 def _edits_sheet(plan: Performance) -> bool:

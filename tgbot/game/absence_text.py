@@ -45,7 +45,8 @@ def _(event: rules.AbsenceDeclared, stage: AnyStage) -> str:
 
 @offer.register
 def _(event: rules.AbsenceDeclared, stage: AnyStage) -> Iterable[Button]:
-    yield Button("Снова в игре", f"away игрок {event.member} вернулся")
+    first = next(iter(event.characters), None)
+    yield Button("Снова в игре", f"away игрок {event.member} вернулся", about=first)
 
 
 @tell.register

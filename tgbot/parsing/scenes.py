@@ -13,6 +13,7 @@ _BY_ID = re.compile(r"#([0-9]{1,9})(?!\w)")
 # Not the colon of «Подъём в 6:00».
 _COLON = re.compile(r"(?<![0-9]):|:(?![0-9])")
 _OTHER_BREAK = re.compile(r"\n|(?:^|\s)(?=\+\s*+[^\s0-9]|-[^\s0-9-])|^(?=-)")
+_FIRST_WORD = re.compile(r"^\w{3,}(?= )")
 _IN_QUOTES = re.compile(r'[«"“„]([^«»"“”„]*)[»"”“]')
 
 
@@ -40,7 +41,7 @@ def scene_name(typed: str) -> str:
 
 
 def take_scene(words: Words, names: Mapping[int, str], *, guesses: bool = True) -> int | None:
-    """By its name in any case or as «#12». With `guesses`, by a prefix or through a typo too."""
+    """By its name in any case or as «#12». With `guesses`, by its start or through a typo too."""
     if (by_id := words.ahead(words.position).take_pattern(_BY_ID)) and int(by_id[1]) in names:
         words.take_pattern(_BY_ID)
         return int(by_id[1])
@@ -52,5 +53,5 @@ def take_scene(words: Words, names: Mapping[int, str], *, guesses: bool = True) 
         ):
             words.skip_to(ahead.position)
             return id
-    spellings = {id: (name,) for id, name in names.items()}
+    spellings = {id: (name, *_FIRST_WORD.findall(name) * guesses) for id, name in names.items()}
     return words.take(Vocabulary(spellings, prefixes=guesses, typos=guesses))

@@ -7,7 +7,7 @@ from tgbot.chronicle.export.cast import descriptions_of
 from tgbot.chronicle.export.placing import with_results_placed
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.story import Beat, Kind, beats, day, last_stage, session_title
-from tgbot.game.party import game_title, seated, sheet_body
+from tgbot.game.party import game_title, sheet_body
 from tgbot.game.russian import dotted, lines
 
 _TAGS: markup.Tags = {
@@ -25,7 +25,11 @@ async def write_bbcode(source: Source, out: BinaryIO) -> None:
         out.write(f"{paragraph}\n\n".encode())
 
     stage, session = last_stage(source), None
-    write(_heading(f"Хроника игры {game_title(stage)}"))
+    write(
+        _heading(
+            dotted(f"Хроника игры {game_title(stage)}", source.part.title if source.part else "")
+        )
+    )
     async for beat in with_results_placed(beats(source)):
         if not beat.text:
             continue
@@ -33,7 +37,7 @@ async def write_bbcode(source: Source, out: BinaryIO) -> None:
             session = current.number
             write(f"{_heading(session_title(current))}\n[i]{day(beat.at)}[/i]")
         write(_paragraph(beat))
-    if characters := seated(stage):
+    if characters := source.characters(stage):
         write(_heading("Персонажи"))
     descriptions = await descriptions_of(source, stage)
     for who in (each.id for each in characters):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from domain.game.state import Character
 from eventstore.people import picture_by_id, posts_by_id
 from tgbot.chronicle.export.source import Source
-from tgbot.game.party import seated
 from tgbot.game.stage import AnyStage
 
 
@@ -17,14 +16,14 @@ class Role(NamedTuple):
 
 
 async def descriptions_of(source: Source, stage: AnyStage) -> dict[int, str]:
-    ids = {each.description: each.id for each in seated(stage) if each.description}
+    ids = {each.description: each.id for each in source.characters(stage) if each.description}
     posts = await posts_by_id(source.log.db, source.log.game_id, ids)
     return {ids[id]: post.text for id, post in posts.items()}
 
 
 async def cast_of(source: Source, stage: AnyStage) -> list[Role]:
     descriptions, roles = await descriptions_of(source, stage), []
-    for character in seated(stage):
+    for character in source.characters(stage):
         picture = await picture_by_id(source.log.db, source.log.game_id, character.portrait)
         address = f"data:image/jpeg;base64,{b64encode(picture).decode()}" if picture else ""
         if address or character.id in descriptions:

@@ -8,17 +8,21 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from tgbot.chronicle.export.formats import EXTENSIONS, Format
+from tgbot.chronicle.export.part import NO_LOG_OF_A_PART, part_of, read_part
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.writers import write_export
+from tgbot.chronicle.history.selection import SCENE, Selection, latest, periods_of
 from tgbot.chronicle.logfile import Header
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Attachment, Button, Card, Job, Notice, Result, keyboard
 from tgbot.game.party import game_title
 from tgbot.game.russian import lines
+from tgbot.game.stage import AnyStage
 from tgbot.game.verbs import verb
 from tgbot.markup import code
-from tgbot.parsing.errors import Invalid, quote
+from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
 from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.words import Words
 
 # What Telegram lets a bot send, and fetch.
 LARGEST_SENT = 50 * 1000**2
@@ -47,20 +51,52 @@ _CAPTIONS = {
     "export экспорт выгрузить",
     summary="Хроника или журнал файлом",
     help="html — хроника для чтения, bbcode — текст для форума, json — журнал для проверки и "
-    "переноса. В группе файл без тайн; полный мастер получит в личном чате со мной.",
-    examples=("/export html", "/export bbcode", "/export json"),
+    "переноса. Хронику и текст можно взять за одну сцену, главу или сессию: "
+    "«/export html сцена Двор». В группе файл без тайн; "
+    "полный мастер получит в личном чате со мной.",
+    examples=("/export html", "/export bbcode", "/export json", "/export html сессия 1"),
 )
 async def export(call: AnyCall) -> Result:
-    if not call.args:
-        buttons = (Button(label, f"export {format}") for format, label in _LABELS.items())
-        return Ask("В каком виде выгрузить игру?", keyboard(buttons, most_in_row=1))
-    found = _FORMATS.match(call.args.lstrip(".-"))
-    if len(found) != 1:
-        raise Invalid(f"Не знаю формата {quote(call.args)}. Есть html, bbcode и json.")
     log, stage = call.lookup.log, call.stage
+    format, chosen = _read(call.args, stage)
+    if format is None:
+        return _menu(stage, chosen)
+    if format is Format.JSON and chosen.line:
+        return Notice(NO_LOG_OF_A_PART)
     head, chat = await log.head(), call.lookup.record.chat_id
     source = Source(log, stage.presenter, head, stage.viewer, call.now, chat)
-    return Job(partial(_write, call, source, found[0]))
+    return Job(partial(_write, call, replace(source, part=part_of(chosen, stage)), format))
+
+
+def _read(args: str, stage: AnyStage) -> tuple[Format | None, Selection]:
+    """The format stands first or last."""
+    words = Words(args.lstrip(".-"))
+    if format := words.take(_FORMATS):
+        try:
+            return format, read_part(words.text[words.position :].strip(), stage)
+        except Ambiguous as doubt:
+            options = ((label, f"{format} {rest}") for label, rest in doubt.options)
+            raise Ambiguous(doubt.question, options) from None
+    try:
+        return None, read_part(args, stage)
+    except Invalid:
+        before, _, last = args.rpartition(" ")
+        if not before:
+            raise Invalid(f"Не знаю формата {quote(args)}. Есть html, bbcode и json.") from None
+        if len(found := _FORMATS.match(last)) != 1:
+            raise
+        raise Reworded(f"{found[0]} {before.removesuffix(' в')}") from None
+
+
+def _menu(stage: AnyStage, chosen: Selection) -> Ask:
+    formats = (each for each in _LABELS if each is not Format.JSON or not chosen.line)
+    rows = keyboard((Button(_LABELS[e], f"export {e} {chosen.line}") for e in formats), 1)
+    if chosen.line:
+        return Ask(f"В каком виде выгрузить часть игры: {chosen.title(stage)}?", rows)
+    parts = [each.names[0] for each in periods_of(stage.presenter) if latest(stage, each) > 1]
+    parts += [SCENE] * bool(stage.world.scenes)
+    buttons = (Button(f"{each.capitalize()}…", f"export {each}") for each in parts)
+    return Ask("В каком виде выгрузить игру?", rows + keyboard(buttons))
 
 
 async def _write(call: AnyCall, source: Source, format: Format, path: Path) -> Result:
@@ -78,6 +114,7 @@ async def _write(call: AnyCall, source: Source, format: Format, path: Path) -> R
         name += ".zip"
     caption = lines(
         _CAPTIONS[format].format(game_title(call.stage)),
+        f"Только {source.part.title}." if source.part else "",
         _about_log(header, size) if header else "",
         _about_portraits(call, format),
         _about_secrets(call, format),

@@ -22,7 +22,6 @@ from tgbot.chronicle.export.html_party import Party, sheet_of
 from tgbot.chronicle.export.placing import with_results_placed
 from tgbot.chronicle.export.source import CHUNK, Source
 from tgbot.chronicle.export.story import Beat, Kind, beats, day, last_stage, session_title
-from tgbot.game.party import seated
 from tgbot.game.russian import plural
 
 _SUPERGROUPS_BELOW = -(10**12)
@@ -53,7 +52,7 @@ async def write_html(source: Source, out: BinaryIO) -> None:
             stage=stage,
             outline=outline,
             story=_chunks(story),
-            characters=seated(stage),
+            characters=source.characters(stage),
             party=party,
             cast=await cast_of(source, stage),
         ):

@@ -8,10 +8,15 @@ from typing import Any, TypeVar
 
 from domain.game.events import Viewer
 from domain.game.posts import PostEvent
+from domain.game.state import Character
 from eventstore.log import Entry, GameLog, Head
 from eventstore.people import Post, posts_by_id
+from tgbot.chronicle.export.part import Part
 from tgbot.chronicle.pacing import Pacer
 from tgbot.game.catalogue import AnyPresenter
+from tgbot.game.party import seated
+from tgbot.game.russian import dotted
+from tgbot.game.stage import AnyStage
 
 T = TypeVar("T")
 
@@ -32,10 +37,16 @@ class Source:
     scratch: Path | None = None  # For a body that has to wait for its heading.
     progress: Callable[[int], None] = lambda seq: None
     pacer: Pacer = field(default_factory=Pacer)
+    part: Part | None = None  # None: the whole game.
 
     @property
     def title(self) -> str:
-        return self.head.game.ledger.title or self.presenter.title
+        game = self.head.game.ledger.title or self.presenter.title
+        return dotted(game, self.part.title) if self.part else game
+
+    def characters(self, stage: AnyStage) -> list[Character]:
+        """Of a part, those who were in it: ask once its story is written."""
+        return [each for each in seated(stage) if not self.part or each.id in self.part.characters]
 
     async def with_posts(
         self, items: AsyncIterator[T], entry_of: Callable[[T], Entry]

@@ -18,8 +18,9 @@ from domain.game.sessions import SessionEnded, SessionStarted
 from domain.game.standing import Standing, standing_of
 from domain.game.state import Game, Session
 from domain.game.visibility import view_action
-from eventstore.history import corrections_of
+from eventstore.history import corrections_of, standing_game
 from eventstore.people import Post, posts_by_id
+from tgbot.chronicle.export.part import Passage
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.history.retelling import casts_free_dice
 from tgbot.game.commands.whispers import whisper_heading
@@ -76,18 +77,32 @@ class Beat:
 
 
 async def beats(source: Source) -> AsyncIterator[Beat]:
-    before = stands = source.log.system.new_game()
-    steps = source.log.walk(source.head.seq)
+    if source.part is None:
+        async for beat in _beats(source, Passage(0, source.head.seq)):
+            yield beat
+        return
+    async for passage in source.part.passages(source.log, source.head.seq):
+        async for beat in _beats(source, passage):
+            source.part.characters.update(beat.action.characters)
+            yield beat
+
+
+async def _beats(source: Source, passage: Passage) -> AsyncIterator[Beat]:
+    start = await source.log.head(passage.after)
+    before, stands = start.game, await standing_game(source.log, passage.after)
+    stands = before if stands == before else stands
+    steps = source.log.walk(passage.until, start)
     async for batch, posts in source.batches(steps, lambda step: step[0]):
         numbers = [entry.action.number for entry, _ in batch]
         corrections = await corrections_of(source.log, numbers, source.head.seq)
         rewritten = (each for own in corrections.values() for each in own)
         ids = [event.post for action in rewritten for event in action.all(NoteRewritten)]
         posts = {**posts, **await posts_by_id(source.log.db, source.log.game_id, ids)}
-        for (_, whole), game in batch:
+        for (seq, whole), game in batch:
             standing = standing_of(whole, corrections.get(whole.number, ()))
             stands, before = _standing_game(stands, standing, whole, before, game), game
-            if action := view_action(game, standing.action, source.viewer):
+            is_wanted = passage.wanted is None or seq in passage.wanted
+            if is_wanted and (action := view_action(game, standing.action, source.viewer)):
                 stage = _stage(source, game, action.at)
                 lasting = stage if stands is game else _stage(source, stands, action.at)
                 yield Beat(action, stage, *_told(action, stage, posts), standing, lasting)

@@ -46,9 +46,9 @@ async def found_by_number(call: AnyCall, number: int) -> Found:
 @verb(
     "history история журнал",
     summary="История игры",
-    help="Всё, что было, по страницам. Можно назвать персонажа или «я», сессию, вид событий (раны, "
-    "броски, заметки), номер действия или любое слово из записи, по одному или вместе. Слово в "
-    "кавычках ищется как слово, даже если так зовут персонажа. "
+    help="Всё, что было, по страницам. Можно назвать персонажа или «я», сессию, сцену, "
+    "вид событий (раны, броски, заметки), номер действия или любое слово из записи, "
+    "по одному или вместе. Слово в кавычках ищется как слово, даже если так зовут персонажа. "
     "Свои тайны видны в личном чате.",
     examples=("/history Лом", "/history", "/history сессия 1 броски", "/history верёвка"),
     literal=True,
@@ -60,8 +60,8 @@ async def show_history(call: AnyCall) -> Result:
         return await _page(call, chosen, after=(await found_by_number(call, chosen.number)).seq - 1)
     if not chosen.characters and not call.pressed and call.replied_character:
         chosen = replace(chosen, characters=(call.replied_character.id,))
-    # A session or a chapter is a story, and is read from its beginning.
-    return await _page(call, chosen, after=0 if chosen.periods else None)
+    # A session, a chapter or a scene is a story, and is read from its beginning.
+    return await _page(call, chosen, after=0 if chosen.part.line else None)
 
 
 @button_verb("historypage")
@@ -80,7 +80,11 @@ def add_filter(call: AnyCall) -> Result:
     stage, chosen = call.stage, selection_of(call, filters)
     if what == "word":
         return Prompt("Какое слово искать?", f"history {replace(chosen, words=()).line} {WORD}")
-    if what == "kind":
+    if what == "scene":
+        question = "Какую сцену показать?"
+        scenes = list(reversed(stage.world.scenes.values()))[:MOST_NAMES]
+        options = [(shortened(each.name), replace(chosen, scene=each)) for each in scenes]
+    elif what == "kind":
         question = "Какие события показать?"
         options = [
             (stage.glossary.reword(kind), replace(chosen, kinds=(kind,)))
@@ -168,5 +172,9 @@ def _filter_buttons(stage: AnyStage, chosen: Selection) -> Iterator[Button]:
         if latest(stage, period) > 1:
             others = replace(chosen, periods=without(chosen.periods, period))
             yield Button(period.names[0], f"history {period.names[0]} {others.line}")
+    if stage.world.scenes:
+        yield Button("Сцена", f"historyby scene {replace(chosen, scene=None).line}")
+    if chosen.part.line:
+        yield Button("Выгрузить", f"export {chosen.part.line}")
     if chosen.line:
         yield Button("Вся история", "history")

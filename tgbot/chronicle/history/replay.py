@@ -1,19 +1,21 @@
 """`/replay`: one card that shows an action and the table as it stood just after it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from domain.game.state import Character
+from domain.game.value import without
 from domain.game.visibility import view_action
 from eventstore import history
-from eventstore.history import Found, Search
-from eventstore.log import GameLog
+from eventstore.history import Found
+from eventstore.log import END, GameLog
 from tgbot import markup
 from tgbot.chronicle.history.finding import Finder
 from tgbot.chronicle.history.pages import found_by_number, searching, selection_of
 from tgbot.chronicle.history.retelling import heading_of, retold, with_posts
-from tgbot.chronicle.history.selection import Selection
+from tgbot.chronicle.history.selection import SESSION, Selection
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Notice, Result
 from tgbot.game.deadline_text import deadline_line
@@ -26,6 +28,7 @@ from tgbot.parsing.vocabulary import Vocabulary
 
 _ENDS = Vocabulary({"first": ("начало", "сначала"), "last": ("конец",)}, prefixes=False)
 _JUMP, _LONG_JUMP = 10, 100
+_WHOLE_GAME = Selection()
 
 
 async def stage_after(log: GameLog[Any], stage: AnyStage, found: Found) -> AnyStage:
@@ -54,11 +57,11 @@ def _with_things(then: AnyStage, character: Character) -> str:
     return lines(glance(then, character), f"↳ {things}" * bool(things))
 
 
-def frame_title(now: AnyStage, found: Found) -> str:
+def frame_title(now: AnyStage, found: Found, part: Selection) -> str:
     number = found.action.number
     place = action_number(number) + f" из {now.ledger.public_actions}" * (number > 0)
     return lines(
-        markup.bold(dotted("⏪ Повтор", place)),
+        markup.bold(dotted("⏪ Повтор", part.title(now), place)),
         markup.italic(f"{heading_of(found, now)}, {now.local(found.action.at):%H:%M}"),
     )
 
@@ -67,7 +70,8 @@ def frame_title(now: AnyStage, found: Found) -> str:
     "replay повтор",
     summary="Повтор по шагам",
     help="Действие и стол, каким он был сразу после него; кнопки листают вперёд и назад. Начать "
-    "можно с номера, сессии или всего, что понимает /history. В игре ничего не меняется.",
+    "можно с номера, сессии или всего, что понимает /history. "
+    "Повтор сцены или главы идёт только по ней. В игре ничего не меняется.",
     examples=("/replay 3", "/replay сессия 1", "/replay начало", "/replay"),
 )
 async def replay(call: AnyCall) -> Result:
@@ -85,43 +89,55 @@ async def _first_frame(call: AnyCall, chosen: Selection, after: int | None) -> R
     found = await Finder(call.lookup.log, call.stage, chosen).find(1, after=after, numbered=True)
     if not found:
         return Notice(f"В истории такого нет: {chosen.title(call.stage)}.")
-    return await _frame(call, found[0])
+    # Sessions follow one another, and a replay that began in one goes on into the next.
+    part = replace(chosen.part, periods=without(chosen.periods, SESSION))
+    return await _frame(call, found[0], part)
 
 
 @button_verb("replaystep")
 async def step(call: AnyCall) -> Result:
-    """`SEQ STEPS`, counted in the actions that the viewer may see."""
-    seq, steps = map(int, call.button_args(r"([0-9]{1,9}) (-?[0-9]{1,3})"))
-    log, search = call.lookup.log, Search(call.stage.viewer, numbered=True)
+    """`SEQ STEPS [PART]`, counted in the actions that the viewer may see."""
+    *numbers, filters = call.button_args(r"([0-9]{1,10}) (-?[0-9]{1,3}) ?(.*)")
+    (seq, steps), part = map(int, numbers), selection_of(call, filters).part
+    log, stage, seq = call.lookup.log, call.stage, min(seq, END)
+    search = replace(part.search(stage.presenter, stage.viewer), numbered=True)
     if steps > 0:
-        found = await history.find(log, search, steps, after=seq)
-        return await _frame(call, found[-1]) if found else Notice("Это последнее действие.")
-    found = await history.find(log, search, -steps, before=seq)
-    return await _frame(call, found[0]) if found else Notice("Это самое начало игры.")
+        found = (await history.find(log, search, steps, after=seq))[-1:]
+    else:
+        found = (await history.find(log, search, -steps, before=seq))[:1]
+    if found:
+        return await _frame(call, found[0], part)
+    where = f": {part.title(stage)}" * bool(part.line)
+    first = f"Это самое начало{where or ' игры'}."
+    return Notice(f"Это последнее действие{where}." if steps > 0 else first)
 
 
-async def _frame(call: AnyCall, found: Found) -> Ask:
+async def _frame(call: AnyCall, found: Found, part: Selection = _WHOLE_GAME) -> Ask:
     log = call.lookup.log
     then = await with_posts(log, await stage_after(log, call.stage, found), [found])
-    head = f"{frame_title(call.stage, found)}\n\n{retold(found, then)}\n"
+    head = f"{frame_title(call.stage, found, part)}\n\n{retold(found, then)}\n"
     table = table_lines(then, found)
     shown = table[: 2 * ON_A_BOARD]
     while shown and not markup.fits(lines(head, *shown, "…")):
         shown.pop()
     text = lines(head, *shown, "…" * (shown != table))
-    return Ask(text, tuple(_controls(call.stage, found)), cancel=False)
+    return Ask(text, tuple(_controls(call.stage, found, part)), cancel=False)
 
 
-def _controls(stage: AnyStage, found: Found) -> Iterator[tuple[Button, ...]]:
+def _controls(stage: AnyStage, found: Found, part: Selection) -> Iterator[tuple[Button, ...]]:
     """The steps keep their places from frame to frame, so that a thumb can stay where it is."""
 
     def by(steps: int, label: str = "") -> Button:
-        return Button(label or signed(steps), f"replaystep {found.seq} {steps}")
+        return Button(label or signed(steps), f"replaystep {found.seq} {steps} {part.line}")
 
     yield by(-1, "◀ Назад"), by(1, "Вперёд ▶")
-    yield Button("⏮", "replay начало"), by(-_JUMP), by(_JUMP), Button("⏭", "replay конец")
+    first, last = (f"replaystep {end} {part.line}" for end in ("0 1", f"{END} -1"))
+    yield Button("⏮", first), by(-_JUMP), by(_JUMP), Button("⏭", last)
     if stage.ledger.public_actions > _LONG_JUMP:
         yield by(-_LONG_JUMP), by(_LONG_JUMP)
+    if part.line:
+        yield (Button("Вся игра", f"replay {action_number(found.action.number)}"),)
+        return
     yield tuple(
         Button(label.format(number), f"replay сессия {number}")
         for number, label in (

@@ -14,15 +14,18 @@ from domain.game.handover import ThingHandedOver
 from domain.game.posts import PostEvent
 from domain.game.roll import Verdict
 from domain.game.rolls import RollAdjusted, RollEvent, RollRepeated
+from domain.game.state import Scene
 from domain.game.things import StashChanged, ThingEvent
 from domain.game.value import Value, put
 from eventstore.history import CORRECTED, Search
+from tgbot.game.cards import shortened
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.presenter import HistoryFilter
 from tgbot.game.russian import dotted
 from tgbot.game.stage import AnyStage
-from tgbot.parsing.errors import Invalid, quote
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.names import Cast
+from tgbot.parsing.scenes import take_scene
 from tgbot.parsing.text import stem
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
@@ -31,6 +34,7 @@ T = TypeVar("T")
 
 SESSION = HistoryFilter(("Сессия", "session"), tag="session")
 WORD = "слово"
+SCENE = "сцена"
 
 _KINDS = (
     HistoryFilter(("Броски", "бросок", "кубики"), tuple(RollEvent.__subclasses__())),
@@ -48,6 +52,7 @@ _VERDICTS = {
 _QUOTED = re.compile(r'[«"“„]([^«»"“”„]*)[»"”“]')
 _ANY_WORD = re.compile(r"[^\s,;]+")
 _MINE = re.compile(r"(?:я|меня|мне|себя|мо[йиея]|сво[йиею]|мою)(?![\w-])")
+_SCENE = re.compile(r"(?<![^\s,;])(?:(?P<sought>слово)|сцен[аыуе]|scene)(?![\w-])")
 _NUMERO = re.compile("№")
 _MOST_WORDS = 8
 _LONGEST_QUERY = 200
@@ -63,12 +68,20 @@ class Selection(Value):
     periods: Mapping[HistoryFilter, int] = field(default_factory=dict)  # «Сессия 2», «Глава 3».
     words: tuple[str, ...] = ()
     number: int | None = None  # An action to begin at.
+    scene: Scene | None = None
 
     @property
     def line(self) -> str:
         """Arguments that give the same filters again, whoever is renamed meanwhile."""
         words = (WORD, *self.words) if self.words else ()
-        return " ".join((*(f"#{id}" for id in self.characters), *self.kinds, *self._spans, *words))
+        scene = (f"{SCENE} #{self.scene.id}",) if self.scene else ()
+        characters = (f"#{id}" for id in self.characters)
+        return " ".join((*characters, *self.kinds, *scene, *self._spans, *words))
+
+    @property
+    def part(self) -> "Selection":
+        """Its scene, chapter and session alone."""
+        return Selection(periods=self.periods, scene=self.scene)
 
     @property
     def _spans(self) -> list[str]:
@@ -78,6 +91,7 @@ class Selection(Value):
         return dotted(
             ", ".join(map(stage.name, self.characters)),
             stage.glossary.reword(", ".join(self.kinds).lower()),
+            f"{SCENE} «{self.scene.name}»" if self.scene else "",
             *self._spans,
             f"«{' '.join(self.words)}»" if self.words else "",
         )
@@ -99,6 +113,7 @@ class Selection(Value):
             session=self.periods.get(SESSION),
             labels=tuple(filter(None, labels)),
             words=tuple(map(stem, self.words)),
+            stretches=self.scene.stretches if self.scene else (),
         )
 
 
@@ -135,14 +150,48 @@ def read_selection(text: str, stage: AnyStage, cast: Cast, asker: int = 0) -> Se
     """What is no name, kind, period or number is a word to look for, as is all that is quoted."""
     if len(text) > _LONGEST_QUERY:
         raise Invalid(f"Слишком длинный запрос: можно до {_LONGEST_QUERY} знаков.")
+    scene, text = _without_scene(text, stage)
     if quoted := _QUOTED.findall(text):
         text = " ".join((_QUOTED.sub(" ", text), WORD, *quoted))
-    words, chosen = Words(text), Selection()
+    words, chosen = Words(text), Selection(scene=scene)
     while words:
-        chosen = _with_next(chosen, words, stage, cast, asker)
+        try:
+            chosen = _with_next(chosen, words, stage, cast, asker)
+        except Ambiguous as doubt:
+            kept = Selection(scene=scene).line
+            options = ((label, f"{kept} {args}".strip()) for label, args in doubt.options)
+            raise Ambiguous(doubt.question, options) from None
     if len(chosen.words) > _MOST_WORDS:
         raise Invalid(f"Слишком много слов для поиска: можно до {_MOST_WORDS}.")
     return chosen
+
+
+def _without_scene(text: str, stage: AnyStage) -> tuple[Scene | None, str]:
+    """It is taken out first, since its name may hold anything: quotes, «глава 2», a character."""
+    words, scenes = Words(text), stage.world.scenes
+    found = _SCENE.search(words.exposed)
+    if not found or found["sought"]:
+        return None, text
+    if not scenes:
+        raise Invalid("Сцен в этой игре пока нет. Мастер называет их командой /scene")
+    words.skip_to(found.end())
+    id = take_scene(words, {id: each.name for id, each in scenes.items()})
+    others = f"{words.text[: found.start()]} {words.text[words.position :]}".strip()
+    if id:
+        return scenes[id], others
+    typed = words.next_word
+    if typed and not words.peek(_vocabularies(stage.presenter)[1]):
+        question, others = f"Не знаю сцены {quote(typed)}. Какая нужна?", text[: found.start()]
+    else:
+        question = "Какая сцена?"
+    recent = sorted(scenes.values(), key=lambda each: (each.topic is None, -each.id))
+    raise Ambiguous(
+        question,
+        (
+            (shortened(each.name), f"{SCENE} #{each.id} {others}".strip())
+            for each in recent[:_MOST_PERIODS_OFFERED]
+        ),
+    )
 
 
 def _with_next(

@@ -73,7 +73,7 @@ def stats(call: AnyCall) -> Result:
     chosen = selection_of(call, call.args)
     if chosen.words:
         raise Invalid(f"Не знаю персонажа {quote(chosen.words[0])}.")
-    if chosen.kinds or chosen.number:
+    if chosen.kinds or chosen.number or chosen.scene:
         raise Invalid("Статистику можно сузить до персонажа или сессии.")
     return Job(lambda _: _report(call, chosen))
 

@@ -1,6 +1,7 @@
 """A game as plain text for a terminal: its actions, then the table after the last of them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -42,8 +43,15 @@ async def transcript(
 
 def _selection(query: str, stage: AnyStage) -> Selection:
     names = (Named(each.id, each.name) for each in stage.world.characters.values())
-    try:
+    with in_a_terminal():
         return read_selection(query, stage, Cast(names, guesses=False))
+
+
+@contextmanager
+def in_a_terminal() -> Iterator[None]:
+    """Where there are no buttons, a doubt is an error too."""
+    try:
+        yield
     except Invalid as error:
         raise SetupError(error.reason) from None
     except Ambiguous as doubt:

@@ -14,7 +14,8 @@ from tgbot.parsing.dates.reading import Reading, read_moment, trailing_moment
 from tgbot.parsing.errors import Invalid, Reworded
 from tgbot.parsing.leftovers import with_reason
 from tgbot.parsing.names import Cast, Named
-from tgbot.parsing.targets import lone_name
+from tgbot.parsing.targets import lone_name, may_be_a_name
+from tgbot.parsing.text import fold
 from tgbot.parsing.words import Words
 
 _MEMBER = re.compile(r"игрок (?P<member>[0-9]{1,9})(?!\w)")
@@ -27,6 +28,7 @@ _BACK = re.compile(
 _NO_DATE = re.compile(r"(?:без срока|бессрочно|надолго|пока не вернусь|до возвращения)(?!\w)")
 _OWN_DATE = re.compile("своя дата")
 _FROM = re.compile(r"\bсо? +(?:[0-9]|завтра|послезавтра|след|пон|пн|вт|ср|че?т|пят|пт|су?б|во?с)")
+_NAME = re.compile(r"@\w|[А-ЯЁ][а-яё]{2}")
 _WORD_END = re.compile(r"[^\s,;]+")
 _LONGEST_DATE = 8  # In words.
 _SPANS = ("на 3 дня", "на неделю", "на 2 недели", "на месяц")
@@ -37,7 +39,7 @@ _SPANS = ("на 3 дня", "на неделю", "на 2 недели", "на м�
     summary="Отпуск: меня не ждать",
     help="Проверки для «всех» обойдут вас, напоминаний не будет, а в /party появится отметка. "
     "Отпуск кончится сам, а раньше срока — по «/away вернулся». Мастер может назвать игрока.",
-    examples=("/away до 10 января", "/away на неделю экзамены", "/away"),
+    examples=("/away на 2 недели", "/away до понедельника экзамены", "/away"),
 )
 def away(call: AnyCall) -> Result:
     words = call.words()
@@ -92,12 +94,13 @@ def _take_members(call: AnyCall, words: Words) -> list[int]:
             members.append(member)
         else:
             break
+    if _NAME.match(words.next_word) and may_be_a_name(fold(words.next_word)) and not members:
+        raise words.unknown_name()
     if members or not call.is_gm:
         return list(dict.fromkeys(members)) or [call.member]
     if call.reply.member:
         return [call.reply.member]
-    # A name that was not recognised must not send the GM on leave.
-    return [call.member] * bool(call.own and words and not words.next_word.istitle())
+    return [call.member] * bool(call.own and words)
 
 
 def _take_date(call: AnyCall, words: Words) -> Reading | None:
@@ -146,4 +149,6 @@ def _ask_until(
         buttons.insert(0, Button("Снова в игре", f"{head} вернулся", "primary"))
     who = dotted(listed(map(stage.member_name, members)), mark)
     doubt = reading.doubt if reading else ""
-    return Ask(lines(who, doubt, "До какого времени отпуск?"), keyboard(buttons, 2))
+    return Ask(
+        lines(who, doubt, "Отпуск на сколько?" * (not doubt.endswith("?"))), keyboard(buttons, 2)
+    )

@@ -23,6 +23,7 @@ _SHARED = {
         "/bio портрет", "/bio {anyone}",
         "/notes", "/notes №{number} удалить", "/notes №{number} переписать иначе",
         "/as", "/char Дублёр", "/table слухи", "/choose все", "Идёт [[к6]] шагов. /roll к20",
+        "/away", "/away на 3 дня", "/away вернулся", "/history сцена", "/replay сцена Двор",
     ),
     "gm": (
         "/undo", "/undo {number}", "/undo {number}", "/undo {number}", "/adjust {number} +10",
@@ -32,6 +33,8 @@ _SHARED = {
         "/revive", "/fair", "/retire {anyone}", "/retire вернуть", "/settings персонажей 2",
         "/npc Двойник как {anyone}", "/reveal Гость",
         "/bio {anyone} хромает", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
+        "/scene", "/scene Двор: {anyone}", "/scene Барак: все", "/scene +{anyone}",
+        "/scene закрыть", "/export bbcode сцена Двор", "/away Седой до завтра",
         "/timers 2м шмон\n/undo {number}\n/party",
     ),
 }  # fmt: skip
@@ -49,7 +52,7 @@ _SYSTEMS = {
             "/offence {anyone} режим", "/weapon {anyone} заточка", "/attack Тень {anyone}",
             "/fight Лом Тень против Седой", "/fight стороны", "/wound {anyone} 1d4-1",
             "/roll Тень d6+сила", "/settings слово сила Дурь", "/settings слово здоровье Шкура",
-            "/settings слово",
+            "/settings слово", "/cell {anyone} на 2 минуты", "/release",
         ),
     },
     "ставки": {

@@ -27,7 +27,7 @@ from tgbot.prison.relief import until_it_recurs
 
 _TERMS = ("сутки", "3 суток", "5 суток", "10 суток", "15 суток")
 _FOR = re.compile(r"(?:еще +)?на +")
-# Without «на», a span is a term only if it ends there: not so in «3 дня не работал».
+_OF_THE_PAST = re.compile(r" +(?:назад|подряд|без)\b")
 _ENDS_THE_TERM = re.compile(rf"{CLAUSE_END}| +(?:за|-+) ")
 _BARE_NUMBER = re.compile(rf"(?:на +)?(?P<count>[0-9]{{1,3}})(?={_ENDS_THE_TERM.pattern})")
 _LATE_TERM = Stray(
@@ -56,6 +56,7 @@ def cell(call: Call[Prison]) -> Result:
 
 
 def _take_term(words: Words) -> RolledSpan | timedelta | None:
+    """Without «на» a span may open the reason: «3 дня не работал», «день рождения»."""
     if bare := words.take_pattern(_BARE_NUMBER):
         readings = (f"{bare['count']} {unit}" for unit in ("сут", "ч"))
         question = f"{quote(bare[0])} — это сколько?"
@@ -66,7 +67,11 @@ def _take_term(words: Words) -> RolledSpan | timedelta | None:
     typed, start = ahead.exposed, ahead.last.start
     if typed.startswith("через", start):
         return None
-    if _FOR.match(typed, start) or _ENDS_THE_TERM.match(typed, ahead.position):
+    after = typed[ahead.position :]
+    is_prose = (
+        has_verb(after) or _OF_THE_PAST.match(after) or typed[start : ahead.position].isalpha()
+    )
+    if _FOR.match(typed, start) or _ENDS_THE_TERM.match(after) or not is_prose:
         return take_rolled_span(words) or words.take_duration()
     return None
 

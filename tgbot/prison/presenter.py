@@ -69,7 +69,7 @@ _DEADLINES: dict[str, str] = {
     Peril.BLEEDING: "смерть от ран",
     Peril.FREEZING: "КАРАЧУН",
     Peril.FROZEN: "смерть от холода",
-    CELL_TERM: "конец срока в карцере",
+    CELL_TERM: "конец карцера",
 }
 
 

@@ -27,7 +27,7 @@ _BACK = re.compile(
 )
 _NO_DATE = re.compile(r"(?:без срока|бессрочно|надолго|пока не вернусь|до возвращения)(?!\w)")
 _OWN_DATE = re.compile("своя дата")
-_FROM = re.compile(r"\bсо? +(?:[0-9]|завтра|послезавтра|след|пон|пн|вт|ср|че?т|пят|пт|су?б|во?с)")
+_FROM = re.compile(r"\bсо? +(?:след\w+ )?(?P<day>[\w.]+)")
 _NAME = re.compile(r"@\w|[А-ЯЁ][а-яё]{2}")
 _WORD_END = re.compile(r"[^\s,;]+")
 _LONGEST_DATE = 8  # In words.
@@ -60,7 +60,7 @@ def away(call: AnyCall) -> Result:
     words.expect(lone_name(call.cast(guesses=False)))
     if words.take_pattern(_NO_DATE):
         return _go(members, None, words.rest())
-    if _FROM.search(words.exposed, words.position):
+    if _names_a_start(call, words):
         raise Invalid("Отпуск начинается сразу: в день отъезда напишите, до какого он числа.")
     reading = _take_date(call, words)
     reason = words.rest()
@@ -101,6 +101,12 @@ def _take_members(call: AnyCall, words: Words) -> list[int]:
     if call.reply.member:
         return [call.reply.member]
     return [call.member] * bool(call.own and words)
+
+
+def _names_a_start(call: AnyCall, words: Words) -> bool:
+    """«С 5 по 10 января», «с пятницы»; but not «с семьёй»."""
+    days = (each["day"] for each in _FROM.finditer(words.exposed, words.position))
+    return any(day[0].isdigit() or read_moment(day, call.now) for day in days)
 
 
 def _take_date(call: AnyCall, words: Words) -> Reading | None:

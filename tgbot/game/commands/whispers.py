@@ -126,7 +126,7 @@ def _from_gm(call: AnyCall) -> Result:
             if among:
                 raise call.which_character("Кому шепнуть?", among, f"{{}} {_after(args, near.end)}")
         one = "Шепчут кому-то одному. " * bool(_EVERYONE.match(folded))
-        raise call.which_character(f"{one}Кому шепнуть?", call.offered(played))
+        raise call.which_character(f"{one}Кому шепнуть?", played)
     text, named = _after(args, found.end), [stage.world.characters[who] for who in found.values]
     if len(named) > 1:
         raise call.which_character("Кому шепнуть?", named, f"{{}} {text}")

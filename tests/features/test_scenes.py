@@ -1,0 +1,108 @@
+"""`/scene`, and what «все» and the buttons mean in one."""
+
+import pytest
+
+from tests.support.scenes import prison_scene
+from tests.support.table import Table
+
+ONLY = "Только те, кто в сцене «Двор»"
+
+
+@pytest.fixture
+async def forum(sqlite_url, tmp_path):
+    async with Table(sqlite_url, tmp_path, kind="forum") as table:
+        table.yard, table.hut = (table.telegram.open_topic(table.chat, name) for name in "12")
+        await prison_scene(table)
+        await table.vera.say("/char Щегол")
+        yield table
+
+
+async def test_in_a_scene_everyone_and_the_buttons_mean_its_cast(forum):
+    gm, in_yard = forum.gm, forum.gm.at(topic=forum.yard)
+    assert "только мастер" in await forum.anya.say("/scene Двор: Лом")
+    assert "Участники: Лом, Щегол и Кабан" in await in_yard.say("/scene Двор: Лом, Щегол, Кабан")
+    await gm.at(topic=forum.hut).say("/scene Барак: Седой")
+
+    for line in ("/check все сила", "/item все +чай", "/waiting все", "/time +1ч все", "/cold все"):
+        card = (await in_yard.say(line)).card.text
+        assert "Лом" in card and "Щегол" in card and card.count(ONLY) == 1, line
+        assert "Седой" not in card, line
+    assert ONLY in await forum.anya.at(topic=forum.yard).tap("Бросить", dice=[50])
+    assert "Седой" in await gm.say("/item все +хлеб")
+    assert ONLY not in await in_yard.say("/wound Седой")
+
+    for line in ("/wound", "/sheet", "/fight", "/attack Кабан", "/give Лом → чай"):
+        menu = await in_yard.say(line)
+        assert ONLY in menu and "Щегол" in menu.labels and "Седой" not in menu.labels, line
+        assert "Седой" in (await in_yard.tap("не из сцены")).labels, line
+    await in_yard.say("/check")
+    await in_yard.tap("Все игроки")
+    assert "Седой" not in await in_yard.tap("Башковитость")
+
+    await gm.at(topic=forum.hut).say("/check все сила")
+    for line in ("/waiting", "/party"):
+        text = (await gm.say(line)).card.text
+        places = [text.index(word) for word in ("🎬 Двор", "Щегол", "🎬 Барак", "Седой")]
+        assert places == sorted(places), text
+
+    await gm.say("/item Седой +спички")
+    assert (await forum.borya.private.say("/roll башка")).card.topic == forum.hut
+    await forum.assert_projections_match_the_log()
+
+
+async def test_a_scene_is_set_up_in_many_spellings(forum):
+    gm = forum.gm.at(topic=forum.yard)
+    await gm.private.say("/secret npc Стукач")
+    for line, shown in (
+        ("/сцена Двор — лом и щегол", "«Двор» · №6\nУчастники: Лом и Щегол"),
+        ("/scene +Седой -Лом", "Лом и Щегол → Щегол и Седой"),
+        ("/scene убрать Щегла", "→ Седой"),
+        ("/scene Двор: все кроме Седого", "→ Лом и Щегол"),
+        ("/scene Двор + Кабан", "→ Лом, Щегол и Кабан"),
+        ("/scene Двор: Лом — Седой", "и так нет: Седой"),
+        ("/scene Двор: Лом, Вася", "Не знаю персонажа «Вася»"),
+        ("/scene Двор: Стукач", "Не знаю персонажа «Стукач»"),
+        ("/scene переименовать в Плац", "«Двор» → «Плац»"),
+        ("/scene Камера Лома", "Сцена «Камера Лома»\nУчастники: не заданы"),
+        ("/scene Баня Лом Седой", "участники сцены или часть её названия?"),
+        ("/scene Глава 2: подъём в 6:00:\n- Лом\n- @borya", "6:00»\nУчастники: Лом и Седой"),
+        ("/scene «Конец пути»: Лом", "Сцена «Конец пути»"),
+        ("/scene плац", "«Плац»\nУчастники: Лом, Щегол и Кабан"),
+        ("/scene 🎲: Лом", "Назовите сцену словами"),
+        (f"/scene {'я' * 65}: Лом", "не длиннее 64"),
+        ("/scene закрыть Луну", "Не знаю сцены"),
+        ("/scene закрыть", "«Плац» закрыта"),
+        ("/scene +Лом", "Открытых сцен нет"),
+    ):
+        assert shown in await gm.say(line), line
+    assert "открывают в группе" in await gm.private.say("/scene Чердак: Лом")
+
+    await gm.say("/scene Плац")
+    assert "в другой теме" in await gm.at(topic=forum.hut).say("/scene Плац: Седой")
+    assert "перенесена" in await gm.tap("Перенести сюда")
+    assert "Лом" in await gm.say("/check все сила")
+
+
+async def test_a_group_without_topics_plays_its_scenes_in_turn_by_taps(table):
+    gm = table.gm
+    await gm.say("/newgame ставки")
+    await table.anya.say("/char Рик")
+    await table.borya.say("/char Берта")
+    await gm.say("/scene")
+    await gm.tap("Новая сцена")
+    await gm.answer("Двор")
+    for label in ("Участники", "Рик", "Берта", "Рик"):
+        await gm.tap(label)
+    assert "не заданы → Берта" in await gm.tap("Готово")
+    for line in ("/check все малая", "/sanity все -1"):
+        card = (await gm.say(line)).card.text
+        assert ONLY in card and "Рик" not in card, line
+
+    await gm.say("/scene")
+    await gm.tap("Переименовать")
+    assert "«Двор» → «Мост»" in await gm.answer("Мост")
+    assert "Мост · здесь · Берта" in await table.anya.say("/scene")
+    assert "только мастер" in (await table.anya.tap("Закрыть сцену")).popup
+    await gm.tap("Закрыть сцену")
+    assert "уже закрыта" in (await gm.tap("Закрыть сцену")).popup
+    assert "Рик" in await gm.say("/sanity все -1")

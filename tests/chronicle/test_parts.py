@@ -100,8 +100,8 @@ async def test_a_chapter_or_a_session_is_read_alone(table):
     await play(
         table,
         STAKES,
-        "gm: /vitality Рик -1 метка_первая",
-        "gm: /chapter",
+        "borya: /stake малая метка_первая 🎲 90",
+        "gm: /chapter Мост",
         "gm: /vitality Рик -1 метка_вторая",
         "gm: /session начало",
         "gm: /chapter Город",

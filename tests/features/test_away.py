@@ -90,8 +90,11 @@ async def test_the_gm_decides_about_the_character_of_someone_who_has_left(yard):
 
 
 async def test_the_offer_comes_once_however_the_departure_is_learnt_of(yard):
+    await yard.gm.private.say("/start")
     assert not await leaves(yard, yard.borya, announced=False)
     await yard.borya.private.say("/sheet")
     await leaves(yard, yard.borya, "kicked")
-    assert yard.transcript().count("Без игрока: Седой") == 1
+    assert "Без игрока" not in yard.transcript()
+    assert yard.transcript(yard.gm.private.chat).count("Без игрока: Седой") == 1
+    assert "теперь НПС" in await yard.gm.private.tap("Сделать НПС")
     assert "Сделать НПС" in (await yard.gm.say("/gm отстранить Аня")).labels

@@ -50,18 +50,22 @@ async def route(input: Input, work: UnitOfWork) -> None:
         place = Place((await work.services.cache.chat(input.chat)).id, input.scene)
     await _router().propagate_event(input.kind, event, place=place, work=work)
     for game_id, user_id in work.departed:
-        await _tell_of_departure(game_id, user_id, work)
+        await _tell_of_departure(game_id, user_id, place, work)
     if (now := place.chat) != input.chat:
         work.letters = [readdressed(one, now) if one.chat == now else one for one in work.letters]
 
 
-async def _tell_of_departure(game_id: str, user_id: int, work: UnitOfWork) -> None:
-    """The line is refused, in silence, if the person has left no character behind."""
+async def _tell_of_departure(game_id: str, user_id: int, place: Place, work: UnitOfWork) -> None:
+    """What is learnt in the leaver's private chat goes to the GMs', so the group hears nothing."""
     game = await work.load(game_id)
-    if game and game.record.chat_id and (person := game.person(user_id)):
-        origin = Origin(Place(game.record.chat_id), game=game_id)
+    if not game or not (person := game.person(user_id)):
+        return
+    gms = (game.people.get(gm) for gm in game.head.game.ledger.gms if gm != person.member)
+    chats = [gm.user_id for gm in gms if gm and not gm.absent] if place.private else [place.chat]
+    for chat in filter(None, chats):
+        origin = Origin(Place(chat), game=game_id)
         outcome = await execute(origin, f"departed {person.member}", work)
-        if not outcome.refused:
+        if not outcome.refused:  # As it is if they have left no character behind.
             await send(outcome, origin, work)
 
 

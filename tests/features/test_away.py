@@ -91,7 +91,7 @@ async def test_the_gm_decides_about_the_character_of_someone_who_has_left(yard):
 
 async def test_the_offer_comes_once_however_the_departure_is_learnt_of(yard):
     await yard.gm.private.say("/start")
-    assert not await leaves(yard, yard.borya, announced=False)
+    assert not await leaves(yard, yard.borya, "kicked", announced=False)
     await yard.borya.private.say("/sheet")
     await leaves(yard, yard.borya, "kicked")
     assert "Без игрока" not in yard.transcript()

@@ -114,14 +114,15 @@ async def test_the_pinned_card_is_one_tap_away(phone):
     await expect(phone.page.locator(".found")).to_be_in_viewport()
 
 
-async def test_files_go_down_and_up(practice, phone, post):
+async def test_files_go_down_and_up(practice, phone, post, tmp_path):
     await phone.open("empty")
     await post(document=Document("хроника.html", b"\0\xff"))
     async with phone.page.expect_download() as downloading:
         await phone.click("хроника.html")
     download = await downloading.value
     assert download.suggested_filename == "хроника.html"
-    assert (await download.path()).read_bytes() == b"\0\xff"
+    await download.save_as(tmp_path / "saved")
+    assert (tmp_path / "saved").read_bytes() == b"\0\xff"
 
     upload = {"name": "<b>игра.jsonl", "mimeType": "text/plain", "buffer": b"\0\xff"}
     await phone.page.locator("#file").set_input_files(upload)

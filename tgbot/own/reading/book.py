@@ -1,5 +1,7 @@
 """A whole rules file."""
 
+from dataclasses import replace
+
 from domain.game.limits import NAME
 from domain.own.rulebook import limits
 from domain.own.rulebook.model import Rulebook
@@ -21,22 +23,26 @@ _NO_ROLLS = Fault(1, "в правилах нет раздела «броски:�
 def read_rulebook(file: bytes | str) -> Rulebook:
     """A file's bytes, or text from a message. It raises `Faulty`, and nothing else."""
     source = decoded(file)
-    readings: set[Rulebook] = set()
+    readings: dict[Rulebook, str] = {}
     failures: list[Faulty] = []
     for tab in tab_widths(source):
+        lines = plain_lines(source, tab)
         try:
-            readings.add(_read(source, plain_lines(source, tab)))
+            readings.setdefault(_read(lines), "\n".join(lines))
         except Faulty as faulty:
             failures.append(faulty)
     if len(readings) > 1:
         line = source.count("\n", 0, source.index("\t")) + 1
-        raise Faulty(Fault(line, "табуляцию среди пробелов можно понять двояко; замените её ими."))
+        raise Faulty(
+            Fault(line, "табуляцию среди пробелов можно понять двояко; наберите отступ пробелами.")
+        )
     if not readings:
         raise min(failures, key=lambda faulty: len(faulty.faults))
-    return readings.pop()
+    book, text = readings.popitem()
+    return replace(book, source=text)
 
 
-def _read(source: str, lines: list[str]) -> Rulebook:
+def _read(lines: list[str]) -> Rulebook:
     faults = Faults()
     whole = outline_of(lines, faults)
     if not whole.items:
@@ -52,7 +58,7 @@ def _read(source: str, lines: list[str]) -> Rulebook:
     rolls = read_rolls(sections["броски"], scope)
     if faults.found:
         raise Faulty(*faults.found)
-    return Rulebook(rolls, title, description, stats, tracks, states, free_stats, source)
+    return Rulebook(rolls, title, description, stats, tracks, states, free_stats)
 
 
 def _check_indents(whole: Item) -> None:

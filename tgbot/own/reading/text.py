@@ -17,7 +17,7 @@ _ROLLS = re.compile(r"^( ++)броски *+:", re.MULTILINE | re.IGNORECASE)
 
 
 def decoded(file: bytes | str) -> str:
-    """The text that is kept as the rulebook's source."""
+    """Clean but for its tabs, and out of its code fence."""
     size = len(file if isinstance(file, bytes) else file.encode(errors="replace"))
     if size > limits.BYTES:
         raise Faulty(Fault(0, f"Файл правил может быть не больше {limits.BYTES // 1024} КБ."))
@@ -32,7 +32,7 @@ def tab_widths(source: str) -> tuple[int, ...]:
     return _TAB_WIDTHS if mixed else _TAB_WIDTHS[:1]
 
 
-def plain_lines(source: str, tab: int) -> list[str]:
+def plain_lines(source: str, tab: int = _TAB_WIDTHS[0]) -> list[str]:
     """With spaces for tabs, and with the indent that a messenger trims off the first line."""
     spaced = clean(_INDENT.sub(lambda indent: indent[0].expandtabs(tab), source))
     lines = [line.rstrip() for line in spaced.split("\n")]

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, update
 
-from domain.game.deadlines import next_alarm
+from domain.game.alarms import first_alarm
 from domain.game.events import PUBLIC, Action, Event, NumbersVeiled
 from domain.game.fold import HistoryCorrected
 from domain.game.posts import PostEvent
@@ -49,7 +49,7 @@ def project(
     after: Game[S],
 ) -> None:
     project_action(write, game_id, system, seq, action, after)
-    if (alarm := next_alarm(after)) != next_alarm(before):
+    if (alarm := first_alarm(system, after)) != first_alarm(system, before):
         set_alarm(write, game_id, alarm)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Table, delete, select
 
-from domain.game.deadlines import next_alarm
+from domain.game.alarms import first_alarm
 from domain.game.fold import HistoryCorrected
 from domain.game.standing import targets_of
 from domain.game.state import Game
@@ -42,7 +42,7 @@ async def rebuild(
             await commit(log.db, [write])
             write = Write()
             progress(head.seq)
-    set_alarm(write, log.game_id, next_alarm(head.game))
+    set_alarm(write, log.game_id, first_alarm(log.system, head.game))
     await commit(log.db, [write])
     progress(head.seq)
     return head
@@ -79,7 +79,7 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
     kept = await log.db.rows(select(corrections).where(corrections.c.game_id == log.game_id))
     if {(row.number, row.seq) for row in kept} != targets:
         differing.add(corrections.name)
-    alarm = next_alarm(game)
+    alarm = first_alarm(log.system, game)
     row_of_alarm = await log.db.row(select(alarms.c.at).where(alarms.c.game_id == log.game_id))
     if (row_of_alarm and row_of_alarm.at) != (alarm and to_stamp(alarm)):
         differing.add(alarms.name)

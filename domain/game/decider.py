@@ -5,6 +5,7 @@ from functools import partial
 from typing import Generic
 
 from domain.game.dice import Dice
+from domain.game.dues import set_usual_dues
 from domain.game.events import Action
 from domain.game.fold import Past, counted
 from domain.game.off_stage import keep_off_stage
@@ -56,6 +57,8 @@ def _decided(turn: Turn[S], game: Game[S], command: Command) -> Decision[S]:
     if len(turn.events) == opened:
         raise NothingChanges
     keep_off_stage(turn, game)
+    if turn.world.usual_due:
+        set_usual_dues(turn, game.world)
     number = 0 if all(event.quiet for event in turn.events) else turn.number
     confidant = turn.confidant if number < 0 else None
     action = Action(number, turn.now, turn.by.member, turn.scene, tuple(turn.events), confidant)

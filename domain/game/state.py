@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Generic, TypeVar
 
+from domain.game.quiet_hours import QuietHours
 from domain.game.roll import Roll, Term
 from domain.game.value import Value, put
+from domain.game.waits import Due, PostRequest
 
 S = TypeVar("S")
 
@@ -184,6 +186,10 @@ class World(Value, Generic[S]):
     away: dict[int, datetime | None] = field(default_factory=dict)  # Till when, by member.
     scenes: dict[int, Scene] = field(default_factory=dict)
     imported_at: int = 0  # The topics of the actions before this number are another chat's.
+    post_requests: dict[int, PostRequest] = field(default_factory=dict)
+    dues: dict[str, Due] = field(default_factory=dict)  # By the keys of their waits.
+    usual_due: timedelta | None = None  # For each new request and round.
+    quiet_hours: QuietHours = QuietHours()
 
     def with_character(self, character: Character) -> "World[S]":
         return replace(self, characters=put(self.characters, character.id, character))

@@ -10,6 +10,7 @@ from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, Game, Ledger, S, World
 from domain.game.turn import Command, Turn
 from domain.game.value import Value
+from domain.game.waits import REQUEST, Wait
 
 
 class HouseRule(Value):
@@ -27,6 +28,12 @@ class Owed(Value):
     kind: str
     id: int  # Of the request, fight or conflict.
     scene: int
+    round: int = 0  # Of a fight. Each has a deadline of its own.
+    request: int = 0  # The request for rolls that it finishes, whose deadline it shares.
+
+    @property
+    def wait(self) -> Wait:
+        return Wait(REQUEST, self.request) if self.request else Wait(self.kind, self.id, self.round)
 
 
 class System(ABC, Generic[S]):

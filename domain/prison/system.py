@@ -94,7 +94,7 @@ class PrisonSystem(System[Prison]):
         yield from challenges.awaited_answers(world.system.challenges.values())
         for fight in world.system.fights.values():
             for fighter in world.system.yet_to_pick(fight):
-                yield Owed(fighter, PICK, fight.id, fight.scene)
+                yield Owed(fighter, PICK, fight.id, fight.scene, fight.round)
 
     def follow_up(self, world: World[Prison]) -> Command | None:
         for fight in world.system.fights.values():

@@ -64,7 +64,8 @@ class Stakes(System[Campaign]):
         for conflict in world.system.open_conflicts():
             # Undoing a chapter can bring back the conflict of one who has died since.
             if world.characters[conflict.character].in_play:
-                yield Owed(conflict.character, rerolls.REROLL, conflict.id, conflict.scene)
+                who, request = conflict.character, conflict.request
+                yield Owed(who, rerolls.REROLL, conflict.id, conflict.scene, request=request)
 
     def roll_keys(self, character: int) -> Iterable[str]:
         return (f"modifiers:{character}", f"level:{character}")

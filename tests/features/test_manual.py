@@ -12,7 +12,7 @@ from tgbot.sandbox.emulator.model import Button
 from tgbot.systems import PRESENTERS, catalogue_of
 
 ROOT = reference.FOLDER.parent
-GUIDES = ("README.md", "docs/players.md", "docs/gm.md")
+GUIDES = ("README.md", "docs/players.md", "docs/gm.md", "docs/forum.md")
 SEED = 0
 CATALOGUE = catalogue_of(PRESENTERS)
 RICK = "/char Рик\nкласс: плут 2\nнавыки: карманник 2, взлом 1\nперки: Меткий +10 (стрельба)"
@@ -36,6 +36,7 @@ PRELUDES = {
     ("/stash взять",): ["/stash +чай"],
     ("/retire вернуть",): ["/retire Лом"],
     ("/reveal Стукач",): ["/secret npc Стукач"],
+    ("/due",): ["/waiting Лом через 2 дня"],
     ("/resume",): ["/pause"],
     ("/pause", "/session конец"): ["/session начало"],
     ("/settings по переписке",): ["/settings вживую"],

@@ -41,6 +41,8 @@ async def test_no_command_brings_the_group_what_its_sender_could_not_expect(tabl
     verbs = [v for v in CATALOGUE.verbs(presenter) if v.summary and v.name not in REVEALING]
     # A new name, a fight or a death would leave the later commands nothing to do.
     verbs.sort(key=lambda verb: verb.name in ("char", "fight", "kill"))
+    # A deadline would redraw the card of a check, with the reason that it has shown already.
+    verbs.sort(key=lambda verb: verb.name != "due")
     announced = set()
     for verb in verbs:
         if (line := CAST.sub("Невидимка", verb.examples[0], count=1)) != verb.examples[0]:

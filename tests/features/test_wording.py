@@ -34,7 +34,7 @@ PLAIN_SAMPLES = {
 }
 # Told by another event of their action, or only when they hold more than a sample does.
 WORDLESS = {
-    *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered"),
+    *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered", "DuePutOff"),
     *("ChallengeAccepted", "MovePicked", "PicksReopened", "RoundOpened", "UntilWoundOrdered"),
     *("ConflictAdjusted", "ConflictOpened", "RerollSpent", "SpendRevealed"),
 }

@@ -53,6 +53,7 @@ class Evening:
             if random.random() < 0.4:
                 await self._mend()
         await self._wind_down()
+        await self._night()
 
     def _do(self, act, company):
         self.story.append(f"{self.rig.seconds:.0f} s, {company.system}: {act.__name__}")
@@ -79,6 +80,18 @@ class Evening:
                 return
             await rig.pass_time(30, hops=1)
         raise AssertionError("the bot never comes to rest")
+
+    async def _night(self):
+        """Deadlines on the calendar run on, through quiet hours and perhaps an outage."""
+        rig, random = self.rig, self.random
+        for company in self.companies:
+            company.say(company.gm, "/resume")
+            company.say(company.gm, f"/waiting все через {random.randrange(4, 16)} часов")
+        await rig.settle()
+        for _ in range(6):
+            rig.telegram.outage = random.random() < 0.3
+            await rig.pass_time(random.randrange(1, 5) * 3600, hops=1)
+        await self._wind_down()
 
     async def _close_call(self):
         """Someone is about to die, the bot is cut off, and the cure may be on its way."""

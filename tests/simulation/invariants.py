@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
-from domain.game.deadlines import DeadlineNeared, DeadlinePassed, next_alarm
+from domain.game.alarms import DueExpired, DueReminded, first_alarm
+from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
 from eventstore import games, inbox, outbox, people
@@ -132,9 +134,27 @@ async def each_deadline_fired_at_most_once(game):
     for (name, key, *_), times in fired.items():
         if times > 1:
             yield f"{name} of {key} came {times} times"
-    alarm = next_alarm(game.walk[-1][1])
+    alarm = first_alarm(game.log.system, game.walk[-1][1])
     if alarm and alarm < game.rig.clock.now():
         yield f"the alarm of {alarm} never sounded"
+
+
+async def each_reminder_came_once_and_by_day(game):
+    rung = Counter()
+    for entry, after in game.walk:
+        action, quiet = entry.action, after.world.quiet_hours
+        local = action.at.astimezone(ZoneInfo(after.ledger.time_zone))
+        of_day = timedelta(hours=local.hour, minutes=local.minute)
+        for event in (*action.all(DueReminded), *action.all(DueExpired)):
+            name = f"{type(event).__name__} of {event.due.wait.key}, set by №{event.due.number},"
+            rung[name] += 1
+            if (of_day - quiet.start) % timedelta(days=1) < quiet.length:
+                yield f"{name} came at {local:%H:%M}, in quiet hours"
+            if after.ledger.clock.paused or action.scene != event.due.scene:
+                yield f"{name} came in a pause, or to another topic"
+    for name, times in rung.items():
+        if times > 1:
+            yield f"{name} came {times} times"
 
 
 async def no_outage_killed_anyone(game):
@@ -197,6 +217,7 @@ INVARIANTS = (
     every_public_action_was_shown,
     replay_equals_live_state,
     each_deadline_fired_at_most_once,
+    each_reminder_came_once_and_by_day,
     no_outage_killed_anyone,
     no_secret_leaked,
     nothing_crossed_between_games,

@@ -35,6 +35,9 @@ _SHARED = {
         "/bio {anyone} хромает", "/table слухи\n1-3 шмон\n4 этап через [[2d6]]", "/time 1к4 мин",
         "/scene", "/scene Двор: {anyone}", "/scene Барак: все", "/scene +{anyone}",
         "/scene закрыть", "/export bbcode сцена Двор", "/away Седой до завтра",
+        "/waiting {anyone} через 181 минуту", "/waiting все до завтра", "/due", "/due все снять",
+        "/due все через 2 минуты", "/due продлить", "/settings дедлайн 182 минуты",
+        "/settings тишина 21:05-21:15", "/check до субботы",
         "/timers 2м шмон\n/undo {number}\n/party",
     ),
 }  # fmt: skip

@@ -7,6 +7,7 @@ from aiogram.exceptions import AiogramError
 
 from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.events import GM
+from domain.game.quiet_hours import QuietHours
 from domain.game.turn import Turn
 from eventstore import inbox
 from eventstore.games import ChatRecord
@@ -51,6 +52,10 @@ def sound_each_alarm_twice(patch):
     patch(Turn, "emit", emit_twice)
 
 
+def ring_at_any_hour(patch):
+    patch(QuietHours, "around", lambda *_: None)
+
+
 def judge_deadlines_without_reading_the_queue(patch):
     async def always(_):
         return True
@@ -82,6 +87,7 @@ def give_every_topic_the_latest_game(patch):
         (give_up_on_a_send_at_its_first_failure, "every_public_action_was_shown", 20),
         (let_the_cache_drift, "replay_equals_live_state", 1),
         (sound_each_alarm_twice, "each_deadline_fired_at_most_once", 1),
+        (ring_at_any_hour, "each_reminder_came_once_and_by_day", 1),
         (judge_deadlines_without_reading_the_queue, "no_outage_killed_anyone", 1),
         (show_the_group_what_the_gm_sees, "no_secret_leaked", 1),
         (hide_a_secret_behind_a_link, "no_secret_leaked", 1),

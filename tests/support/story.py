@@ -3,7 +3,7 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from domain.game.deadlines import Tick, next_alarm
+from domain.game.alarms import SoundAlarm, first_alarm
 from domain.game.decider import decide
 from domain.game.dice import KeyedDice
 from domain.game.fold import Past
@@ -91,8 +91,8 @@ class Story:
         """Let real time pass with the bot up, and give the actions that the clock made."""
         until = self.now + timedelta(**duration)
         fired = []
-        while (alarm := next_alarm(self.game)) and alarm <= until:
+        while (alarm := first_alarm(self.system, self.game)) and alarm <= until:
             self.now = max(self.now, alarm)
-            fired.append(self.do(Tick(), by=None))
+            fired.append(self.do(SoundAlarm(), by=None))
         self.now = until
         return fired

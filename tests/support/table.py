@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 
 from eventstore import games
 from eventstore.database import Database
@@ -197,6 +198,13 @@ class Table:
                 left -= step
                 await self.bot.sweep()
                 await self.settle()
+        return answer
+
+    async def skip(self, **duration):
+        """Like `wait`, in one step."""
+        async with self.answering() as answer:
+            self.clock.advance(timedelta(**duration).total_seconds())
+            await self.bot.sweep()
         return answer
 
     @asynccontextmanager

@@ -17,7 +17,7 @@ from typing import Any
 from cachetools import FIFOCache
 from prometheus_client import Counter, Histogram
 
-from domain.game.deadlines import next_alarm
+from domain.game.alarms import first_alarm
 from eventstore import games, inbox
 from eventstore.committer import Committer
 from eventstore.errors import Rejected, StorageError, UnknownEvent
@@ -192,7 +192,7 @@ class Engine:
             if (await self._services.cache.chat(chat)).absent:
                 return
             outcome = await execute(origin, "tick", work)
-            alarm = next_alarm(work.game.head.game) if work.game else None
+            alarm = first_alarm(work.game.log.system, work.game.head.game) if work.game else None
             if outcome.refused or not work.game:
                 set_alarm(work.write, game_id, alarm)
             else:

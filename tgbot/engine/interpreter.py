@@ -15,6 +15,7 @@ from tgbot.game.narrowing import with_scene_named
 from tgbot.game.off_stage import named_in
 from tgbot.game.russian import lines
 from tgbot.game.telling import explain
+from tgbot.game.timed import TAKE_A_DUE, without_due
 from tgbot.game.verbs import Verb
 from tgbot.markup import code
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
@@ -41,7 +42,12 @@ async def interpret(call: AnyCall, line: str) -> tuple[AnyCall, Result]:
     call = replace(call, secret=call.secret or result.secret, agreed=call.agreed or result.agreed)
     if result.whole_table:
         call = replace(call, whole_table=True)
-    call, final = await interpret(call, result.line)
+    if result.timed:
+        # A refusal that asks must run the whole line again, so this call has the last word.
+        _, final = await interpret(replace(call, timed=True), result.line)
+        final = _starting_with(result.timed, final)
+    else:
+        call, final = await interpret(call, result.line)
     if result.amend and isinstance(final, Command):
         final = result.amend(final)
     elif result.amend and isinstance(final, Performance) and final.command:
@@ -62,7 +68,8 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
     try:
         if verb.gm and not call.is_gm and not verb.open_to_all(call):
             raise GmOnly
-        result = verb.parse(call)
+        takes_a_due = verb.name in TAKE_A_DUE and call.is_gm and not call.timed
+        result = (takes_a_due and without_due(call)) or verb.parse(call)
         return await result if isawaitable(result) else result
     except Reworded as understood:
         return Instead(_AND.join([f"{verb.name} {understood.reworded}", *understood.more]))
@@ -157,6 +164,15 @@ def _only_secret_off_stage(command: Command, call: AnyCall) -> bool:
     parts = command.commands if isinstance(command, Together) else (command,)
     is_open = not all(part.can_be_secret for part in parts)
     return is_open and call.private and bool(named_in(call, call.args))
+
+
+def _starting_with(head: str, result: Result) -> Result:
+    def headed(line: str) -> str:
+        return AND_THEN.join(head + each for each in line.split(AND_THEN))
+
+    if isinstance(result, Prompt):
+        return replace(result, line=headed(result.line))
+    return _with_lines(result, headed) if isinstance(result, Ask) else result
 
 
 def _secret_menu(ask: Ask) -> Ask:

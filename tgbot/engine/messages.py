@@ -200,6 +200,15 @@ async def _take_prose(message: Message, origin: Origin, post: Post, work: UnitOf
         await _run(message, origin, [line], None, work)
     elif work.game and origin.place in work.services.filter.recorded_scenes:
         await execute(origin, f"recordpost {post.text}", work)  # It is never answered.
+    awaits_posts = work.game and work.game.head.game.world.post_requests
+    if awaits_posts and not origin.place.private and not _is_no_post(message, post):
+        outcome = await execute(origin, "heardpost", work)
+        if not outcome.refused:
+            await send(outcome, origin, work)
+
+
+def _is_no_post(message: Message, post: Post) -> bool:
+    return bool(message.forward_origin) or post.text.startswith("/") or post.commands != post.rolls
 
 
 def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork) -> str:

@@ -61,7 +61,9 @@ class Views:
             return None
         stage_before = stage_after = self.stage(viewer, after)
         # Most actions are rolls, which leave the table as it was.
-        if before.world is not after.world or before.ledger.clock is not after.ledger.clock:
+        was, now = before.ledger, after.ledger
+        is_same_time = was.clock is now.clock and was.time_zone == now.time_zone
+        if before.world is not after.world or not is_same_time:
             stage_before = self.stage(viewer, before)
         numbers = set(corrected_by([action])) if past else set()
         seen = (view_action(latest, each, viewer) for each in past if each.number in numbers)

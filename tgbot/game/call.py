@@ -122,6 +122,7 @@ class Call(Value, Generic[S]):
     # All that the sender knows of, to roll one. Only those of the stage may be shown.
     macros: tuple[Macro, ...] = ()
     off_stage: tuple[Character, ...] = ()  # Likewise, for a GM to bring one on.
+    timed: bool = False  # Whether the line has a deadline is settled: see `timed.py`.
     whole_table: bool = False  # Buttons offer those outside the scene too.
     narrowing: Narrowing = field(default_factory=Narrowing)
 

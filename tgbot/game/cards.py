@@ -118,6 +118,7 @@ class Instead(Value):
     agreed: bool = False  # Its sender has agreed that the group will see it.
     amend: Callable[[Command], Command] | None = None  # For the command that the line comes to.
     whole_table: bool = False  # Its buttons offer those outside the scene too.
+    timed: str = ""  # What the lines of its questions start with, so as to keep its deadline.
 
 
 class Job(Value):

@@ -7,8 +7,10 @@ from typing import Any
 from domain import challenges as rules
 from domain.challenges import Challenge
 from domain.game.roll import Roll
+from domain.game.waits import Wait
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Button, Card, Result
+from tgbot.game.due_text import due_line
 from tgbot.game.roll_text import term_text
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage, Report
@@ -36,6 +38,7 @@ def open_challenge_card(stage: AnyStage, challenge: Challenge, odds: str) -> Car
     text = lines(
         numbered(_challenge_text(stage, challenge), challenge.id),
         f"⏳ Отвечает {stage.mention(challenge.opponent)}",
+        due_line(stage, Wait(rules.CHALLENGE, challenge.id)),
     )
     buttons = (
         Button(dotted("Бросить", odds), f"oppose {challenge.id}", "primary"),

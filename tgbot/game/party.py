@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from domain.game.counters import counters_of
+from domain.game.debts import owed_in
 from domain.game.piles import STASH
 from domain.game.state import Character, Scene
 from domain.game.system import Owed
+from domain.game.waits import POST, REQUEST
 from tgbot.game.absence_text import away_mark
 from tgbot.game.cards import Button, Card, keyboard, shortened
 from tgbot.game.counter_text import counter_lines, counter_text
 from tgbot.game.deadline_text import clock_line, deadline_line
+from tgbot.game.due_text import due_lines, due_text, wait_title
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.scene_text import by_scene, open_scenes
 from tgbot.game.stage import AnyStage
@@ -20,7 +23,6 @@ ON_A_BOARD = 24
 ON_A_PAGE = 12  # With their buttons, they fit one screen of a phone.
 THINGS_AT_A_GLANCE = 200  # In letters.
 _COUNTERS_AT_A_GLANCE = 3
-_REQUEST = "request"
 
 
 def game_title(stage: AnyStage) -> str:
@@ -96,27 +98,28 @@ def sheet_card(stage: AnyStage, id: int) -> Card:
 
 
 def awaited(stage: AnyStage) -> list[Owed]:
-    requested = (
-        Owed(character, _REQUEST, request.id, request.scene)
-        for request in stage.world.requests.values()
-        for character in request.awaited
-    )
-    return [*requested, *stage.presenter.system.owed(stage.world)]
+    return owed_in(stage.presenter.system, stage.world)
 
 
 def owed_text(stage: AnyStage, owed: Owed) -> str:
-    if owed.kind == _REQUEST:
+    if owed.kind == REQUEST:
         roll = stage.world.requests[owed.id].roll
         title = stage.presenter.roll_title(stage, roll)
-        return f"бросок по проверке {action_number(owed.id)} ({title})"
-    return stage.presenter.owed_text(owed)
+        what = f"бросок по проверке {action_number(owed.id)} ({title})"
+    else:
+        what = wait_title(owed.wait) if owed.kind == POST else stage.presenter.owed_text(owed)
+    until = due_text(stage, owed.wait)
+    return dotted(what, until and f"⏰ {until}")
 
 
 def owed_buttons(stage: AnyStage, owed: Owed) -> list[Button]:
-    if owed.kind == _REQUEST:
-        request, who = stage.world.requests[owed.id], owed.character
+    who = owed.character
+    if owed.kind == REQUEST:
+        request = stage.world.requests[owed.id]
         roll = Button(stage.presenter.request_label(request), f"answer {owed.id} #{who}", about=who)
         return [roll, *stage.presenter.answer_buttons(stage, request, who)]
+    if owed.kind == POST:
+        return [Button("Пост готов", f"posted {owed.id} #{who}", about=who)]
     return list(stage.presenter.owed_buttons(stage, owed))
 
 
@@ -179,6 +182,7 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
         *(deadline_line(stage, deadline) for deadline in deadlines[:ON_A_BOARD]),
         clock_line(stage) if deadlines else "",
         f"Ждём хода: {listed(waiting)}" if waiting else "",
+        *due_lines(stage, (owed.wait for owed in awaited(stage)))[:ON_A_BOARD],
     )
 
 

@@ -237,6 +237,10 @@ class Presenter(ABC, Generic[S]):
         """For `/waiting`: to make the move, or for a GM to make it for the absent."""
         return ()
 
+    def skip_line(self, stage: Stage[S], owed: Owed) -> str:
+        """The line by which a GM stops waiting for the move. With none, its deadline goes."""
+        return ""
+
     def cards(self, report: Report[S]) -> list[Card] | None:
         """An action's cards, where `action_card` will not do. They outrank `open_cards`."""
         return None

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game.counters import CounterChanged
+from domain.game.dues import DueSet
 from domain.game.events import Action
 from domain.game.fairness import DiceCommitted, DiceRevealed
 from domain.game.fold import HistoryCorrected, replaced_by, undone_by
 from domain.game.off_stage import CharacterBroughtOn
+from domain.game.post_requests import PostsRequested
 from domain.game.posts import NoteAdded, Whispered
 from domain.game.requests import RequestAnswered, RollRequested
 from domain.game.roll import AMOUNT
@@ -19,7 +21,10 @@ from domain.game.timers import TimeSkipped
 from tgbot.game.cards import Button, Card
 from tgbot.game.counter_text import FULL
 from tgbot.game.deadline_text import deadline_line
+from tgbot.game.due_cards import due_cards
+from tgbot.game.due_text import dues_read_otherwise
 from tgbot.game.party import ON_A_BOARD, board, glance
+from tgbot.game.post_cards import post_card
 from tgbot.game.request_cards import completion_text, in_play, is_complete, request_card
 from tgbot.game.roll_text import first_faces, verdict_text
 from tgbot.game.russian import action_number, dotted, lines
@@ -27,7 +32,7 @@ from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import action_card, numbered, sentences, tell
 from tgbot.markup import bold, brief, fits, struck
 
-_ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted)
+_ON_THE_REQUEST_CARD = (RollRequested, RequestAnswered, RollMade, SessionStarted, DueSet)
 _MOST_CORRECTED = 10
 _GIST_LENGTH = 120
 MOST_MARKED = 20  # Each is an edit, and a group takes 20 a minute.
@@ -95,7 +100,7 @@ def _keyed_by_action(own: list[Card], action: Action) -> list[Card]:
 def _undone_cards(report: Report[Any]) -> Iterator[Card]:
     for action in undone_in(report):
         yield undone_card(action, report, action_key(action))
-        if action.first(RollRequested):
+        if action.first(RollRequested) or action.first(PostsRequested):
             yield undone_card(action, report, f"request.{action.number}")
 
 
@@ -112,7 +117,8 @@ def _reveal_button(action: Action, stage: AnyStage) -> Button | None:
 
 def board_refresh(report: Report[Any]) -> list[Card]:
     before, after = report.before, report.after
-    if before.world == after.world and before.ledger.clock == after.ledger.clock:
+    is_same = before.world == after.world and before.ledger.clock == after.ledger.clock
+    if is_same and not dues_read_otherwise(report):
         return []
     return [] if board(before) == board(after) else [replace(board(after), refresh=True)]
 
@@ -150,6 +156,8 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     on_its_card = all(isinstance(event, _ON_THE_REQUEST_CARD) for event in action.events)
     if about_request and on_its_card and not _completed_requests(report):
         return []
+    if (cards := due_cards(report)) is not None:
+        return cards
     if action.first(SessionEnded):
         return _with_dice_apart(action, stage)
     card = action_card(action, stage)
@@ -245,11 +253,12 @@ def _answered_cards(report: Report[Any]) -> Iterator[Card]:
 
 def _open_cards(stage: AnyStage) -> dict[str, Card]:
     requests = (request_card(stage, request) for request in stage.world.requests.values())
-    return {card.key: card for card in (*requests, *stage.presenter.open_cards(stage))}
+    posts = (post_card(stage, request) for request in stage.world.post_requests.values())
+    return {card.key: card for card in (*requests, *posts, *stage.presenter.open_cards(stage))}
 
 
 def _open_card_changes(report: Report[Any], settled: set[str]) -> Iterator[Card]:
-    if report.before.world == report.after.world:
+    if report.before.world == report.after.world and not dues_read_otherwise(report):
         return
     before, after = _open_cards(report.before), _open_cards(report.after)
     action = report.action

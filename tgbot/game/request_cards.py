@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from domain.game import requests as rules
 from domain.game.state import Request
+from domain.game.waits import REQUEST, Wait
 from tgbot.game.absence_text import AWAY
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Button, Card, Result, keyboard
+from tgbot.game.due_text import due_buttons, due_line
 from tgbot.game.roll_text import dice_line, term_text, verdict_text
 from tgbot.game.russian import action_number, dotted, lines, listed
 from tgbot.game.scene_text import only_the_cast
@@ -60,11 +62,13 @@ def left_out_text(stage: AnyStage, left_out: Mapping[int, str]) -> str:
 
 
 def request_card(stage: AnyStage, request: Request) -> Card:
+    wait = Wait(REQUEST, request.id)
     text = lines(
         numbered(f"📣 Проверка: {terms_line(stage, request)}", request.id),
         *(_answer_line(stage, request, character) for character in request.characters),
         left_out_text(stage, request.left_out),
         request.cast_of and only_the_cast(request.cast_of),
+        "" if is_complete(stage, request) else due_line(stage, wait),
     )
     key = f"request.{request.id}"
     if not request.awaited:
@@ -75,6 +79,7 @@ def request_card(stage: AnyStage, request: Request) -> Card:
     buttons = (
         *keyboard((roll, Button("Пропустить", f"skipanswer {request.id}"))),
         *stage.presenter.request_buttons(stage, request),
+        *keyboard(due_buttons(stage, wait)),
     )
     return Card(text, buttons, key, scene=request.scene)
 

@@ -11,6 +11,7 @@ from tgbot.game.absence_text import away_mark
 from tgbot.game.call import MOST_NAMES
 from tgbot.game.cards import Button, Card
 from tgbot.game.deadline_text import deadline_name
+from tgbot.game.due_text import dues_read_otherwise
 from tgbot.game.party import awaited, owed_buttons, owed_text
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.scene_text import by_scene
@@ -42,7 +43,8 @@ def _owed_line(stage: AnyStage, owed: Owed) -> str:
 
 def waiting_refresh(report: Report[Any]) -> list[Card]:
     before, after = report.before, report.after
-    if before.world is after.world or _listed(before) == _listed(after):
+    is_same = before.world is after.world or _listed(before) == _listed(after)
+    if is_same and not dues_read_otherwise(report):
         return []
     over = Card("Из этого списка больше никого не ждём.", key=_KEY, final=True)
     return [replace(waiting_card(after) or over, refresh=True)]
@@ -50,7 +52,8 @@ def waiting_refresh(report: Report[Any]) -> list[Card]:
 
 def _listed(stage: AnyStage) -> object:
     """All that the list is drawn from."""
-    return _pending(stage), stage.world.scenes, stage.world.away
+    world = stage.world
+    return _pending(stage), world.scenes, world.away, world.dues
 
 
 def _pending(stage: AnyStage) -> tuple[list[Owed], list[Deadline]]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from domain.game.waits import Wait
 from domain.prison.fights import FightJoined, as_it_stands
 from domain.prison.picks import MovePicked
 from domain.prison.state import Fight, Pick, Prison
+from domain.prison.system import PICK
 from tgbot.game.cards import Button, Card, Keyboard, keyboard, shortened
+from tgbot.game.due_text import due_line
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import numbered
@@ -30,6 +33,7 @@ def round_card(stage: Stage[Prison], fight: Fight) -> Card:
         _last_round(stage, fight),
         f"На полу: {listed(floor[:_MOST_NAMED])}" if floor else "",
         "Ходы будут повторяться до первой раны." * fight.until_wound,
+        due_line(stage, Wait(PICK, fight.id, fight.round)),
     )
     key = round_key(fight.id, fight.round)
     return Card(_headed(text, fight), card_buttons(stage, fight), key, scene=fight.scene)

@@ -175,6 +175,9 @@ class PrisonPresenter(Presenter[Prison]):
             "Пропустить", f"skippicks {at}"
         )
 
+    def skip_line(self, stage: Stage[Prison], owed: Owed) -> str:
+        return f"skippicks {owed.id} {owed.round}"
+
     def open_cards(self, stage: Stage[Prison]) -> Iterable[Card]:
         yield from (round_card(stage, fight) for fight in stage.state.fights.values())
         yield from (versus.challenge_card(stage, each) for each in stage.state.challenges.values())

@@ -168,6 +168,9 @@ class StakesPresenter(Presenter[Campaign]):
         yield Button("Перебросить", f"reroll #{owed.character}", about=owed.character)
         yield Button("Закрыть", f"closeconflict {owed.id}", about=owed.character)
 
+    def skip_line(self, stage: Stage[Campaign], owed: Owed) -> str:
+        return f"closeconflict {owed.id}"
+
     def known_terms(self, stage: Stage[Campaign], roll: Roll) -> Iterable[Term]:
         return forgotten_terms(stage, roll.character or 0, roll.terms)
 

@@ -19,6 +19,7 @@ from tgbot.chronicle.history.selection import SESSION, Selection
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Notice, Result
 from tgbot.game.deadline_text import deadline_line
+from tgbot.game.due_text import due_lines
 from tgbot.game.party import ON_A_BOARD, THINGS_AT_A_GLANCE, at_table, awaited, common_lines, glance
 from tgbot.game.russian import action_number, dotted, lines, listed, signed
 from tgbot.game.stage import AnyStage, stage_for
@@ -49,6 +50,7 @@ def table_lines(then: AnyStage, found: Found) -> list[str]:
         *([_with_things(then, each) for each in everyone] or ["Персонажей ещё нет."]),
         *(deadline_line(then, deadline) for deadline in deadlines),
         *[f"Ждали хода: {listed(waiting)}"] * bool(waiting),
+        *due_lines(then, (owed.wait for owed in awaited(then))),
     ]
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from domain.game.characters import CharacterDied, CharacterRevived
 from domain.game.counters import CounterEvent
+from domain.game.dues import DueDisowned, DueRemoved, DueSet
 from domain.game.events import Viewer, character_key
 from domain.game.fold import HistoryCorrected
 from domain.game.handover import ThingHandedOver
@@ -41,6 +42,7 @@ _KINDS = (
     HistoryFilter(("Заметки", "посты", "последствия"), tuple(PostEvent.__subclasses__())),
     HistoryFilter(("Вещи",), (*ThingEvent.__subclasses__(), ThingHandedOver, StashChanged)),
     HistoryFilter(("Счётчики",), tuple(CounterEvent.__subclasses__())),
+    HistoryFilter(("Дедлайны",), (DueSet, DueRemoved, DueDisowned)),
     HistoryFilter(("Смерти",), (CharacterDied, CharacterRevived)),
     HistoryFilter(("Отмены", "поправки"), (HistoryCorrected, RollAdjusted, RollRepeated)),
 )

@@ -8,7 +8,7 @@ from functools import partial
 from domain.dice.play.amounts import RollAmount
 from domain.game import limits, sessions
 from domain.game import timers as rules
-from domain.game.deadlines import Tick
+from domain.game.alarms import SoundAlarm
 from domain.game.refusals import GmOnly
 from domain.game.state import Deadline
 from domain.game.turn import Command
@@ -221,7 +221,7 @@ def tick(call: AnyCall) -> Result:
     """The clock's own line. It is no member of the game."""
     if call.member:
         raise Invalid(STALE_BUTTON)
-    return Tick()
+    return SoundAlarm()
 
 
 @tell.register

@@ -18,6 +18,7 @@ from domain.game.state import Pace
 from eventstore import games
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
+from tgbot.game.commands.due_settings import DUE_SETTINGS
 from tgbot.game.commands.own_words import OWN_WORDS
 from tgbot.game.commands.seats import SEATS_NAMES, SEATS_TITLE
 from tgbot.game.effects import Store
@@ -88,12 +89,15 @@ def other_pace_button(stage: AnyStage) -> Button:
 @verb(
     "settings настройки",
     summary="Настройки игры",
-    help="Название, темп, часовой пояс, домашние правила и свои слова для характеристик, каст и "
-    "шкал: /settings слово, затем старое и новое. Видят все, меняет мастер.",
+    help="Название, темп, часовой пояс, обычный дедлайн и часы тишины, домашние правила и свои "
+    "слова для характеристик, каст и шкал: /settings слово, затем старое и новое. Видят все, "
+    "меняет мастер.",
     examples=(
         "/settings пояс Екатеринбург",
         "/settings по переписке",
         "/settings название Побег",
+        "/settings дедлайн 2 дня",
+        "/settings тишина 0-8",
         "/settings",
     ),
 )
@@ -129,7 +133,7 @@ def settings(call: AnyCall) -> Result:
 
 
 def _others(stage: AnyStage) -> tuple[Setting, ...]:
-    return stage.presenter.settings + (OWN_WORDS,) * bool(stage.presenter.terms)
+    return DUE_SETTINGS + stage.presenter.settings + (OWN_WORDS,) * bool(stage.presenter.terms)
 
 
 def _overview(stage: AnyStage) -> Ask:

@@ -1,6 +1,6 @@
 """The shared commands, in the order in which the help lists them."""
 
-from tgbot.game import copies, narrowing, newcomers, request_cards, sheets
+from tgbot.game import copies, narrowing, newcomers, post_cards, request_cards, sheets, timed
 from tgbot.game.commands import (
     adjustments,
     away,
@@ -10,6 +10,7 @@ from tgbot.game.commands import (
     corrections,
     counters,
     dice,
+    dues,
     fair,
     games,
     giving,
@@ -55,6 +56,9 @@ _PLAY = (
     giving,
     counters,
     waiting,
+    dues,
+    post_cards,
+    timed,
     scenes,
     away,
     corrections,

@@ -2,28 +2,31 @@
 
 from dataclasses import replace
 
+from domain.game.post_requests import RequestPosts
 from domain.game.refusals import GmOnly
 from domain.game.requests import unreachable
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Card, Result
+from tgbot.game.cards import Ask, Card, Result, ask_before_showing
+from tgbot.game.post_cards import nudge
 from tgbot.game.request_cards import left_out_text
-from tgbot.game.russian import dotted, lines, listed
+from tgbot.game.russian import lines
 from tgbot.game.verbs import verb
 from tgbot.game.waiting_card import waiting_card
 from tgbot.markup import italic
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.words import Words
 
 
 @verb(
     "waiting ждём",
     summary="Кого ждём",
-    help="Напоминает тем, за кем бросок или ход. С именем — мастер просит у игрока пост.",
-    examples=("/waiting", "/waiting Лом"),
+    help="Напоминает тем, за кем бросок или ход. С именем — мастер просит у игрока пост, "
+    "а со сроком в конце я ещё и прослежу за ним.",
+    examples=("/waiting", "/waiting Лом", "/waiting Лом через 2 дня"),
 )
 def waiting(call: AnyCall) -> Result:
     stage, words = call.stage, call.words()
-    if words:
+    if words or call.timed:
         if not call.is_gm:
             raise GmOnly
         return _ask_for_posts(call, words)
@@ -37,7 +40,7 @@ def waiting(call: AnyCall) -> Result:
     return replace(card, anew=True, sole=True)
 
 
-def _ask_for_posts(call: AnyCall, words: Words) -> Card:
+def _ask_for_posts(call: AnyCall, words: Words) -> Result:
     stage, everyone = call.stage, call.everyone(words)
     left_out = unreachable(stage.world, everyone, call.now)
     asked = [
@@ -45,5 +48,9 @@ def _ask_for_posts(call: AnyCall, words: Words) -> Card:
     ]
     if not asked:
         raise Invalid(lines("Писать некому.", left_out_text(stage, left_out)))
-    nudge = f"✉️ {listed(map(stage.mention, asked))}, мастер ждёт вашего поста"
-    return Card(lines(dotted(nudge, words.rest()), left_out_text(stage, left_out)), to_group=True)
+    reason = words.rest()
+    if not call.timed and not stage.world.usual_due:
+        return Card(nudge(stage, asked, reason, left_out), to_group=True)
+    if call.private and reason and not call.agreed:
+        return ask_before_showing(f"Текст {quote(reason)}", call.line)
+    return RequestPosts(tuple(asked), reason, left_out)

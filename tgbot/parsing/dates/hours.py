@@ -1,14 +1,16 @@
 """Which times of day a phrase may mean, each as so long after the day's start."""
 
+import re
 from datetime import timedelta
 from typing import NamedTuple
 
-from tgbot.parsing.dates.phrase import HOURS, ORDINALS, Kind, Phrase, place_among
+from tgbot.parsing.dates.phrase import DAYS, HOURS, ORDINALS, Kind, Phrase, place_among
 from tgbot.parsing.errors import Invalid
 
 HOUR = timedelta(hours=1)
 END_OF_DAY = timedelta(hours=23, minutes=59)
-_EXACT = {"noon": 12 * HOUR, "midnight": END_OF_DAY, "end": END_OF_DAY}
+_EXACT = {"noon": 12 * HOUR, "midnight": 24 * HOUR}
+_DIGITAL = re.compile(r"0|[0-9]+\D+[0-9]{2}")
 _VAGUE = {
     "morning": (9, 10, 12),
     "lunch": (12, 13, 14),
@@ -26,25 +28,32 @@ class Hours(NamedTuple):
 
 def hours_of(phrase: Phrase) -> Hours:
     """Raises `Invalid` for a time that no clock shows."""
-    part = (Kind.DAY_PART in phrase and phrase[Kind.DAY_PART].found.lastgroup) or ""
-    if Kind.CLOCK not in phrase:
-        if part in _VAGUE:
-            late = (END_OF_DAY,) * (part == "night")
-            return Hours((*(hour * HOUR for hour in _VAGUE[part]), *late), _WHICH_HOUR)
-        return Hours((_EXACT.get(part, END_OF_DAY),))
-    typed = phrase[Kind.CLOCK].found.groupdict()
-    hour, minutes = _hour_and_minutes(typed)
-    time = timedelta(hours=_on_the_dial(hour, part), minutes=minutes)
-    if minutes > 59 or (hour, minutes) > (24, 0):
-        raise Invalid("Такого времени на часах нет.")
-    if time == 24 * HOUR or (not time and Kind.NEAR_DAY in phrase and _is_today(phrase)):
+    part, time = _day_part(phrase), dial_time(phrase)
+    if time is None and part in _VAGUE:
+        late = (END_OF_DAY,) * (part == "night")
+        return Hours((*(hour * HOUR for hour in _VAGUE[part]), *late), _WHICH_HOUR)
+    if time is None or time == 24 * HOUR or (not time and _is_today(phrase)):
         return Hours((END_OF_DAY,))
-    if not time and len(phrase) > 1 and Kind.ZONE not in phrase:
+    if not time and not DAYS.isdisjoint(phrase):
         return Hours((time, END_OF_DAY), "Полночь в начале этого дня или в конце?")
-    is_digital = typed.get("minute") or typed.get("hour", "").startswith("0")
-    if not part and not is_digital and 0 < hour < 12:
+    if not part and HOUR <= time < 12 * HOUR and not _DIGITAL.match(phrase[Kind.CLOCK].found[0]):
         return Hours((time, time + 12 * HOUR), "До полудня или после?")
     return Hours((time,))
+
+
+def dial_time(phrase: Phrase) -> timedelta | None:
+    """The time that is named, taken at its word: «9» is in the morning."""
+    part = _day_part(phrase)
+    if Kind.CLOCK not in phrase:
+        return _EXACT.get(part)
+    hour, minutes = _hour_and_minutes(phrase[Kind.CLOCK].found.groupdict())
+    if minutes > 59 or (hour, minutes) > (24, 0):
+        raise Invalid("Такого времени на часах нет.")
+    return timedelta(hours=_on_the_dial(hour, part), minutes=minutes)
+
+
+def _day_part(phrase: Phrase) -> str:
+    return (Kind.DAY_PART in phrase and phrase[Kind.DAY_PART].found.lastgroup) or ""
 
 
 def _hour_and_minutes(typed: dict[str, str]) -> tuple[int, int]:
@@ -55,7 +64,7 @@ def _hour_and_minutes(typed: dict[str, str]) -> tuple[int, int]:
 
 
 def _is_today(phrase: Phrase) -> bool:
-    return phrase[Kind.NEAR_DAY].found["day"].startswith("сег")
+    return Kind.NEAR_DAY in phrase and phrase[Kind.NEAR_DAY].found["day"].startswith("сег")
 
 
 def _on_the_dial(hour: int, part: str) -> int:

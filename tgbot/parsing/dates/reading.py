@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tgbot.parsing.dates.days import DAY, after_span, days_of
-from tgbot.parsing.dates.hours import hours_of
+from tgbot.parsing.dates.hours import dial_time, hours_of
 from tgbot.parsing.dates.phrase import (
     AT,
     BY,
@@ -45,6 +45,7 @@ _UNREAD = re.compile(
     r"(?<!\S)до (?:[0-9]{1,2}\.[0-9]"
     rf"|(?:\w+ ){{1,2}}(?=\w{{4}})(?:{'|'.join((*WEEKDAYS, *MONTHS))}))\W*$"
 )
+_FROM_TO = re.compile(r"(?:со? |от )?(.+?)(?: ?- ?| до | по | (?=[0-9]))(.+)")
 _SPAN_ALONE = re.compile(r"(?:на |еще |в течени[еи] |\+ ?)?")
 _GENITIVES = {"двух": "2", "трех": "3", "четырех": "4", "пяти": "5", "пары": "2", "одного": "1"}
 
@@ -64,7 +65,7 @@ class Trailing(NamedTuple):
 
 def read_moment(text: str, now: datetime) -> Reading | None:
     """For text that can be nothing but a date. `now` is in the zone that it is read in."""
-    phrase = _surely_a_date(fold(text)) if len(text) <= _MOST_LETTERS else None
+    phrase = _surely_a_date(fold(text).strip()) if len(text) <= _MOST_LETTERS else None
     return _reading(phrase, now) if phrase else None
 
 
@@ -91,6 +92,15 @@ def trailing_moment(text: str, now: datetime, *, has_reason: bool = True) -> Tra
     return unread and _cut(text, unread.start(), Reading((), "Не понимаю, какой это день."))
 
 
+def span_of_hours(text: str) -> tuple[timedelta, timedelta] | None:
+    """«0-8», «с 23:30 до 9 утра», each as so long after midnight. Raises `Invalid`."""
+    found = _FROM_TO.fullmatch(fold(text).strip(" .:")) if len(text) <= _MOST_LETTERS else None
+    ends = [parts_of(f"до {end}") for end in found.groups()] if found else []
+    times = [dial_time(end) for end in ends if end and end.keys() <= {Kind.CLOCK, Kind.DAY_PART}]
+    start, end = times if len(times) == 2 else (None, None)
+    return None if start is None or end is None else (start, end)
+
+
 def _cut(text: str, at: int, reading: Reading) -> Trailing:
     return Trailing(text[:at].rstrip(" ,;\n"), text[at:].strip(), reading)
 
@@ -103,9 +113,11 @@ def _last_words(folded: str) -> list[int]:
 def _surely_a_date(folded: str) -> Phrase | None:
     """Then a bare span is one too: «2 дня», «в течение недели»."""
     span = " ".join(_GENITIVES.get(word, word) for word in _SPAN_ALONE.sub("", folded, 1).split())
-    phrase = parts_of(folded) or parts_of(f"через {span}") or parts_of(f"до {folded}")
-    is_a_number = phrase and list(phrase) == [Kind.CLOCK] and folded.strip().isdigit()
-    return None if is_a_number else phrase
+    if phrase := parts_of(folded) or parts_of(f"через {span}"):
+        return phrase
+    # «9 вечера» is one too, but the number of «12» or «12 завтра» may be an action's.
+    hour = None if folded.strip().isdigit() else parts_of(f"до {folded}")
+    return hour if hour and DAYS.isdisjoint(hour) else None
 
 
 def _is_story(phrase: Phrase) -> bool:

@@ -27,6 +27,8 @@ from eventstore.migrate import alembic_config, known_revisions, revision_of
 from eventstore.writes import Write, commit
 
 _BATCH = 200
+# A row of these may take a megabyte.
+_BULKY, _BULKY_BATCH = (schema.snapshots.name, schema.pictures.name, schema.tallies.name), 4
 
 # Called with how much is done, and of how much.
 Progress = Callable[[int, int], None]
@@ -63,8 +65,10 @@ async def back_up(db: Database, path: Path, now: datetime, progress: Progress) -
             }
             done = 0
             for name, table in tables.items():
-                async with connection.stream(select(table)) as result:
-                    async for rows in result.partitions(_BATCH):
+                batch = _BULKY_BATCH if name in _BULKY else _BATCH
+                query = select(table).execution_options(yield_per=batch)
+                async with connection.stream(query) as result:
+                    async for rows in result.partitions():
                         write({"table": name, "rows": list(map(_dumped, rows))})
                         done += len(rows)
                         progress(done, sum(sizes.values()))
@@ -87,7 +91,9 @@ async def restore(
         # The buttons of open menus carry these rows' ids rather than their game's key.
         await connection.execute(schema.questions.delete())
         as_of = schema.from_stamp(header["at"])
-        return await _reopen_games(_Uncommitted(connection), as_of, notice, systems)
+        restored = await _reopen_games(_Uncommitted(connection), as_of, notice, systems)
+    await db.give_back_room()  # An earlier release kept every snapshot.
+    return restored
 
 
 def _dumped(row: Row[Any]) -> backup_file.Record:

@@ -1,13 +1,15 @@
 """A backup on disk: gzipped JSON Lines, with a header first and the SHA-256 of the rest last."""
 
+import codecs
 import errno
 import gzip
 import hashlib
 import json
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,9 @@ HEADER = {"format": "sotka-backup", "version": 1}
 
 _OPENING = b'{"format": "sotka-backup"'
 _GZIP_MARK = b"\x1f\x8b"
+_PIECE = 2**20  # Bytes of a line that are read at once.
+_BEFORE_ROWS = re.compile(r'\{"table": "(\w+)", "rows": \[')
+_BETWEEN_ROWS = re.compile("[, ]*")
 
 Record = dict[str, Any]
 
@@ -66,9 +71,9 @@ def creating(path: Path) -> Iterator[Callable[[Record], None]]:
 def checked_header(path: Path) -> Record:
     """Reads the whole file, and raises unless it is just as it was written."""
     digest, first, last = hashlib.sha256(), b"", b""
-    for line, _ in _lines(path):
+    for piece, _ in _pieces(path):
         digest.update(last)
-        first, last = first or line, line
+        first, last = first or piece, piece
     if last != _line({"sha256": digest.hexdigest()}):
         raise Damaged
     header: Record = json.loads(first)
@@ -79,17 +84,40 @@ def checked_header(path: Path) -> Record:
 
 def records(path: Path) -> Iterator[tuple[Record, int]]:
     """What lies between a checked file's first and last lines, with the bytes read so far."""
-    for line, position in _lines(path):
-        record = json.loads(line)
-        if record.keys().isdisjoint({"format", "sha256"}):
+    pieces = _pieces(path)
+    for piece, position in pieces:
+        if not piece.endswith(b"\n"):
+            yield from _in_parts(piece, pieces)
+        elif (record := json.loads(piece)).keys().isdisjoint({"format", "sha256"}):
             yield record, position
+
+
+def _in_parts(first: bytes, pieces: Iterator[tuple[bytes, int]]) -> Iterator[tuple[Record, int]]:
+    """A long line as several records: release 1.0 put 200 snapshots of any size on one."""
+    decode, parser = codecs.getincrementaldecoder("utf-8")().decode, json.JSONDecoder()
+    if not (opening := _BEFORE_ROWS.match(text := decode(first))):
+        raise Damaged
+    at = opening.end()
+    for piece, position in pieces:
+        text, at, rows = text[at:] + decode(piece), 0, []
+        with suppress(json.JSONDecodeError):  # The next row is cut short, or there is none.
+            while gap := _BETWEEN_ROWS.match(text, at):
+                row, at = parser.raw_decode(text, gap.end())
+                rows.append(row)
+        if rows:
+            yield {"table": opening[1], "rows": rows}, position
+        if piece.endswith(b"\n"):
+            break
+    if text[at:] != "]}\n":
+        raise Damaged
 
 
 def _line(record: Record) -> bytes:
     return json.dumps(record, ensure_ascii=False).encode() + b"\n"
 
 
-def _lines(path: Path) -> Iterator[tuple[bytes, int]]:
+def _pieces(path: Path) -> Iterator[tuple[bytes, int]]:
+    """Lines, and the long ones cut up."""
     with path.open("rb") as file:
         # Some browsers and file managers unpack what they download.
         text = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP_MARK) else file
@@ -97,7 +125,7 @@ def _lines(path: Path) -> Iterator[tuple[bytes, int]]:
             if text.read(len(_OPENING)) != _OPENING:
                 raise NotABackup
             text.seek(0)
-            for line in text:
-                yield line, file.tell()
+            while piece := text.readline(_PIECE):
+                yield piece, file.tell()
         except (EOFError, gzip.BadGzipFile, zlib.error):
             raise Damaged from None

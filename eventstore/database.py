@@ -86,6 +86,10 @@ class Database:
     async def ping(self) -> None:
         await self.rows(select(1))
 
+    async def give_back_room(self) -> None:
+        with _translated():
+            await dialects.give_back_room(self.engine)
+
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._transaction(writes=True)
 

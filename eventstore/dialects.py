@@ -3,13 +3,13 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy
 from sqlalchemy import URL, Connection, Engine, Table, event, make_url, text
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.sql.elements import TextClause
 
@@ -23,6 +23,7 @@ _POSTGRES_KEEPALIVE = (
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;"
     "SET tcp_user_timeout = '30s'"
 )
+_PAGES_NOT_WORTH_A_VACUUM = 64
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 _SQLITE_OPTIONS: dict[str, Any] = {
     # Left to itself, the driver opens no transaction for reads or for DDL.
@@ -108,6 +109,20 @@ def upsert(table: Table, *changed: str) -> TextClause:
     return text(
         f"INSERT INTO {table.name} ({names}) VALUES ({values}) ON CONFLICT ({keys}) DO {outcome}"
     )
+
+
+async def give_back_room(engine: AsyncEngine) -> None:
+    """Shrink a SQLite file that is largely empty. If the disk is too full for that, it stays."""
+    if not is_sqlite(engine):
+        return
+    async with engine.connect() as connection:
+        free, pages = [
+            await connection.scalar(text(f"PRAGMA {each}_count")) for each in ("freelist", "page")
+        ]
+        if free > max(pages // 4, _PAGES_NOT_WORTH_A_VACUUM):
+            with suppress(OperationalError):
+                await connection.exec_driver_sql("VACUUM")
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def lock_for_migration(connection: Connection) -> None:

@@ -1,5 +1,6 @@
 """One game's append-only log, and its state at any point of it."""
 
+from collections import deque
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any, Generic, NamedTuple
@@ -20,6 +21,7 @@ from eventstore.writes import Write
 
 END = 2**31 - 1
 _PAGE = 250
+_ACTIONS_REMEMBERED = 200
 
 _APPEND = insert(events)
 _EVENTS = (
@@ -122,9 +124,11 @@ class GameLog(Generic[S]):
     ) -> AsyncIterator[tuple[Entry, Game[S]]]:
         """Every action, or every one after `start`, with the game just after it."""
         after, game = start or (0, self.system.new_game())
+        recent: deque[tuple[Game[S], Action]] = deque(maxlen=_ACTIONS_REMEMBERED)
         async for entry in self.entries(after, until):
+            recent.append((game, entry.action))
             if entry.action.first(HistoryCorrected):
-                game = await self._corrected(entry)
+                game = _corrected_within(recent) or await self._corrected(entry)
             else:
                 game = evolve(game, entry.action)
             yield entry, game
@@ -186,6 +190,18 @@ def log_of(db: Database, record: GameRecord, systems: Systems) -> GameLog[Any]:
     if record.system not in systems:
         raise UnknownEvent(record.system)
     return GameLog(db, record.id, systems[record.system])
+
+
+def _corrected_within(recent: Sequence[tuple[Game[S], Action]]) -> Game[S] | None:
+    """From the latest actions, each with the game before it. None if they correct earlier ones."""
+    actions: list[Action] = []
+    numbers: list[int] = []
+    for base, action in reversed(recent):
+        actions.append(action)
+        numbers += corrected_by([action])
+        if all(_follows(base, number) for number in numbers):
+            return Past(base, tuple(reversed(actions))).fold()
+    return None
 
 
 def _follows(game: Game[Any], number: int) -> bool:

@@ -24,7 +24,9 @@ def alembic_config(connection: Connection) -> Config:
 async def migrate(db: Database) -> None:
     """All or nothing. A database from a later release is left untouched."""
     async with db.writing() as connection:
-        await connection.run_sync(_upgrade)
+        has_changed = await connection.run_sync(_upgrade)
+    if has_changed:
+        await db.give_back_room()
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -40,7 +42,8 @@ def known_revisions(connection: Connection) -> set[str]:
     return {script.revision for script in scripts.walk_revisions()}
 
 
-def _upgrade(connection: Connection) -> None:
+def _upgrade(connection: Connection) -> bool:
     lock_for_migration(connection)
-    revision_of(connection)
+    before = revision_of(connection)
     command.upgrade(alembic_config(connection), "head")
+    return revision_of(connection) != before

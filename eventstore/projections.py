@@ -6,11 +6,11 @@ from datetime import datetime
 from enum import Enum
 from typing import Any
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, delete, update
 
 from domain.game.alarms import first_alarm
 from domain.game.events import PUBLIC, Action, Event, NumbersVeiled
-from domain.game.fold import HistoryCorrected
+from domain.game.fold import HistoryCorrected, corrected_by
 from domain.game.posts import PostEvent
 from domain.game.rolls import rolls_of
 from domain.game.standing import targets_of
@@ -25,11 +25,21 @@ from eventstore.writes import Values, Write
 # Raise it when the state's fields change their meaning: older snapshots are then ignored.
 SNAPSHOT_VERSION = 2
 SNAPSHOT_EVERY = 50
+# Within so many events of the log's end every snapshot is kept, for undos of recent actions.
+RECENT_EVENTS = 100
+# Further back, one is kept if it takes no more than this for each event that it spares a reader.
+# So a large game has them further apart, and they grow as the log does whatever the state's size.
+SNAPSHOT_LETTERS_AN_EVENT = 128
 
 _CHAPTER = "chapter:"
 
 _HISTORY = upsert(history, *(c.name for c in history.columns if not c.primary_key))
 _SNAPSHOT = upsert(snapshots, *(c.name for c in snapshots.columns if not c.primary_key))
+_THIN = delete(snapshots).where(
+    snapshots.c.game_id == bindparam("game"),
+    snapshots.c.seq.between(bindparam("first"), bindparam("last")),
+    ~snapshots.c.lasting,
+)
 _MARK = (
     update(history)
     .where(history.c.game_id == bindparam("game"), history.c.number == bindparam("target"))
@@ -56,6 +66,17 @@ def project(
 def project_action(
     write: Write, game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
 ) -> None:
+    project_history(write, game_id, system, seq, action, after)
+    if row := snapshot_row(game_id, system, seq, action, after):
+        keep_snapshot(write, row)
+        # The snapshot before this one has seen to those further back.
+        first, last = seq - SNAPSHOT_EVERY - RECENT_EVENTS, row["seq"] - RECENT_EVENTS
+        write.add(_THIN, game=game_id, first=first, last=last)
+
+
+def project_history(
+    write: Write, game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
+) -> None:
     if row := history_row(game_id, system, seq, action, after):
         write.steps.append((_HISTORY, row))
     for correction in action.all(HistoryCorrected):
@@ -63,8 +84,10 @@ def project_action(
             write.add(_MARK, game=game_id, target=number, now_undone=number in correction.undone)
     for number in targets_of(action):
         write.add(_CORRECTION, game_id=game_id, number=number, seq=seq)
-    if row := snapshot_row(game_id, system, seq, action, after):
-        write.steps.append((_SNAPSHOT, row))
+
+
+def keep_snapshot(write: Write, row: Values) -> None:
+    write.steps.append((_SNAPSHOT, row))
 
 
 def set_alarm(write: Write, game_id: str, at: datetime | None) -> None:
@@ -106,18 +129,33 @@ def snapshot_row(
     game_id: str, system: System[S], seq: int, action: Action, after: Game[S]
 ) -> Values | None:
     """One follows each correction too, so that loading a game never has to look far back."""
-    last_seq = seq + len(action.events) - 1
-    crosses = last_seq // SNAPSHOT_EVERY > (seq - 1) // SNAPSHOT_EVERY
-    if not crosses and not action.first(HistoryCorrected):
+    if not (spared := events_spared(seq, action, after)):
         return None
+    state = codec_for(system).dump_state(after)
     return {
         "game_id": game_id,
-        "seq": last_seq,
+        "seq": seq + len(action.events) - 1,
         "version": SNAPSHOT_VERSION,
         "public_actions": after.ledger.public_actions,
         "secret_actions": after.ledger.secret_actions,
-        "state": codec_for(system).dump_state(after),
+        "state": state,
+        "lasting": len(state) <= SNAPSHOT_LETTERS_AN_EVENT * spared,
     }
+
+
+def events_spared(seq: int, action: Action, after: Game[Any]) -> int:
+    """How much reading a snapshot after this action would save. 0 if none is due.
+
+    As on a ruler, every 50th event has a mark, every 100th a longer one, then every 200th.
+    """
+    marks = (seq - 1) // SNAPSHOT_EVERY ^ (seq + len(action.events) - 1) // SNAPSHOT_EVERY
+    spared = SNAPSHOT_EVERY << marks.bit_length() - 1 if marks else 0
+    if action.first(HistoryCorrected):
+        # A secret's number does not tell how far back it is.
+        latest = after.ledger.public_actions
+        reaches = (latest - number + 1 if number > 0 else seq for number in corrected_by([action]))
+        return max(1, spared, *reaches)
+    return spared
 
 
 def _terms(system: System[S], action: Action, after: Game[S]) -> str:

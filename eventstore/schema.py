@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    true,
 )
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -63,7 +64,7 @@ events = Table(
     Column("message", BigInteger, nullable=False),
 )
 
-# Projections: these five can be dropped and rebuilt from the events.
+# Projections: these can be dropped and rebuilt from the events.
 
 snapshots = Table(
     "snapshots",
@@ -74,6 +75,7 @@ snapshots = Table(
     Column("public_actions", Integer, nullable=False),
     Column("secret_actions", Integer, nullable=False),
     Column("state", Text, nullable=False),
+    Column("lasting", Boolean, nullable=False, server_default=true()),  # Else only while recent.
 )
 
 history = Table(
@@ -113,6 +115,17 @@ wordings = Table(
     Column("game_id", Text, primary_key=True),
     Column("seq", Integer, primary_key=True),
     Column("words", Text, nullable=False),
+)
+
+# See `tallies.py`.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("span", Text, primary_key=True),
+    Column("audience", Text, primary_key=True),
+    Column("seq", Integer, nullable=False),
+    Column("faces", Text, nullable=False),
 )
 
 alarms = Table(
@@ -229,6 +242,13 @@ handled = Table(
     Column("rolled_in", Text),  # «chat:message», so that an edit cannot get it a second roll.
 )
 
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
 outbox = Table(
     "outbox",
     metadata,
@@ -244,4 +264,4 @@ cards = Table(
     Column("message", BigInteger, nullable=False),
 )
 
-PROJECTIONS = (snapshots, history, corrections, wordings, alarms)
+PROJECTIONS = (snapshots, history, corrections, wordings, tallies, alarms)

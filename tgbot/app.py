@@ -23,6 +23,7 @@ from tgbot.game.commands.welcome import DESCRIPTION, SHORT_DESCRIPTION
 from tgbot.runtime.http import serving
 from tgbot.runtime.metrics import Metrics
 from tgbot.runtime.run import Resources, Run
+from tgbot.runtime.upkeep import bring_up_to_date
 from tgbot.settings import Settings, SetupError
 from tgbot.systems import PRESENTERS, catalogue_of
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, connect, retry_delay
@@ -136,6 +137,7 @@ class Sotka:
         async with db.sole_bot(self._stand_by) as watch_lock:
             await migrate(db)
             self._database_is_sound = True
+            await bring_up_to_date(db, self._catalogue)
             log.info("Playing as @%s", resources.username)
             try:
                 async with asyncio.TaskGroup() as tasks:

@@ -7,7 +7,7 @@ from typing import Any
 
 from domain.game.dice import Dice
 from domain.game.events import Action, Event, Viewer, action_key
-from domain.game.roll import PLAIN, Die, Roll, Term, Verdict
+from domain.game.roll import AMOUNT, PLAIN, Die, Roll, Term, Verdict
 from domain.game.state import DiceSeries, Game, Ledger, World
 from domain.game.turn import Command, Turn
 
@@ -97,6 +97,11 @@ class AmountCounted(Event):
 
 def rolls_of(action: Action) -> list[Roll]:
     return [event.roll for event in action.all(RollEvent)]
+
+
+def caster_of(roll: Roll) -> int | None:
+    """The character whose luck it counts to. An amount is the GM's roll."""
+    return None if roll.purpose == AMOUNT else roll.whose
 
 
 def judged(roll: Roll, judge: Judge) -> Roll:

@@ -1,18 +1,12 @@
 """`/stats`: the faces that fell, against those of a fair die."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from statistics import NormalDist
 
-from cachetools import LRUCache
-
-from domain.game.roll import AMOUNT, Roll
-from domain.game.rolls import RollMade
-from domain.game.visibility import view_action
-from eventstore import history
-from eventstore.history import Search
+from eventstore.tallies import Caster, faces_of
 from tgbot import markup
 from tgbot.chronicle.history.pages import selection_of
 from tgbot.chronicle.history.selection import Selection, latest, periods_of
@@ -29,8 +23,6 @@ _USUAL = NormalDist().inv_cdf(0.975)  # Of a fair die's means, 95% are within so
 _RAREST_TOLD = 1000  # Further out, the normal curve is too rough a guide.
 _MOST_SHOWN = 15
 _BANDS, _BAR_WIDTH = 5, 10
-
-Caster = tuple[int | None, int]  # A character, or None for free dice; and the die's sides.
 
 
 @dataclass
@@ -50,16 +42,6 @@ class Sample:
     def fair(self) -> NormalDist:
         """How the mean of so many fair dice is spread."""
         return NormalDist((self.sides + 1) / 2, sqrt((self.sides**2 - 1) / 12 / self.size))
-
-
-@dataclass
-class _Count:
-    seq: int = 0
-    faces: dict[Caster, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
-
-
-# Not even an undo takes a die back, so a count only ever goes on from where it stopped.
-_counts: LRUCache[tuple[str, Search], _Count] = LRUCache(100)
 
 
 @verb(
@@ -91,26 +73,12 @@ async def _report(call: AnyCall, chosen: Selection) -> Ask:
 
 
 async def _gather(call: AnyCall, chosen: Selection) -> dict[Caster, Sample]:
-    """Only `RollMade` casts a die: an adjustment or a reveal cites one that is counted already."""
-    stage = call.stage
-    search = chosen.search(stage.presenter, stage.viewer)
-    search = replace(search, labels=(*search.labels, (RollMade.__name__,)))
-    # Each viewer asks from one chat, whose commands run in order, so no count is taken twice.
-    count = _counts.setdefault((call.lookup.log.game_id, search), _Count())
-    async for page in history.pages(call.lookup.log, search, count.seq):
-        count.seq = page[-1].seq
-        seen = (view_action(stage.game, found.action, stage.viewer) for found in page)
-        for roll in (event.roll for each in seen if each for event in each.all(RollMade)):
-            caster = caster_of(roll)
-            if not chosen.characters or caster in chosen.characters:
-                for die in roll.dice:
-                    count.faces[caster, die.sides][die.face] += 1
-    return {caster: Sample(caster[1], counts) for caster, counts in count.faces.items()}
-
-
-def caster_of(roll: Roll) -> int | None:
-    """The character whose luck it counts to. An amount is the GM's roll."""
-    return None if roll.purpose == AMOUNT else roll.whose
+    search = replace(chosen, characters=()).search(call.stage.presenter, call.stage.viewer)
+    return {
+        (who, sides): Sample(sides, faces)
+        for (who, sides), faces in (await faces_of(call.lookup.log, search)).items()
+        if not chosen.characters or who in chosen.characters
+    }
 
 
 def _precedence(stage: AnyStage, caster: Caster, sample: Sample) -> tuple[bool, bool, int]:

@@ -32,8 +32,7 @@ _CONFIDANT = re.compile(r"\[confidant:(\d+)]")
 _KEEP = upsert(tallies, "seq", "faces")
 _ROLLS = (
     select(events.c.type, events.c.version, events.c.data)
-    .add_columns(history.c.number, history.c.confidant, history.c.terms)
-    .add_columns(history.c.session, history.c.scene)
+    .add_columns(history.c.number, history.c.confidant, history.c.terms, history.c.session)
     .where(events.c.game_id == bindparam("game"), events.c.type == RollMade.__name__)
     .where(events.c.seq > bindparam("after"), events.c.seq <= bindparam("until"))
     .where(history.c.game_id == events.c.game_id, history.c.seq == events.c.action)
@@ -42,7 +41,7 @@ _ROLLS = (
 
 
 class _Key(NamedTuple):
-    span: str = ""  # `[session:3][scene:0][chapter:2]`, or empty for the whole game.
+    span: str = ""  # `[session:3][chapter:2]`, or empty for the whole game.
     audience: str = ""  # `secret[2][5]` with its confidants, or empty for everyone.
 
     def is_known_to(self, viewer: Viewer) -> bool:
@@ -56,9 +55,8 @@ _WHOLE = and_(tallies.c.span == "", tallies.c.audience == "")
 
 
 async def faces_of(log: GameLog[Any], search: Search) -> Faces:
-    """Those that its viewer may know of, in its session and scene. Its labels name periods."""
-    named = (("session", search.session), ("scene", search.scene))
-    marks = [f"[{name}:{value}]" for name, value in named if value is not None]
+    """Those that its viewer may know of, in its session. Its labels name periods."""
+    marks = [] if search.session is None else [f"[session:{search.session}]"]
     marks += (f"[{label}]" for (label,) in search.labels)
     within = [tallies.c.span.contains(mark, autoescape=True) for mark in marks]
     counted, counts = await _stored(log, or_(_WHOLE, and_(*within or [tallies.c.span == ""])))
@@ -138,8 +136,8 @@ async def _count(log: GameLog[Any], after: int, until: int) -> _Counts:
 
 
 def _key_of(row: AnyRow) -> _Key:
-    *_, number, confidant, terms, session, scene = row
-    span = f"[session:{session}][scene:{scene}]{''.join(_PERIOD.findall(terms))}"
+    *_, number, confidant, terms, session = row
+    span = f"[session:{session}]{''.join(_PERIOD.findall(terms))}"
     if number >= 0:
         return _Key(span)
     confidants = (confidant, *_CONFIDANT.findall(terms))

@@ -1,7 +1,7 @@
 """Who sees what. Cards, history, statistics and exports are all made from these views."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic
 
 from domain.game.characters import CharacterCreated
 from domain.game.counters import counters_known_to
@@ -10,6 +10,7 @@ from domain.game.fold import HistoryCorrected, public_only
 from domain.game.rolls import roll_seen_by
 from domain.game.state import Character, Game, Macro, Request, S, World
 from domain.game.system import System
+from domain.game.value import Value
 
 
 def view_action(game: Game[Any], action: Action, viewer: Viewer) -> Action | None:
@@ -34,15 +35,48 @@ def _event(event: Event, action: Action, viewer: Viewer, game: Game[Any]) -> Eve
     return event.seen_by(viewer, game)
 
 
-def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
+class Sight(Value, Generic[S]):
+    """A state, and one viewer's view of it."""
+
+    whole: Game[S]
+    seen: Game[S]
+
+
+def view_game(
+    system: System[S], game: Game[S], viewer: Viewer, earlier: Sight[S] | None = None
+) -> Game[S]:
+    """What has not changed since the same viewer's `earlier` sight is not gone through again."""
     if viewer.gm:
         return game
+    if (
+        earlier
+        and earlier.whole.world is game.world
+        and earlier.whole.ledger.cast is game.ledger.cast
+    ):
+        game = Game(replace(game.ledger, cast=earlier.seen.ledger.cast), earlier.seen.world)
+    else:
+        game = _with_world_seen(system, game, viewer, earlier)
+    ledger = game.ledger
+    if ledger.secret_actions or ledger.secret_dice.cast:
+        ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
+    return Game(ledger, game.world)
+
+
+def _with_world_seen(
+    system: System[S], game: Game[S], viewer: Viewer, earlier: Sight[S] | None
+) -> Game[S]:
     whole, game = game.world, _on_stage(game)
     world = game.world
+    were = earlier.whole.world.characters if earlier else {}
+    known = earlier.seen.world.characters if earlier else {}
+    characters = {
+        id: known[id] if were.get(id) is each else _character(each, viewer)
+        for id, each in world.characters.items()
+    }
     seen = replace(
         world,
         system=system.redact(whole, viewer),
-        characters={id: _character(each, viewer) for id, each in world.characters.items()},
+        characters=characters,
         requests={id: _request(each, viewer, game) for id, each in world.requests.items()},
         answered={id: _request(each, viewer, game) for id, each in world.answered.items()},
     )
@@ -51,10 +85,7 @@ def view_game(system: System[S], game: Game[S], viewer: Viewer) -> Game[S]:
         seen = replace(seen, macros=macros_known_to(world, viewer), tables=tables)
     if world.counters:
         seen = replace(seen, counters=counters_known_to(seen, viewer))
-    ledger = game.ledger
-    if ledger.secret_actions or ledger.secret_dice.cast:
-        ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
-    return Game(ledger, seen)
+    return Game(game.ledger, seen)
 
 
 def _on_stage(game: Game[S]) -> Game[S]:

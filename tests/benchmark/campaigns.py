@@ -3,11 +3,13 @@
 import random
 from datetime import UTC, datetime, timedelta
 
-from domain.game.characters import Claim
+from domain.game.characters import Claim, Role
 from domain.game.deadlines import Tick
 from domain.game.decider import decide
 from domain.game.lifecycle import StartGame
+from domain.game.posts import RecordPost
 from domain.game.sessions import StartSession
+from domain.game.things import ChangeThings
 from domain.game.turn import Actor
 from domain.game.undo import Undo
 from domain.prison.authority import ChangeAuthority
@@ -19,12 +21,16 @@ from domain.prison.state import Stat
 from domain.prison.system import PRISON
 from eventstore import games, people
 from eventstore.log import GameLog, Head
-from eventstore.people import Person
+from eventstore.people import Person, Post
 from eventstore.writes import Write, commit
 from tgbot.app import fair_dice
 
 NAMES = ("Лом", "Седой", "Щегол", "Кабан", "Серый", "Шнырь")
 GM = 1
+STUFFS = ("жести", "кости", "резины", "проволоки", "фанеры")
+SHAPES = ("ложка", "кружка", "пуговица", "коробка", "фигурка", "расчёска", "пряжка", "миска")
+THINGS = tuple(f"{shape} из {stuff}" for shape in SHAPES for stuff in STUFFS)
+PROSE = "Ветер гонит снег по плацу, и в бараке никто не спит. " * 5
 
 
 class Campaign:
@@ -67,10 +73,33 @@ class Campaign:
                 else:
                     hurt = self.head.game.world.system.sheet(who).health
                     last = self.do((Heal if hurt else Wound)((who,)))
-            await self.save()
-            self.do(Undo(last), past=await self.log.past(last))
-            self.do(StartSession())
+            await self._end_evening(last)
         await self.save()
+
+    async def play_by_post(self, characters, posts):
+        """Each has 40 things, and a fifth are hidden. Every fifth post has a roll and a change."""
+        chance = random.Random(0)
+        for who in range(len(NAMES) + 1, characters + 1):
+            role = Role.PLAYER if who % 5 else Role.HIDDEN_NPC
+            self.do(WriteSheet((f"Этапник {who}",), role=role))
+        for who in range(1, characters + 1):
+            self.do(ChangeThings(who, THINGS))
+        for post in range(1, posts + 1):
+            people.keep_post(self.write, self.id, Post(f"post{post}", GM, post, PROSE))
+            self.do(RecordPost(f"post{post}"))
+            if post % 5 == 0:
+                who = chance.randint(1, characters)
+                self.do(Check(who, Attempt(chance.choice(list(Stat)), reason="дверь")))
+                gain = ChangeThings(who, (chance.choice(THINGS),))
+                last = self.do(chance.choice((gain, ChangeAuthority((who,), -1))))
+            if post % 250 == 0:
+                await self._end_evening(last)
+        await self.save()
+
+    async def _end_evening(self, last):
+        await self.save()
+        self.do(Undo(last), past=await self.log.past(last))
+        self.do(StartSession())
 
     @classmethod
     async def with_a_death_at(cls, db, chat, due):

@@ -130,7 +130,7 @@ def with_secret_rolls(db):
     for member in (2, 3):
         story.do(WriteSheet((f"Зэк {member}",)), by=member)
     for turn in range(90):
-        story.do(Check(1 + turn % 2), scene=turn % 3)
+        story.do(Check(1 + turn % 2))
         if turn % 7 == 0:
             story.do(Secretly(Check(1 + turn % 2)), by=2 + turn % 2)
         if turn % 40 == 39:
@@ -143,7 +143,7 @@ def counted_from_the_log(story, search):
     for action, (_, game) in zip(story.log, story.heads[1:], strict=True):
         is_within = search.session in (None, game.ledger.session.number)
         seen = view_action(story.game, action, search.viewer)
-        if seen and is_within and search.scene in (None, action.scene):
+        if seen and is_within:
             for event in seen.all(RollMade):
                 faces[caster_of(event.roll), 100][event.roll.face] += 1
     return faces
@@ -155,7 +155,7 @@ async def test_stored_counts_and_the_dice_since_add_up_to_what_each_viewer_may_k
     for _ in range(3):
         sizes = set()
         for whole in map(Search, (PUBLIC, GM, Viewer(2), Viewer(4))):
-            for search in (whole, replace(whole, session=3), replace(whole, session=1, scene=2)):
+            for search in (whole, replace(whole, session=3), replace(whole, session=1)):
                 assert await tallies.faces_of(log, search) == counted_from_the_log(story, search)
             sizes.add(sum(each.total() for each in counted_from_the_log(story, whole).values()))
         assert len(sizes) == 3

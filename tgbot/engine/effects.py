@@ -1,12 +1,15 @@
 """Doing what a command asked for beside its events. `tgbot.game.effects` says what each is."""
 
 from dataclasses import asdict, replace
+from pathlib import Path
 
-from eventstore import games, people
+from eventstore import games, jobs, people
 from eventstore.log import GameLog, Head
 from eventstore.people import Person, Post
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Origin
+from tgbot.engine.promise import STORED, Promise
+from tgbot.engine.services import Services
 from tgbot.engine.topics import set_menu
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game import effects
@@ -14,25 +17,45 @@ from tgbot.game.cards import Card, Job, Notice, Performance, Result
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.transport import inquiries
 
+_MOST_LONG_JOBS = 3  # Of one chat.
 
-async def run_job(job: Job, work: UnitOfWork) -> Result:
-    """Its file is deleted afterwards, unless the answer sends it."""
+
+async def run_job(job: Job, origin: Origin, line: str, work: UnitOfWork) -> Result:
+    """A long one is only promised, and comes here again with its result: see `background.py`."""
+    if result := work.job_result:
+        work.job_result = None
+        return result
+    if job.progress:
+        return _promise(job.progress.title, origin, line, work)
     await work.unlock()
-    services = work.services
+    result = await worked_out(job, work.services.spool / games.random_key(16), work.services)
+    is_change = isinstance(result, Performance) and result.command
+    return Notice("Этой игры больше нет.") if is_change and not await work.relock() else result
+
+
+async def worked_out(job: Job, path: Path, services: Services) -> Result:
+    """Its file is deleted afterwards, unless the answer sends it."""
     services.spool.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path, result = services.spool / games.random_key(16), None
+    result = None
     try:
         if job.download and not await inquiries.download(services.bot, job.download, path):
             return Notice("Не удалось скачать файл из Telegram. Попробуйте ещё раз.")
         result = await job.work(path)
-        is_change = isinstance(result, Performance) and result.command
-        if is_change and not await work.relock():
-            return Notice("Этой игры больше нет.")
         return result
     finally:
         cards = result.then if isinstance(result, Performance) else (result,)
         if not any(isinstance(card, Card) and card.attachment for card in cards):
-            path.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)  # noqa: ASYNC240
+
+
+def _promise(title: str, origin: Origin, line: str, work: UnitOfWork) -> Card | Notice:
+    if work.services.long_jobs[origin.place.chat] >= _MOST_LONG_JOBS:
+        return Notice(f"Долгих дел в этом чате уже {_MOST_LONG_JOBS}. Повторите, когда я закончу.")
+    # By the time that it ends, a tap can no longer be answered with a pop-up.
+    promise = Promise(games.random_key(16), replace(origin, pressed=False), line, title)
+    jobs.promise(work.write, promise.id, STORED.dump_json(promise).decode())
+    work.promises.append(promise)
+    return promise.begun()
 
 
 async def game_for(plan: Performance, origin: Origin, work: UnitOfWork) -> LoadedGame | None:

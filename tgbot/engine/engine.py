@@ -12,7 +12,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from typing import Any
 
 from cachetools import FIFOCache
 from prometheus_client import Counter, Histogram
@@ -25,6 +24,7 @@ from eventstore.people import people_of
 from eventstore.projections import set_alarm
 from eventstore.writes import Write
 from tgbot.engine import routes
+from tgbot.engine.background import Background, Task
 from tgbot.engine.execute import execute
 from tgbot.engine.lanes import Lanes
 from tgbot.engine.origin import Origin, Place, refusal
@@ -48,8 +48,6 @@ _UNREADABLE = (
     "Игра цела: попросите владельца бота обновить его."
 )
 
-Task = Callable[[UnitOfWork], Awaitable[Any]]
-
 
 class Engine:
     def __init__(
@@ -67,6 +65,7 @@ class Engine:
         self._tasks = tasks
         self._timer, self._set_aside_count = timer, set_aside
         self._lanes = Lanes(tasks)
+        self._background = Background(services, tasks, self._commit, self._in_lane)
         self._seen: FIFOCache[str, None] = FIFOCache(_KEYS_REMEMBERED)
         self._places = count(1)
         self._stored = committer.submit(Write())
@@ -75,7 +74,7 @@ class Engine:
 
     @property
     def idle(self) -> bool:
-        return not self._lanes.jobs and not self._popups
+        return not self._lanes.jobs and not self._popups and self._background.idle
 
     async def resume(self) -> None:
         """Take up what was stored but not handled."""
@@ -83,6 +82,7 @@ class Engine:
         filter.recorded_scenes = await games.recorded_scenes(db)
         filter.allowed_chats |= await games.upgrades_of(db, filter.allowed_chats)
         self._seen.update(dict.fromkeys(await inbox.lately_handled(db, _KEYS_REMEMBERED // 2)))
+        await self._background.resume()
         waiting = await inbox.waiting_inputs(db)
         parts_done = await inbox.parts_done(db) if waiting else {}
         for place, payload in waiting:
@@ -153,6 +153,7 @@ class Engine:
                 raise
             await work.update_caches()
             self._delivery.send(letters)
+            self._background.follow(work)
         if input and (press := input.update.get("callback_query")):
             self._popups += 1
             self._tasks.create_task(self._pop_up(press.get("id"), work))

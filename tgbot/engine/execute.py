@@ -32,7 +32,7 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     # Parse.
     call, result = await interpret(call, line)
     if isinstance(result, Job):
-        result = await run_job(result, work)
+        result = await run_job(result, origin, line, work)
     plan = lookup.completed(result)
     if not isinstance(plan, Performance):
         return with_prompting(answer(origin, plan, call.audience), call, line)

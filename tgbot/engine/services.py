@@ -1,5 +1,6 @@
 """What every unit of work may use."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +35,7 @@ class Services:
     spool: Path
     overloaded: Callable[[int], bool]
     odds: OddsWorker = field(default_factory=OddsWorker)
+    long_jobs: Counter[int] = field(default_factory=Counter)  # How many each chat has waiting.
 
     async def seats_of(self, user_id: int) -> list[tuple[GameRecord, bool]]:
         """As `people.seats_of`, in the groups that the bot serves."""

@@ -9,12 +9,16 @@ from domain.game.events import Action
 from domain.game.state import Game
 from eventstore import games, people
 from eventstore.games import GameRecord
+from eventstore.log import GameLog
 from eventstore.people import Person
+from eventstore.tallies import TALLY_EVERY
 from eventstore.writes import Write
 from tgbot.engine.game_cache import LoadedGame
 from tgbot.engine.origin import Place
+from tgbot.engine.promise import Promise
 from tgbot.engine.services import Services
 from tgbot.game.call import Sender
+from tgbot.game.cards import Result
 from tgbot.transport.letters import Letter
 
 
@@ -33,6 +37,10 @@ class UnitOfWork(AsyncExitStack):
         self.game: LoadedGame | None = None
         self.open_games: list[GameRecord] | None = None  # The sender's, once they are known.
         self.departed: list[tuple[str, int]] = []  # Games, each with a user found to have left.
+        # For `background.py`, and from it: what a long job has come to.
+        self.promises: list[Promise] = []
+        self.to_tally: GameLog[Any] | None = None
+        self.job_result: Result | None = None
         self._locked = False
         self._generation = services.cache.generation
         # What the write makes stale.
@@ -86,6 +94,8 @@ class UnitOfWork(AsyncExitStack):
         if seeds != game.seeds:
             games.keep_seeds(self.write, game.record.id, seeds)
         head = game.log.append(self.write, game.head, action, after)
+        if head.seq // TALLY_EVERY > game.head.seq // TALLY_EVERY:
+            self.to_tally = game.log
         self.game = replace(game, head=head, seeds=seeds)
 
     def make_current(self, game: LoadedGame, chat: int) -> None:

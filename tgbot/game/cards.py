@@ -1,7 +1,7 @@
 """What a command can answer with. All of it is plain data: handlers never send."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -121,11 +121,23 @@ class Instead(Value):
     timed: str = ""  # What the lines of its questions start with, so as to keep its deadline.
 
 
+@dataclass
+class Progress:
+    """Marks a `Job` as so long that even its own chat goes on without it, and watches a card."""
+
+    title: str
+    report: Callable[[int, int], None] = lambda done, total: None  # The engine sets it.
+
+    def __call__(self, done: int, total: int) -> None:
+        self.report(done, total)
+
+
 class Job(Value):
     """Long work, during which the game plays on. It is given a path for one file."""
 
     work: Callable[[Path], Awaitable["Result"]]
     download: str = ""  # The id of a Telegram file to put there first.
+    progress: Progress | None = None  # Such a job is begun again if the bot is stopped in it.
 
 
 Result = Command | Performance | Card | Ask | Prompt | Notice | Instead | Job

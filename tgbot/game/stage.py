@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from domain.game.events import Action, Viewer
 from domain.game.state import Game, Ledger, S, World
 from domain.game.value import Value
-from domain.game.visibility import view_game
+from domain.game.visibility import Sight, view_game
 from eventstore.people import Person
 from tgbot import markup
 from tgbot.game.glossary import Glossary
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Stage(Value, Generic[S]):
-    """Made by `stage_for` alone, so that `game` is always redacted."""
+    """Made by `stage_for` and `Stages` alone, so that `game` is always redacted."""
 
     presenter: "Presenter[S]"
     game: Game[S]
@@ -86,6 +86,21 @@ def stage_for(
 ) -> Stage[S]:
     seen = view_game(presenter.system, game, viewer)
     return Stage(presenter.for_game(game.world), seen, viewer, people, now, posts or {})
+
+
+class Stages(Generic[S]):
+    """One viewer's stages through a log, each at the cost of what has changed since the last.
+
+    With no people: a file that is passed around cannot forget anyone.
+    """
+
+    def __init__(self, presenter: "Presenter[S]", viewer: Viewer) -> None:
+        self._presenter, self._viewer = presenter, viewer
+        self._last: Sight[S] | None = None
+
+    def at(self, game: Game[S], now: datetime) -> Stage[S]:
+        self._last = Sight(game, view_game(self._presenter.system, game, self._viewer, self._last))
+        return Stage(self._presenter.for_game(game.world), self._last.seen, self._viewer, {}, now)
 
 
 class Report(Value, Generic[S]):

@@ -14,7 +14,7 @@ from tgbot.chronicle.export.writers import write_export
 from tgbot.chronicle.history.selection import SCENE, Selection, latest, periods_of
 from tgbot.chronicle.logfile import Header
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Attachment, Button, Card, Job, Notice, Result, keyboard
+from tgbot.game.cards import Ask, Attachment, Button, Card, Job, Notice, Progress, Result, keyboard
 from tgbot.game.party import game_title
 from tgbot.game.russian import lines
 from tgbot.game.stage import AnyStage
@@ -27,6 +27,7 @@ from tgbot.parsing.words import Words
 # What Telegram lets a bot send, and fetch.
 LARGEST_SENT = 50 * 1000**2
 LARGEST_FETCHED = 20 * 1024**2
+LONG_LOG = 2000  # Events. A shorter one is written out before a card could say so.
 
 _FORMATS = Vocabulary(
     {
@@ -65,7 +66,12 @@ async def export(call: AnyCall) -> Result:
         return Notice(NO_LOG_OF_A_PART)
     head, chat = await log.head(), call.lookup.record.chat_id
     source = Source(log, stage.presenter, head, stage.viewer, call.now, chat)
-    return Job(partial(_write, call, replace(source, part=part_of(chosen, stage)), format))
+    progress = Progress("Выгрузка игры")
+    source = replace(
+        source, part=part_of(chosen, stage), progress=lambda seq: progress(seq, head.seq)
+    )
+    is_long = head.seq > LONG_LOG
+    return Job(partial(_write, call, source, format), progress=progress if is_long else None)
 
 
 def _read(args: str, stage: AnyStage) -> tuple[Format | None, Selection]:

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from domain.game.counters import counters_of
-from domain.game.fold import HistoryCorrected
-from domain.game.rolls import RollMade
+from domain.game.rolls import RollMade, caster_of
 from domain.game.state import World
+from tgbot.chronicle.export.changes import concerned_by
 from tgbot.chronicle.export.html_plots import DicePlot, TrackPlot
 from tgbot.chronicle.export.story import Beat
-from tgbot.chronicle.history.stats import caster_of
 from tgbot.game.counter_text import MARK
 from tgbot.game.party import sheet_body
 from tgbot.game.presenter import Track
@@ -33,9 +32,8 @@ class Party:
         self.dice: defaultdict[int, DicePlot] = defaultdict(DicePlot)
         self._shown: dict[int, Sheet] = {}
         self._stale: set[int] = set()
-        self._unplotted: set[int] = set()
+        self._followed: World[Any] | None = None
         self._plotted: World[Any] | None = None
-        self._last: AnyStage | None = None
 
     def follow(self, beat: Beat) -> None:
         """Call for every beat, told or not."""
@@ -44,15 +42,10 @@ class Party:
             for die in roll.dice:
                 if die.sides == 100 and (caster := caster_of(roll)):
                     self.dice[caster].add(die.face)
-        if not beat.standing.undoer:
-            self._unplotted.update(beat.action.characters)
-        world, last, self._last = beat.stage.world, self._last, beat.stage
-        if last and last.world == world:
-            return
-        # Sheets are dear to draw, and an action that names characters leaves other NPCs alone.
-        named = set() if beat.action.first(HistoryCorrected) else beat.action.characters
-        self._stale.update(named or self._shown)
-        self._stale.update(id for id, each in world.characters.items() if not (named and each.npc))
+        # Sheets are dear to draw.
+        if (world := beat.stage.world) is not self._followed:
+            self._stale |= beat.action.characters | concerned_by(self._followed, world)
+            self._followed = world
 
     def changed_sheets(self, stage: AnyStage) -> dict[int, Sheet]:
         """Those that differ from when it was last called."""
@@ -66,15 +59,13 @@ class Party:
     def plot(self, beat: Beat, place: int) -> None:
         """Unlike the slider, a plot shows only what has stood."""
         stage = beat.lasting
-        if stage.world != self._plotted:
-            # An action that names nobody, such as a new chapter, may change anyone.
-            everyone = stage.world.characters.keys()
-            for id in everyone & self._unplotted if beat.action.characters else everyone:
-                if not stage.veiled(id):
+        if stage.world is not self._plotted:
+            concerned = beat.action.characters | concerned_by(self._plotted, stage.world)
+            for id in concerned:
+                if id in stage.world.characters and not stage.veiled(id):
                     self._plot(stage, id, place)
             _add(self.counters, _counter_tracks(stage, None), place)
             self._plotted = stage.world
-            self._unplotted.clear()
 
     def _plot(self, stage: AnyStage, id: int, place: int) -> None:
         own = stage.presenter.tracks(stage, id)

@@ -26,7 +26,7 @@ from tgbot.chronicle.history.retelling import casts_free_dice
 from tgbot.game.commands.whispers import whisper_heading
 from tgbot.game.remarks import UNDONE, remark_on
 from tgbot.game.russian import action_number, dotted
-from tgbot.game.stage import AnyStage, stage_for
+from tgbot.game.stage import AnyStage, Stages
 from tgbot.game.telling import sentences
 from tgbot.markup import bold
 
@@ -91,6 +91,7 @@ async def _beats(source: Source, passage: Passage) -> AsyncIterator[Beat]:
     start = await source.log.head(passage.after)
     before, stands = start.game, await standing_game(source.log, passage.after)
     stands = before if stands == before else stands
+    stages, lasting_stages = _Stages(source), _Stages(source)
     steps = source.log.walk(passage.until, start)
     async for batch, posts in source.batches(steps, lambda step: step[0]):
         numbers = [entry.action.number for entry, _ in batch]
@@ -103,8 +104,8 @@ async def _beats(source: Source, passage: Passage) -> AsyncIterator[Beat]:
             stands, before = _standing_game(stands, standing, whole, before, game), game
             is_wanted = passage.wanted is None or seq in passage.wanted
             if is_wanted and (action := view_action(game, standing.action, source.viewer)):
-                stage = _stage(source, game, action.at)
-                lasting = stage if stands is game else _stage(source, stands, action.at)
+                stage = stages.at(game, action.at)
+                lasting = stage if stands is game else lasting_stages.at(stands, action.at)
                 yield Beat(action, stage, *_told(action, stage, posts), standing, lasting)
             await source.pacer.give_way()
 
@@ -121,7 +122,7 @@ def _standing_game(
 
 
 def last_stage(source: Source) -> AnyStage:
-    return _stage(source, source.head.game, source.now)
+    return _Stages(source).at(source.head.game, source.now)
 
 
 def session_title(session: Session) -> str:
@@ -132,12 +133,20 @@ def day(moment: datetime) -> str:
     return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
 
 
-def _stage(source: Source, game: Game[Any], now: datetime) -> AnyStage:
-    # In today's words throughout, as the history is, so that a renamed track stays one plot.
-    if game.world.own_words != (own_words := source.head.game.world.own_words):
-        game = replace(game, world=replace(game.world, own_words=own_words))
-    # With no people: a file that is passed around cannot forget anyone.
-    return stage_for(source.presenter, game, source.viewer, {}, now)
+class _Stages(Stages[Any]):
+    """In today's words throughout, as the history is, so that a renamed track stays one plot."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source.presenter, source.viewer)
+        self._as_it_was = self._reworded = self._today = source.head.game.world
+
+    def at(self, game: Game[Any], now: datetime) -> AnyStage:
+        if game.world.own_words == self._today.own_words:
+            return super().at(game, now)
+        if game.world is not self._as_it_was:
+            self._as_it_was = game.world
+            self._reworded = replace(game.world, own_words=self._today.own_words)
+        return super().at(Game(game.ledger, self._reworded), now)
 
 
 def _told(action: Action, stage: AnyStage, posts: Mapping[str, Post]) -> tuple[Kind, str, str]:

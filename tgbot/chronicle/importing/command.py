@@ -13,7 +13,7 @@ from tgbot.chronicle.export.command import LARGEST_FETCHED
 from tgbot.chronicle.importing.importer import Importer
 from tgbot.chronicle.importing.reader import BadLog
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Card, Job, Notice, Performance, Result, keyboard, shortened
+from tgbot.game.cards import Card, Job, Notice, Performance, Progress, Result, keyboard, shortened
 from tgbot.game.commands.topics import topic_for_new_game, without_choice
 from tgbot.game.effects import AdoptGame, AlreadyAdopted
 from tgbot.game.party import ON_A_BOARD, claim_button, game_title, seated
@@ -22,6 +22,8 @@ from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import explain_with, numbered
 from tgbot.game.verbs import verb
 from tgbot.markup import code
+
+LONG_FILE = 500_000  # Bytes. A shorter one is read before a card could say so.
 
 _HOW = (
     "Чтобы перенести игру:\n"
@@ -55,7 +57,9 @@ async def import_game(call: AnyCall) -> Result:
         return Notice(_HOW)
     topic, call = await topic_for_new_game(call), without_choice(call)
     if upload:
-        job = Job(partial(_from_file, call, topic), download=upload.file_id)
+        progress = Progress("Перенос игры")
+        work = partial(_from_file, call, topic, upload.file_id, progress)
+        job = Job(work, upload.file_id, progress if upload.size > LONG_FILE else None)
         return Notice(_TOO_LARGE) if upload.size > LARGEST_FETCHED else job
     record = await games.awaiting_chat(call.lookup.db, call.args.lower().strip(" .«»\"'`"))
     if record is None:
@@ -63,10 +67,12 @@ async def import_game(call: AnyCall) -> Result:
     return await _adoption(call, record, topic)
 
 
-async def _from_file(call: AnyCall, topic: int, path: Path) -> Result:
-    lookup = call.lookup
+async def _from_file(
+    call: AnyCall, topic: int, file_id: str, progress: Progress, path: Path
+) -> Result:
+    lookup, occasion = call.lookup, f"{call.chat} {call.message} {file_id}"
     try:
-        importer = Importer(lookup.db, lookup.catalogue, path)
+        importer = Importer(lookup.db, lookup.catalogue, path, progress, occasion)
         record = await importer.run(lookup.free_dice(), call.now)
     except BadLog as fault:
         return Notice(f"Журнал не загружен. {fault}")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ from eventstore.people import Person
 from eventstore.rebuild import rebuild
 from eventstore.writes import Write, commit
 from tgbot.chronicle.importing.reader import BadLog, LogFile
-from tgbot.chronicle.importing.rehearsal import rehearse_action, rehearse_table
+from tgbot.chronicle.importing.rehearsal import Rehearsal
 from tgbot.chronicle.importing.verify import DiceAudit
 from tgbot.chronicle.pacing import Pacer
 from tgbot.game.catalogue import Catalogue
@@ -36,6 +37,7 @@ from tgbot.game.russian import lines
 
 logger = logging.getLogger(__name__)
 
+_ID_LENGTH = 12
 _CODE_LENGTH = 20
 _ROWS_A_COMMIT = 200
 _PASSES = 3
@@ -61,12 +63,19 @@ def _lost_portraits(game: Game[Any]) -> str:
 
 class Importer:
     def __init__(
-        self, db: Database, catalogue: Catalogue, path: Path, progress: Progress = lambda *_: None
+        self,
+        db: Database,
+        catalogue: Catalogue,
+        path: Path,
+        progress: Progress = lambda *_: None,
+        occasion: str = "",
     ) -> None:
+        """Run again on the same `occasion`, after a crash, it replaces what it made before."""
         self._db = db
         self._file = LogFile(path, {key: each.system for key, each in catalogue.presenters.items()})
-        self._presenter = catalogue.presenters[self._file.system.key]
-        self._log = GameLog(db, games.random_key(), self._file.system)
+        self._rehearse = Rehearsal(catalogue.presenters[self._file.system.key])
+        id = sha256(occasion.encode()).hexdigest()[:_ID_LENGTH] if occasion else games.random_key()
+        self._log = GameLog(db, id, self._file.system)
         self._progress = progress
         self._pacer = Pacer()
         self._seq = 1  # Of the action at hand.
@@ -76,16 +85,22 @@ class Importer:
     async def run(self, dice: Dice, now: datetime) -> GameRecord:
         """Raises `BadLog`. The record's `button_key` is the code that gives the game a chat."""
         await self._verify()
+        made = await games.load(self._db, self._log.game_id)
+        if made and made[0].chat_id is not None:
+            self._log = GameLog(self._db, games.random_key(), self._file.system)
+        await self._sweep()
         try:
             with self._blaming_the_log():
                 await self._store()
-                await rebuild(self._log, examine=self._examine)
-                return await self._open(await self._log.head(), dice, now)
+                return await self._open(await rebuild(self._log, examine=self._examine), dice, now)
         except BaseException:
-            write = Write()
-            games.erase(write, self._log.game_id)
-            await commit(self._db, [write])
+            await self._sweep()
             raise
+
+    async def _sweep(self) -> None:
+        write = Write()
+        games.erase(write, self._log.game_id)
+        await commit(self._db, [write])
 
     async def _verify(self) -> None:
         audit = DiceAudit()
@@ -112,9 +127,9 @@ class Importer:
         self._seq = 1
 
     async def _examine(self, entry: Entry, before: Game[Any], game: Game[Any]) -> None:
-        rehearse_action(self._presenter, entry.action, before, game)
+        self._rehearse.action(entry.action, before, game)
         if game.ledger.gms is not before.ledger.gms or game.world is not before.world:
-            self._meet(*game.ledger.gms, *(each.owner for each in game.world.characters.values()))
+            self._meet(*game.ledger.gms, *{each.owner for each in game.world.characters.values()})
         self._seq = min(entry.last_seq + 1, self._file.header.count)
         await self._passed(2, entry)
 
@@ -125,7 +140,7 @@ class Importer:
         decision = decide(system, head.game, Import(gm), Actor(gm), dice, moment)
         if isinstance(decision, Refusal):
             raise decision
-        rehearse_table(self._presenter, decision.game, moment)
+        self._rehearse.table(decision.game, moment)
         blank = _blank_sheets(decision.game) if self._file.header.view == "public" else ""
         self.warning = lines(blank, _lost_portraits(decision.game))
         record = games.new_record(system.key, head.game.ledger.title, None, now)

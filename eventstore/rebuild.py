@@ -126,7 +126,7 @@ async def differences(log: GameLog[Any], progress: Progress = lambda _: None) ->
         targets.update((number, entry.seq) for number in targets_of(entry.action))
         progress(entry.last_seq)
 
-    if marked != undone or await anext(stored, None):
+    if marked != undone or await anext(stored, {}) != {}:
         differing.add(history.name)
     if not await audit.passed():
         differing.add(snapshots.name)

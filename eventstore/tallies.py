@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select
 
 from domain.game.events import Viewer
+from domain.game.roll import Roll
 from domain.game.rolls import RollMade, caster_of
 from eventstore import games, schema
 from eventstore.database import AnyRow, Database
@@ -26,6 +27,7 @@ TALLY_EVERY = 500  # Events.
 Caster = tuple[int | None, int]  # A character, or None for free dice; and the die's sides.
 Faces = dict[Caster, Counter[int]]
 
+_SECRET = "secret"
 _PERIOD = re.compile(r"\[(?!char:|confidant:)[^]]+:[^]]*]")
 _CONFIDANT = re.compile(r"\[confidant:(\d+)]")
 
@@ -126,7 +128,7 @@ async def _count(log: GameLog[Any], after: int, until: int) -> _Counts:
         for row in await log.db.rows(_ROLLS, bounds):
             event = log.codec.load_event(*row[:3])
             assert isinstance(event, RollMade)
-            faces, caster = by_span[_key_of(row)], caster_of(event.roll)
+            faces, caster = by_span[_key_of(row, event.roll)], caster_of(event.roll)
             for die in event.roll.dice:
                 faces[caster, die.sides][die.face] += 1
     counts: _Counts = {_Key(): {}, **by_span}
@@ -135,13 +137,15 @@ async def _count(log: GameLog[Any], after: int, until: int) -> _Counts:
     return counts
 
 
-def _key_of(row: AnyRow) -> _Key:
+def _key_of(row: AnyRow, roll: Roll) -> _Key:
     *_, number, confidant, terms, session = row
     span = f"[session:{session}]{''.join(_PERIOD.findall(terms))}"
+    if roll.blind:
+        return _Key(span, _SECRET)
     if number >= 0:
         return _Key(span)
     confidants = (confidant, *_CONFIDANT.findall(terms))
-    return _Key(span, "secret" + "".join(f"[{each}]" for each in confidants if each is not None))
+    return _Key(span, _SECRET + "".join(f"[{each}]" for each in confidants if each is not None))
 
 
 def _add(counts: _Counts, more: _Counts) -> None:

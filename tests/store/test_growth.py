@@ -10,10 +10,12 @@ from alembic.command import downgrade
 from sqlalchemy import func, select, text, update
 
 from domain.game.events import GM, PUBLIC, Viewer
+from domain.game.roll import Die, Formula, Roll
 from domain.game.rolls import RollMade, caster_of
 from domain.game.secrecy import Secretly
 from domain.game.sessions import StartSession
 from domain.game.things import ChangeThings
+from domain.game.turn import Command
 from domain.game.undo import Undo
 from domain.game.visibility import view_action
 from domain.prison.authority import ChangeAuthority
@@ -125,10 +127,16 @@ async def test_a_database_that_kept_every_snapshot_shrinks(db, monkeypatch):
     assert migrated == await kept(db)
 
 
+class RollBlind(Command):
+    def decide(self, turn):
+        turn.emit(RollMade(Roll(dice=(Die(1, 100, 7),), formula=Formula("", (), blind=True)), True))
+
+
 def with_secret_rolls(db):
     story = Chronicle(db)
     for member in (2, 3):
         story.do(WriteSheet((f"Зэк {member}",)), by=member)
+    story.do(RollBlind(), by=2)
     for turn in range(90):
         story.do(Check(1 + turn % 2))
         if turn % 7 == 0:
@@ -145,7 +153,8 @@ def counted_from_the_log(story, search):
         seen = view_action(story.game, action, search.viewer)
         if seen and is_within:
             for event in seen.all(RollMade):
-                faces[caster_of(event.roll), 100][event.roll.face] += 1
+                for die in event.roll.dice:
+                    faces[caster_of(event.roll), die.sides][die.face] += 1
     return faces
 
 

@@ -146,7 +146,7 @@ class Background:
 async def _close(promise: Promise, outcome: Outcome, origin: Origin, work: UnitOfWork) -> None:
     jobs.finish(work.write, promise.id)
     await send(outcome, origin, work)
-    await _show(promise.ended(well=not outcome.refused), origin, work)
+    await _show(promise.ended(well=not outcome.refused and not work.job_result), origin, work)
 
 
 async def _show(card: Card, origin: Origin, work: UnitOfWork) -> None:

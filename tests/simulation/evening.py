@@ -3,7 +3,6 @@
 import random
 from datetime import timedelta
 
-from domain.game.state import TIMER
 from tests.simulation.players import Company
 from tests.simulation.rig import Blow
 from tgbot.sandbox.emulator.faults import Fault
@@ -120,7 +119,7 @@ class Evening:
         async with self.rig.logs() as logs:
             id = await company.game_id(logs[0].db)
             game = (await next(log for log in logs if log.game_id == id).head()).game
-        running = (d for d in game.world.deadlines.values() if d.kind != TIMER and not d.awaits_gm)
+        running = (d for d in game.world.deadlines.values() if not (d.only_rings or d.awaits_gm))
         due = min((deadline.due for deadline in running), default=None)
         now = game.ledger.clock.read(self.rig.clock.now())
         return due and (due - now) / timedelta(seconds=1)
@@ -142,6 +141,7 @@ class Evening:
             self.close_topic,
             self.delete_card,
             self.kick,
+            Company.passer_by,
         )
 
     def strike(self, _):

@@ -193,7 +193,7 @@ async def no_secret_leaked(game):
 async def nothing_crossed_between_games(game):
     company, id = game.company, game.log.game_id
     strangers = {each.user_id for each in (await people.people_of(game.log.db, id)).values()}
-    if strangers := strangers - {user.id for user in company.people}:
+    if strangers := strangers - {user.id for user in (*company.people, *company.leavers)}:
         yield f"{strangers} joined from another game"
     for action in game.actions:
         if not company.owns(action.scene):

@@ -91,6 +91,7 @@ class Company:
     secrets: dict = field(default_factory=dict)  # Its owner, by the secret's marker.
     absences: list = field(default_factory=list)  # When the bot was kicked, and added again.
     presses: list = field(default_factory=list)  # With who pressed.
+    leavers: list = field(default_factory=list)
 
     def __post_init__(self):
         telegram = self.rig.telegram
@@ -166,6 +167,14 @@ class Company:
         self.secrets[marker] = user
         line = self.random.choice(lines).format(marker, **self._names(user))
         self.say(user, line, private=True)
+
+    def passer_by(self):
+        """Makes a character and leaves the group, so that the GM has to choose what to do."""
+        if self.chat.bot_status != "kicked":
+            user = self.rig.telegram.user("Прохожий")
+            self.leavers.append(user)
+            self.say(user, f"/char Прохожий {user.id}")
+            self.rig.telegram.set_status(self.chat, user, "left", announced=True)
 
     def tap(self):
         """Mostly on the latest cards."""

@@ -13,7 +13,7 @@ from tgbot import markup
 from tgbot.transport.client import CALL_FAILURES, Json
 from tgbot.transport.inquiries import is_member
 from tgbot.transport.letters import Key, Letter, Menu, Post, Removal
-from tgbot.transport.methods import EditText, SendFile, SendPhoto, SendText
+from tgbot.transport.methods import EditText, RemoveButtons, SendFile, SendPhoto, SendText
 
 _UPLOAD_SECONDS = 300
 _FILE_KEPT_SECONDS = 24 * 3600
@@ -26,20 +26,31 @@ class ApiSender:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
 
-    async def deliver(self, letter: Letter, address: int) -> int:
-        """`address` is the card's message, if it has one. Gives its message now, or 0."""
+    async def deliver(self, letter: Letter, address: int, former: int = 0) -> int:
+        """`address` is the card's message, if it has one. Gives its message now, or 0.
+
+        `former` is the message that a card had before it was posted anew.
+        """
         if isinstance(letter, Post):
-            return await self._post(letter, address)
+            return await self._post(letter, address, former)
         # Tidying up is not worth a retry, which would hold up the chat's cards.
         with suppress(*CALL_FAILURES):
             if isinstance(letter, Menu):
                 commands = [BotCommand(command=c, description=d) for c, d in letter.commands]
                 await self._bot.set_my_commands(commands, BotCommandScopeChat(chat_id=letter.chat))
             elif letter.message:
-                await self._bot.delete_message(letter.chat, letter.message)
+                await self._remove(letter)
         return 0
 
-    async def _post(self, post: Post, address: int) -> int:
+    async def _remove(self, removal: Removal) -> None:
+        try:
+            await self._bot.delete_message(removal.chat, removal.message)
+        except TelegramBadRequest as error:
+            # After 48 hours a message can no longer be deleted, but it can still be edited.
+            if "can't be deleted" in error.message:
+                await self._bot(RemoveButtons(chat_id=removal.chat, message_id=removal.message))
+
+    async def _post(self, post: Post, address: int, former: int) -> int:
         if post.member_of and await is_member(self._bot, post.member_of, post.chat) is False:
             return 0
         # An edit notifies nobody, so news for someone cannot take a menu's place.
@@ -55,9 +66,15 @@ class ApiSender:
         if post.replaces not in (0, message):
             await self.deliver(Removal(post.chat, post.replaces), 0)
         if post.pin:
-            with suppress(*CALL_FAILURES):
-                await self._bot.pin_chat_message(post.chat, message, disable_notification=True)
+            await self._move_pin(post.chat, former, message)
         return message
+
+    async def _move_pin(self, chat: int, former: int, message: int) -> None:
+        with suppress(*CALL_FAILURES):
+            await self._bot.pin_chat_message(chat, message, disable_notification=True)
+        if former not in (0, message):
+            with suppress(*CALL_FAILURES):
+                await self._bot.unpin_chat_message(chat, message_id=former)
 
     async def _edit(self, post: Post, message: int) -> bool:
         edit = EditText(

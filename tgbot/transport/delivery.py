@@ -151,7 +151,9 @@ class Delivery:
             item.letter = readdressed(item.letter, chat)
         letter, card = item.letter, item.card
         post = letter if isinstance(letter, Post) and card else None
-        known = await self._address(post) if post and (post.sole or not post.anew) else 0
+        known = (
+            await self._address(post) if post and (post.sole or post.pin or not post.anew) else 0
+        )
         address = message = 0 if post and post.anew else known
         if post and post.refresh and not address:
             if self.pacer:
@@ -159,7 +161,7 @@ class Delivery:
             self._cross_off(item, Write())
             return 0
         try:
-            message = await self.sender.deliver(letter, address)
+            message = await self.sender.deliver(letter, address, known)
             self.attempts.labels("sent").inc()
         except TelegramMigrateToChat as moved:
             self.upgrades.note(chat, moved.migrate_to_chat_id)

@@ -12,6 +12,9 @@ from aiogram.types import InputFile
 
 from tgbot.transport.client import Json
 
+# A link in someone's words would otherwise hang a page's picture under the card.
+_NO_PREVIEW = '{"is_disabled":true}'
+
 
 class RawMethod(TelegramMethod[Any]):
     __returning__ = object
@@ -41,6 +44,14 @@ class EditText(_Styled):
 
     message_id: int
     text: str
+    link_preview_options: str = _NO_PREVIEW
+
+
+class RemoveButtons(RawMethod):
+    __api_method__ = "editMessageReplyMarkup"
+
+    chat_id: int
+    message_id: int
 
 
 class _Sent(_Styled):
@@ -52,6 +63,7 @@ class SendText(_Sent):
     __api_method__ = "sendMessage"
 
     text: str
+    link_preview_options: str = _NO_PREVIEW
 
 
 class SendPhoto(_Sent):

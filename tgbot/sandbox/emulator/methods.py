@@ -235,6 +235,7 @@ class Methods:
         message = world.new_message(chat, world.bot, topic)
         message.markup, message.reply_to = markup, replied
         world.write(message, text, entities)
+        message.has_preview = not document and params.previews(text, entities)
         if document:
             world.attach(message, document)
         chat.live[message.id] = message
@@ -254,6 +255,8 @@ class Methods:
         if world.flood and world.edits_share_budget:
             self._budget.spend(message.chat, world.clock.now())
         message.markup = markup
+        if "text" in params:
+            message.has_preview = params.previews(text, entities)
         world.write(message, text, entities)
         world.mark_edited(message)
         world.changes.append(message)

@@ -122,6 +122,7 @@ class Message:
     document: Document | None = None
     mentions: list[int] = field(default_factory=list)
     pinned: bool = False
+    has_preview: bool = False
     edits: int = 0
     # Payload fields that few messages have: a forward's origin, a service message's news.
     extra: Json = field(default_factory=dict)

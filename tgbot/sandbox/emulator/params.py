@@ -1,6 +1,7 @@
 """A call's parameters, read and checked as the Bot API server does."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ MAX_BUTTON_DATA_BYTES = 64
 MAX_ROW = 8
 MAX_BUTTONS = 100
 _BUTTON_ACTIONS = {"callback_data", "url", "disabled", "copy_text", "web_app", "login_url"}
+_LINK = re.compile(r"https?://\S|\w\.(?:com|org|net|ru|me)\b")
 _INLINE_QUERIES = {"switch_inline_query", "switch_inline_query_current_chat"}
 
 
@@ -52,6 +54,11 @@ class Params(dict[str, Any]):
         if utf16_length(text) > MAX_CAPTION:
             raise bad_request("message caption is too long")
         return text, entities
+
+    def previews(self, text: str, entities: list[Json]) -> bool:
+        has_link = _LINK.search(text) or any(each["type"] == "text_link" for each in entities)
+        options = Params(self.nested("link_preview_options") or {})
+        return bool(has_link) and not options.flag("is_disabled")
 
     def markup(self, *, private: bool) -> Json:
         markup: Json = self.nested("reply_markup") or {}

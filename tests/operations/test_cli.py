@@ -18,6 +18,15 @@ from tests.support.postgres import free_port
 from tgbot.cli import main
 from tgbot.cli.failures import explain
 
+INTERRUPTED_AT_IMPORT = """
+import signal, sys
+sys.addaudithook(
+    lambda event, what: event == "import" and what[0] == "typer" and signal.raise_signal(2)
+)
+from tgbot.cli import main
+main()
+"""
+
 
 def refusal(outcome):
     assert (outcome.code, outcome.out, outcome.err.count("\n")) == (1, "", 1), outcome
@@ -58,6 +67,11 @@ def test_help_and_usage_errors_are_in_russian(monkeypatch, capsys, arguments, co
     said = "".join(capsys.readouterr())
     assert (ending.value.code, words in said) == (code, True), said
     assert not re.search("Usage|Options|Arguments|Show|required", said)
+
+
+async def test_ctrl_c_during_the_first_imports_is_quiet(host):
+    outcome = await host.run("games", program=(sys.executable, "-c", INTERRUPTED_AT_IMPORT))
+    assert outcome == (130, "", "Прервано.\n")
 
 
 async def test_a_missing_token_is_one_line(host):

@@ -1,32 +1,15 @@
 """The `sotka` command.
 
-Importing aiogram takes seconds, so only the commands that talk to Telegram do it, and only
-once they are called.
+Even its own imports take a second, so they wait until Ctrl-C is being listened for. Importing
+aiogram takes several, so only the commands that talk to Telegram do it, once they are called.
 """
 
 import io
+import os
+import signal
 import sys
 
-import typer
-
-from tgbot.cli import logbook, replay, rules, serving, upkeep
-from tgbot.cli.russian import Command, Group, explain_usage
-
-app = typer.Typer(
-    cls=Group,
-    help="Сотка: Telegram-бот для ролевых игр на к100.",
-    epilog="Без команды запускает бота, а если токена нет, то учебный стол. "
-    "Настройки берутся из окружения и из файла .env в текущей папке.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-app.callback(invoke_without_command=True)(serving.default)
-for section in (serving, replay, rules, logbook, upkeep):
-    for command in section.commands.registered_commands:
-        command.cls = Command
-        app.registered_commands.append(command)
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -34,8 +17,26 @@ def main() -> None:
         # A redirected stream on Windows, or under LANG=C, would have no Russian letters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # An exception in the middle of an import may be swallowed, or come out as another.
+    usual = signal.signal(signal.SIGINT, _leave)
+    from tgbot.cli.program import obey
+
     try:
-        sys.exit(app(prog_name="sotka", standalone_mode=False))
-    except typer.TyperException as mistake:
-        typer.echo(explain_usage(mistake), err=True)
-        sys.exit(2)
+        signal.signal(signal.SIGINT, usual)
+        sys.exit(obey())
+    except KeyboardInterrupt:
+        _leave()
+
+
+def _leave(*_: object) -> None:
+    print("Прервано.", file=sys.stderr, flush=True)
+    os._exit(INTERRUPTED)
+
+
+def __getattr__(name: str) -> object:
+    """`app` is the Typer application."""
+    if name != "app":
+        raise AttributeError(name)
+    from tgbot.cli.program import app
+
+    return app

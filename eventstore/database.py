@@ -1,12 +1,30 @@
 """Connections and transactions, with every driver's failures turned into two."""
 
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+    suppress,
+)
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Connection, Executable, Row, exc, select
+from sqlalchemy import (
+    Column,
+    Connection,
+    Executable,
+    LargeBinary,
+    MetaData,
+    Row,
+    Table,
+    exc,
+    insert,
+    select,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from eventstore import dialects
@@ -16,6 +34,8 @@ from eventstore.runners import runner_for
 AnyRow = Row[*tuple[Any, ...]]
 Batches = Mapping[Executable, Sequence[Mapping[str, Any]]]  # Each statement with its rows.
 
+_PROBE = Table("sotka_probe", MetaData(), Column("noise", LargeBinary))
+_PROBE_BYTES = 2**18
 # SQLSTATE classes: bad data, a broken constraint, a value past a limit.
 _PERMANENT_STATES = ("22", "23", "54")
 _DRIVER_ERRORS = (
@@ -55,6 +75,7 @@ class Database:
         with _translated():
             self.engine = dialects.create_engine(url)
         self.runner = runner_for(self.engine)
+        self.holds_erased = True  # For all we know: a crash may have come between the two steps.
 
     async def __aenter__(self) -> "Database":
         return self
@@ -65,7 +86,7 @@ class Database:
     async def disconnect(self) -> None:
         """The next use connects afresh."""
         self.runner.disconnect()
-        await self.engine.dispose()
+        await dialects.disconnect(self.engine)
 
     async def rows(
         self, query: Executable, values: Mapping[str, Any] | None = None
@@ -89,6 +110,27 @@ class Database:
     async def give_back_room(self) -> None:
         with _translated():
             await dialects.give_back_room(self.engine)
+
+    async def require_own_sessions(self) -> None:
+        """Raises `SharedSessions` behind a pooler through which the bot's lock cannot hold."""
+        if server := dialects.server_of(self.engine):
+            with _translated():
+                await server.require_own_sessions()
+
+    async def try_writing(self) -> None:
+        """Commit enough to need new space on the disk, and leave nothing."""
+        async with self.writing() as connection:
+            await connection.run_sync(_PROBE.create)
+            await connection.execute(insert(_PROBE).values(noise=os.urandom(_PROBE_BYTES)))
+            await connection.run_sync(_PROBE.drop)
+
+    async def scrub(self) -> None:
+        """Clear the files of what was erased. If that cannot be done now, the next call tries."""
+        if self.holds_erased:
+            self.holds_erased, is_done = False, False
+            with suppress(sqlite3.Error):
+                is_done = await dialects.empty_journal(self.engine)
+            self.holds_erased |= not is_done
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._transaction(writes=True)
@@ -115,3 +157,11 @@ class Database:
                         await watch()
 
                 yield watched
+
+    @asynccontextmanager
+    async def import_lock(self, *, alone: bool = False) -> AsyncIterator[bool]:
+        async with AsyncExitStack() as stack:
+            with _translated():
+                lock = dialects.import_lock(self.engine, alone=alone)
+                is_held = await stack.enter_async_context(lock)
+            yield is_held

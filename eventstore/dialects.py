@@ -4,8 +4,10 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import sqlalchemy
 from sqlalchemy import URL, Connection, Engine, Table, event, make_url, text
@@ -14,15 +16,9 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.sql.elements import TextClause
 
 from eventstore.errors import AlreadyRunning, BadDatabaseUrl
+from eventstore.postgres import IMPORT_LOCK, MIGRATION_LOCK, Server
+from eventstore.postgres_url import read_address
 
-_BOT_LOCK = 0x536F746B61
-_MIGRATION_LOCK = _BOT_LOCK + 1
-_LOCK_CHECK_SECONDS = 1.0
-# By default the server keeps the locks of a client that has gone silent for over two hours.
-_POSTGRES_KEEPALIVE = (
-    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;"
-    "SET tcp_user_timeout = '30s'"
-)
 _PAGES_NOT_WORTH_A_VACUUM = 64
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 _SQLITE_OPTIONS: dict[str, Any] = {
@@ -35,37 +31,39 @@ _SQLITE_OPTIONS: dict[str, Any] = {
 Watch = Callable[[], Coroutine[Any, Any, object]]
 
 
+_SERVERS: WeakKeyDictionary[Engine, Server] = WeakKeyDictionary()
+
+
 def create_engine(address: str) -> AsyncEngine:
     try:
+        if address.lower().startswith("postgres"):
+            return _postgres(Server(read_address(address)))
         url = make_url(address)
     except (ArgumentError, ValueError):
         raise BadDatabaseUrl from None
-    if url.drivername.lower().startswith("postgres"):
-        return _postgres(url)
     if url.drivername.lower().startswith("sqlite") and url.database not in (None, "", ":memory:"):
         return _sqlite(url)
     raise BadDatabaseUrl
 
 
-def _postgres(url: URL) -> AsyncEngine:
-    # Hosts give libpq's spelling (`sslmode`), which asyncpg reads only in a whole address.
-    dsn = url.set(drivername="postgresql").difference_update_query(["channel_binding"])
-    dsn = dsn.set(query={"sslmode" if k == "ssl" else k: v for k, v in dsn.query.items()})
+def _postgres(server: Server) -> AsyncEngine:
     engine = create_async_engine(
-        "postgresql+asyncpg://",
-        connect_args={
-            "dsn": dsn.render_as_string(hide_password=False),
-            "timeout": 10,
-            "command_timeout": 60,
-        },
-        hide_parameters=True,
+        "postgresql+asyncpg://", async_creator=server.connect, hide_parameters=True
     )
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.run_async(lambda driver: driver.execute(_POSTGRES_KEEPALIVE))
-
+    _SERVERS[engine.sync_engine] = server
     return engine
+
+
+def server_of(engine: AsyncEngine) -> Server | None:
+    """None for SQLite."""
+    return _SERVERS.get(engine.sync_engine)
+
+
+async def disconnect(engine: AsyncEngine) -> None:
+    """Never waits for a server. The engine connects again when it is next used."""
+    if server := server_of(engine):
+        server.hang_up()
+    await engine.dispose()
 
 
 def _sqlite(url: URL) -> AsyncEngine:
@@ -127,38 +125,64 @@ async def give_back_room(engine: AsyncEngine) -> None:
 
 def lock_for_migration(connection: Connection) -> None:
     if not is_sqlite(connection):
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
 
 
 @asynccontextmanager
 async def sole_bot(engine: AsyncEngine, on_wait: Callable[[], None]) -> AsyncIterator[Watch]:
     """Hold the lock that lets only one bot run. On Postgres a second one waits for it."""
-    if is_sqlite(engine):
-        # SQLite's own locking works on every platform, and ends with the process.
-        with closing(sqlite3.connect(f"{engine.url.database}.lock", timeout=0)) as lock:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                    raise AlreadyRunning from None
-                raise
-            yield asyncio.Event().wait
-        return
-
-    async with engine.connect() as connection:
-        await connection.execution_options(isolation_level="AUTOCOMMIT")
-
-        async def watch() -> None:
-            while await connection.scalar(text("SELECT true")):
-                await asyncio.sleep(_LOCK_CHECK_SECONDS)
-
+    if server := server_of(engine):
+        await disconnect(engine)  # The lock's holder opens connections of another kind.
         try:
-            take = text(f"SELECT pg_try_advisory_lock({_BOT_LOCK})")
-            if not await connection.scalar(take):
-                on_wait()
-                while not await connection.scalar(take):
-                    await asyncio.sleep(_LOCK_CHECK_SECONDS / 4)
-            yield watch
+            async with server.sole_bot(on_wait) as lease:
+                yield partial(asyncio.wait_for, lease, None)
         finally:
-            # Back in the pool, the connection would go on holding the lock.
-            await connection.invalidate()
+            await disconnect(engine)
+        return
+    with closing(_lock_file(engine, "lock")) as lock:
+        if not _takes(lock, "BEGIN EXCLUSIVE"):
+            raise AlreadyRunning
+        yield asyncio.Event().wait
+
+
+@asynccontextmanager
+async def import_lock(engine: AsyncEngine, *, alone: bool) -> AsyncIterator[bool]:
+    """Imports share it, and wait for it. Asked for `alone`, it yields whether it was free."""
+    if server := server_of(engine):
+        take = "pg_try_advisory_lock" if alone else "pg_advisory_lock_shared"
+        async with server.session() as connection:
+            yield await connection.fetchval(f"SELECT {take}({IMPORT_LOCK})") is not False
+        return
+    with closing(_lock_file(engine, "import")) as lock:
+        if not alone:
+            lock.execute("BEGIN")
+            while not _takes(lock, "SELECT count(*) FROM sqlite_master"):
+                await asyncio.sleep(0.05)
+        yield not alone or _takes(lock, "BEGIN EXCLUSIVE")
+
+
+def _lock_file(engine: AsyncEngine, ending: str) -> sqlite3.Connection:
+    """SQLite's own locking works on every platform, and ends with the process."""
+    return sqlite3.connect(f"{engine.url.database}.{ending}", timeout=0)
+
+
+def _takes(lock: sqlite3.Connection, statement: str) -> bool:
+    try:
+        lock.execute(statement)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
+async def empty_journal(engine: AsyncEngine) -> bool:
+    """SQLite's journal keeps old copies of pages. False while a reader still needs them."""
+
+    def checkpoint() -> bool:
+        # Writers wait for as long as this does, so it soon gives up.
+        with closing(sqlite3.connect(str(engine.url.database), timeout=0.25)) as connection:
+            is_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return not is_busy
+
+    return not is_sqlite(engine) or await asyncio.to_thread(checkpoint)

@@ -12,6 +12,14 @@ class Rejected(Exception):
 class BadDatabaseUrl(Exception): ...
 
 
+class BadParameter(BadDatabaseUrl):
+    """Its text is the name of a parameter of the address that cannot be honoured."""
+
+
+class SharedSessions(Exception):
+    """A pooler lends one Postgres session to several clients, so no lock can be held."""
+
+
 class NewerDatabase(Exception):
     """A later release has migrated this database."""
 

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, o
 
 from eventstore.database import Database
 from eventstore.dialects import upsert
+from eventstore.identity import LAST_BASIC_GROUP
 from eventstore.schema import (
     alarms,
     cards,
@@ -92,6 +93,7 @@ def change(write: Write, game_id: str, **columns: object) -> None:
 
 
 def erase(write: Write, game_id: str) -> None:
+    write.erases = True
     # Its events can be deleted only once the game's own row is gone.
     write.add(delete(games).where(games.c.id == game_id))
     write.add(delete(cards).where(cards.c.key.startswith(f"{game_id}:")))
@@ -129,6 +131,13 @@ async def current_in(db: Database, chat_id: int) -> list[GameRecord]:
 async def of_user(db: Database, user_id: int) -> list[GameRecord]:
     theirs = select(members.c.game_id).where(members.c.user_id == user_id)
     return await _records(db, games.c.id.in_(theirs))
+
+
+async def plays_in_basic_group(db: Database, chat_title: str, user_id: int) -> bool:
+    """Whether a group that can still be upgraded has a game, and this title or this person."""
+    theirs = select(members.c.game_id).where(members.c.user_id == user_id)
+    alike = (games.c.chat_title == chat_title) | games.c.id.in_(theirs)
+    return bool(await _records(db, games.c.chat_id > LAST_BASIC_GROUP, alike))
 
 
 async def awaiting_chat(db: Database, code: str) -> GameRecord | None:

@@ -74,6 +74,12 @@ def edit_post(write: Write, game_id: str, message: int, text: str) -> None:
     write.add(edited.values(text=text, folded=name_key(text)))
 
 
+def detach_posts(write: Write, *chat_ids: int) -> None:
+    """For chats whose messages are numbered afresh, where an edit would rewrite another post."""
+    played_there = select(games.c.id).where(games.c.chat_id.in_(chat_ids))
+    write.add(update(posts).where(posts.c.game_id.in_(played_there)).values(message=0))
+
+
 async def posts_in(db: Database, game_id: str, message: int, author: int) -> list[str]:
     """The ids under which this message of the group has been recorded."""
     own = (posts.c.game_id == game_id, posts.c.message == message, posts.c.author == author)
@@ -81,6 +87,7 @@ async def posts_in(db: Database, game_id: str, message: int, author: int) -> lis
 
 
 def erase_posts(write: Write, game_id: str, ids: Collection[str]) -> None:
+    write.erases = True
     write.add(delete(posts).where(posts.c.game_id == game_id, posts.c.id.in_(ids)))
 
 
@@ -104,6 +111,7 @@ async def picture_by_id(db: Database, game_id: str, id: str) -> bytes | None:
 
 def forget(write: Write, user_id: int) -> None:
     """In every game. The member ids stay, since events name them."""
+    write.erases = True
     for table in (posts, pictures):
         theirs = exists().where(
             members.c.user_id == user_id,

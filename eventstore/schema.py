@@ -264,4 +264,7 @@ cards = Table(
     Column("message", BigInteger, nullable=False),
 )
 
+# One row: the bot whose messages the cards are.
+bots = Table("bots", metadata, Column("id", BigInteger, primary_key=True, autoincrement=False))
+
 PROJECTIONS = (snapshots, history, corrections, wordings, tallies, alarms)

@@ -29,6 +29,7 @@ class Write:
     kept: dict[str, Values] = field(default_factory=dict)  # Inputs to hold until handled.
     claimed: dict[str, Values] = field(default_factory=dict)  # A second claim is `Rejected`.
     released: set[str] = field(default_factory=set)  # Inputs to hold no longer.
+    erases: bool = False  # What it deletes must stay in no file.
 
     def add(self, statement: Executable, /, **values: Any) -> None:
         self.steps.append((statement, values))
@@ -38,7 +39,9 @@ async def commit(db: Database, writes: Iterable[Write]) -> None:
     kept: dict[str, Values] = {}
     released: set[str] = set()
     batches: dict[Executable, list[Values]] = {_CLAIM: []}
+    erases = False
     for write in writes:
+        erases |= write.erases
         kept |= write.kept
         released |= write.released
         batches[_CLAIM] += write.claimed.values()
@@ -48,3 +51,6 @@ async def commit(db: Database, writes: Iterable[Write]) -> None:
     batches[_KEEP] = [values for key, values in kept.items() if key not in released]
     batches[_RELEASE] = [{"key": key} for key in released if key not in kept]
     await db.apply(batches)
+    if erases:
+        db.holds_erased = True
+        await db.scrub()

@@ -15,11 +15,14 @@ from domain.game.dice import Dice, KeyedDice
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.errors import StorageError
+from eventstore.identity import serve_as
 from eventstore.migrate import migrate
+from eventstore.orphans import sweep_orphans
 from tgbot.clock import Clock, SystemClock
 from tgbot.engine.services import DiceMaker
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.commands.welcome import DESCRIPTION, SHORT_DESCRIPTION
+from tgbot.game.party import BOARD_KEY
 from tgbot.runtime.http import serving
 from tgbot.runtime.metrics import Metrics
 from tgbot.runtime.run import Resources, Run
@@ -32,6 +35,10 @@ from tgbot.transport.pacing import Pacer
 log = logging.getLogger(__name__)
 
 _RECONNECT_SECONDS = 1
+_ANOTHER_BOT = (
+    "This database was used with another bot's token (id %d). "
+    "That bot's buttons no longer work, and cards will be posted afresh"
+)
 
 
 def fair_dice(seeds: Mapping[str, str]) -> Dice:
@@ -107,6 +114,7 @@ class Sotka:
             self._database(settings.database) as db,
             serving(settings, self._metrics, lambda: self.current_run),
         ):
+            await db.require_own_sessions()
             await db.ping()
             resources = Resources(
                 settings,
@@ -136,6 +144,10 @@ class Sotka:
         db = resources.db
         async with db.sole_bot(self._stand_by) as watch_lock:
             await migrate(db)
+            await sweep_orphans(db)
+            await db.scrub()
+            if former := await serve_as(db, resources.bot.id, followed=f":{BOARD_KEY}"):
+                log.warning(_ANOTHER_BOT, former)
             self._database_is_sound = True
             await bring_up_to_date(db, self._catalogue)
             log.info("Playing as @%s", resources.username)

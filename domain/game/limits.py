@@ -15,5 +15,6 @@ ENTRIES = 200
 NAME = 64
 REASON = 500
 NOTE = 4096
+POST = 40_000  # A recorded one: Telegram's longest, with room for its list marks and breaks.
 MODIFIER = 1000
 DURATION = timedelta(days=365)

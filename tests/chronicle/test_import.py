@@ -179,6 +179,10 @@ def spoilt_logs(log):
     yield rechained(records(log), system="chess"), 1, "«chess»"
     yield rechained(records(log)[:1] + records(log)[5:]), 2, "начинаться"
 
+    header, abyss = log.partition(b"\n")[0], b"[" * 200_000 + b"]" * 200_000
+    for ending in (b"", b"\n"):
+        yield header + b"\n" + abyss + ending, 2, "вложенность"
+
     def forged(type, cause, data=None, **fields):
         own = records(log)
         event, place = first(own, type)

@@ -42,11 +42,9 @@ def settings_for(telegram, folder, **others):
 
 
 @asynccontextmanager
-async def playing(telegram, folder, **others):
+async def playing(telegram, folder, database=quick_database, **others):
     """The bot inside this process, for what needs no process of its own."""
-    bot = Sotka(
-        settings_for(telegram, folder, **others), clock=telegram.clock, database=quick_database
-    )
+    bot = Sotka(settings_for(telegram, folder, **others), clock=telegram.clock, database=database)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(bot.run())
         await until(lambda: bot.idle)

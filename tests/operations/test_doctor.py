@@ -1,12 +1,22 @@
 from urllib.parse import urlsplit
 
 import pytest
+from sqlalchemy import inspect
 
+from eventstore.database import Database
 from tests.operations.host import playing, settings_for, until
 from tests.operations.proxy import PASSWORD, proxy_to
+from tests.support.databases import copy_schema
 from tests.support.postgres import free_port
+from tests.support.warm import AS_MODULE
 from tgbot.cli.doctor import Verdict, examine
 from tgbot.sandbox.emulator.faults import Fault
+
+ON_A_FULL_DISK = f"""
+import resource
+resource.setrlimit(resource.RLIMIT_FSIZE, (2**16, 2**16))
+{AS_MODULE}
+"""
 
 
 @pytest.fixture
@@ -70,6 +80,21 @@ async def test_a_webhook_that_telegram_cannot_reach_is_named(complaints, telegra
     group.roll()
     await until(lambda: "last_error_message" in telegram.webhook.info())
     assert "не может достучаться" in (await complaints(webhook_url=url, http=address))[0]
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+async def test_a_disk_that_takes_no_more_is_named(host, sqlite_url, is_new):
+    if not is_new:
+        copy_schema(sqlite_url)
+    full = await host.run("doctor", script=ON_A_FULL_DISK, DATABASE_URL=sqlite_url)
+    assert (full.code, "Освободите место на диске" in full.out) == (1, True)
+    assert "✓ База" not in full.out
+
+
+async def test_the_trial_write_leaves_nothing(complaints, database_url):
+    await complaints(database_url=database_url)
+    async with Database(database_url) as db, db.reading() as connection:
+        assert await connection.run_sync(lambda sync: inspect(sync).get_table_names()) == []
 
 
 async def test_the_command_reports_everything_and_fails_only_on_a_fault(host, telegram):

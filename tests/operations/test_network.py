@@ -47,6 +47,10 @@ def update_with_a_roll(group):
     return {"update_id": 1, "message": message.payload()}
 
 
+async def hurried(telegram, condition):
+    await until(lambda: condition() or telegram.clock.advance(1))
+
+
 async def answer(request):
     async with request as response:
         return response.status, await response.text()
@@ -74,6 +78,27 @@ async def test_the_bot_plays_by_webhook_and_can_go_back_to_polling(
     async with playing(telegram, tmp_path, database_url=sqlite_url):
         await group.shows_rolls(10)
     assert await stored(sqlite_url, "RollMade") == 10
+
+
+async def test_a_webhook_that_is_removed_or_changed_from_outside_is_set_again(
+    telegram, group, hooked, port
+):
+    ours, elsewhere = (f"http://127.0.0.1:{port}/{path}" for path in ("hook", "other"))
+    async with hooked:
+        await group.begin()
+        for count, url in enumerate(("", elsewhere, ours), start=1):
+            await telegram.webhook.set(url, "another-secret", 1, drop_pending=False)
+            group.roll()
+            await hurried(telegram, lambda count=count: len(group.rolls) == count)
+
+
+async def test_a_webhook_whose_name_does_not_resolve_yet_is_tried_again(telegram, group, hooked):
+    telegram.webhook.resolves = False
+    async with hooked:
+        await hurried(telegram, lambda: len(telegram.errors) > 1)
+        telegram.webhook.resolves = True
+        await hurried(telegram, lambda: telegram.webhook.url)
+        await group.begin()
 
 
 async def test_the_webhook_refuses_strangers_and_bad_bodies(group, hooked, http, sqlite_url):

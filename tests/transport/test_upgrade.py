@@ -81,3 +81,42 @@ async def test_a_tap_in_the_old_group_does_not_edit_the_supergroups_message_of_t
 
     assert "🎲" in await rig.anya.tap("Приблатн", on=menu)
     assert said(new, "метка") == [namesake]
+
+
+@either_order
+@pytest.mark.parametrize("heard", ["at once", "one by one", "in a backlog"])
+async def test_the_bot_does_not_greet_a_game_that_has_only_moved(rig, new_first, heard):
+    if heard == "in a backlog":
+        await rig.crash()
+    new = rig.telegram.upgrade(rig.chat, new_first)
+    if heard == "in a backlog":
+        await rig.start()
+    elif heard == "one by one":
+        updates = [entry.update for entry in rig.telegram.updates.pending()]
+        rig.telegram.updates.clear()
+        assert "my_chat_member" in updates[0]
+        for update in updates:
+            rig.telegram.push(update)
+            await rig.settle()
+    await rig.settle()
+    assert new.messages == []
+
+
+async def test_a_namesake_supergroup_that_adds_the_bot_is_still_greeted_once(rig):
+    other = rig.telegram.group(rig.chat.title, owner=rig.gm.user)
+    rig.telegram.add_bot(other, rig.gm.user)
+    await rig.settle()
+    assert len(said(other, "Привет")) == 1
+
+
+async def test_an_edit_in_the_supergroup_leaves_the_old_groups_post_of_that_number(rig):
+    await rig.gm.say("/record вкл")
+    post = rig.anya.post("Лом молчит.")
+    await rig.settle()
+    new = rig.telegram.upgrade(rig.chat)
+    new.last_message_id = post.id - 1
+    namesake = rig.anya.at(new).post("Лом встаёт.")
+    await rig.settle()
+    rig.telegram.edit(namesake, "Лом садится.")
+    history = await rig.gm.at(new).say("/history Лом")
+    assert "Лом молчит." in history and "Лом садится." in history

@@ -27,6 +27,8 @@ from domain.systems import SYSTEMS
 from eventstore import games
 from eventstore.database import Database
 from eventstore.migrate import migrate
+from eventstore.orphans import sweep_orphans
+from tgbot.cli import INTERRUPTED
 from tgbot.cli.failures import explain
 from tgbot.runtime.logs import start_logging
 from tgbot.settings import Settings, SetupError, load_settings
@@ -39,7 +41,6 @@ P = ParamSpec("P")
 # The systems that the commands know and pass on. `catalogue` gives their wording.
 RULES = SYSTEMS
 
-_INTERRUPTED = 130
 _REPORT_SECONDS = 3
 
 
@@ -65,7 +66,7 @@ def one_line_failures() -> Iterator[None]:
         yield
     except (asyncio.CancelledError, KeyboardInterrupt):
         typer.echo("Прервано.", err=True)
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     except Exception as error:
         # Typer itself stays quiet when a reader such as `head` has had enough.
         if getattr(error, "errno", None) == errno.EPIPE or not (line := explain(error)):
@@ -119,6 +120,7 @@ async def open_store() -> AsyncIterator[Database]:
     """The configured database, migrated."""
     async with Database(configured().database) as db:
         await migrate(db)
+        await sweep_orphans(db)
         yield db
 
 

@@ -1,8 +1,10 @@
 """Finds out why the bot will not work, and says what to mend."""
 
 import asyncio
+import shutil
 from collections.abc import AsyncIterator
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple
 
 from aiogram.exceptions import ClientDecodeError, TelegramNotFound, TelegramUnauthorizedError
@@ -13,7 +15,7 @@ from yarl import URL
 
 from eventstore import games
 from eventstore.database import Database
-from eventstore.errors import BadDatabaseUrl, NewerDatabase, StorageError
+from eventstore.errors import BadDatabaseUrl, NewerDatabase, SharedSessions, StorageError
 from eventstore.migrate import revision_of
 from tgbot.cli.common import is_free
 from tgbot.cli.failures import explain
@@ -21,6 +23,7 @@ from tgbot.settings import NO_TOKEN, TELEGRAM_API, Settings
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, connect
 
 _PATIENCE_SECONDS = 15
+_ROOM_BYTES = 100 * 2**20
 _WEBHOOK_PORTS = (443, 80, 88, 8443)
 
 
@@ -37,6 +40,8 @@ class Finding(NamedTuple):
 
 async def examine(settings: Settings) -> AsyncIterator[Finding]:
     yield await _database(settings)
+    if finding := _disk(settings.data_dir):
+        yield finding
     if address := settings.listens_on:
         yield await _port(*address)
     if not settings.pacing:
@@ -62,14 +67,25 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
 async def _database(settings: Settings) -> Finding:
     try:
         async with Database(settings.database) as db:
+            await db.require_own_sessions()
             async with db.writing() as connection:
                 revision = await connection.run_sync(revision_of)
+            await db.try_writing()
             count = len(await games.every_game(db)) if revision else 0
-    except (BadDatabaseUrl, NewerDatabase, StorageError) as error:
+    except (BadDatabaseUrl, NewerDatabase, SharedSessions, StorageError) as error:
         return Finding(Verdict.FAULT, explain(error) or str(error))
     file = db.engine.url.database
     name = f"SQLite ({file})" if file else "Postgres"
     return Finding(Verdict.FINE, f"База {name} доступна. Игр: {count}.")
+
+
+def _disk(folder: Path) -> Finding | None:
+    """Exports and imports pass through the data folder, whatever the database."""
+    free = shutil.disk_usage(next(each for each in (folder, *folder.parents) if each.exists())).free
+    if free >= _ROOM_BYTES:
+        return None
+    text = f"На диске с папкой {folder} свободно всего {free // 2**20} МБ: освободите место."
+    return Finding(Verdict.CAUTION, text)
 
 
 async def _port(host: str, port: int) -> Finding:

@@ -85,19 +85,20 @@ class Engine:
         await self._background.resume()
         waiting = await inbox.waiting_inputs(db)
         parts_done = await inbox.parts_done(db) if waiting else {}
-        for place, payload in waiting:
+        inputs = [read_input(json.loads(payload)) for _, payload in waiting]
+        self._note_upgrades(inputs)
+        for (place, _), input in zip(waiting, inputs, strict=True):
             self._places = count(place + 1)
-            input = read_input(json.loads(payload))
             self._take(input, parts_done.get(input.key, 0))
 
     async def accept(self, updates: Sequence[Json]) -> None:
         """Start on these updates, and return once they are stored."""
         while self._lanes.jobs > _MOST_WAITING:
             await asyncio.sleep(0.05)
-        write = Write()
-        for update in updates:
-            input = self._services.filter.admit(update)
-            if input and input.key not in self._seen:
+        write, inputs = Write(), list(filter(None, map(self._services.filter.admit, updates)))
+        self._note_upgrades(inputs)
+        for input in inputs:
+            if input.key not in self._seen:
                 self._take(input)
                 inbox.keep_input(write, input.key, next(self._places), input.payload)
         if write.kept:
@@ -118,10 +119,14 @@ class Engine:
     def follow_upgrade(self, old: int, new: int) -> None:
         self._in_lane(new, partial(self._commit, partial(routes.follow_upgrade, old=old, new=new)))
 
+    def _note_upgrades(self, inputs: Sequence[Input]) -> None:
+        """Ahead of time, since a supergroup's first update may come before the news of it."""
+        for input in inputs:
+            if input.upgrade:
+                self._delivery.upgrades.note(*input.upgrade)
+
     def _take(self, input: Input, part: int = 0) -> None:
         self._seen[input.key] = None
-        if input.upgrade:
-            self._delivery.upgrades.note(*input.upgrade)
         self._in_lane(input.chat, partial(self._handle, input, part))
 
     def _in_lane(self, chat: int, job: Callable[[], Awaitable[object]]) -> None:

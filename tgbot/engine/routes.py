@@ -3,10 +3,10 @@
 from functools import cache
 
 from aiogram import Router
-from aiogram.types import CallbackQuery, ChatMemberUpdated, Message
+from aiogram.types import Message
 
 from domain.game.events import PUBLIC
-from eventstore import games, questions
+from eventstore import games, people, questions
 from tgbot.engine import messages, taps
 from tgbot.engine.access import note_membership
 from tgbot.engine.execute import execute
@@ -15,17 +15,11 @@ from tgbot.engine.sending import send
 from tgbot.engine.topics import set_menu
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.commands.welcome import greeting
-from tgbot.transport.inquiries import GONE, hears_everything, status_of
+from tgbot.parsing.text import clean
+from tgbot.transport.inquiries import GONE, hears_everything
 from tgbot.transport.letters import readdressed
+from tgbot.transport.shapes import MemberChange, event_of
 from tgbot.transport.update_filter import Input
-
-_MODELS: dict[str, type[Message | CallbackQuery | ChatMemberUpdated]] = {
-    "message": Message,
-    "edited_message": Message,
-    "callback_query": CallbackQuery,
-    "my_chat_member": ChatMemberUpdated,
-    "chat_member": ChatMemberUpdated,
-}
 
 
 @cache
@@ -44,7 +38,7 @@ def _router() -> Router:
 
 async def route(input: Input, work: UnitOfWork) -> None:
     """Answers go to the chat and topic that the update came from, or to what that chat became."""
-    event = _MODELS[input.kind].model_validate(input.update[input.kind])
+    event = event_of(input.kind, input.update[input.kind])
     place = Place(input.chat, input.scene)
     if not place.private:
         place = Place((await work.services.cache.chat(input.chat)).id, input.scene)
@@ -90,6 +84,7 @@ async def follow_upgrade(work: UnitOfWork, old: int, new: int) -> None:
     game = await work.load(record.game_id)
     games.upgrade_chat(work.write, old, new, record.game_id)
     questions.move(work.write, old, new)
+    people.detach_posts(work.write, old, new)
     work.changed_anything = True
     if game:
         await set_menu(work, new, game.presenter.for_game(game.head.game.world))
@@ -105,18 +100,32 @@ async def on_comings_and_goings(message: Message, place: Place, work: UnitOfWork
             await note_membership(work, place.chat, user.id, True)
 
 
-async def on_membership(change: ChatMemberUpdated, place: Place, work: UnitOfWork) -> None:
+async def on_membership(change: MemberChange, place: Place, work: UnitOfWork) -> None:
     member = change.new_chat_member
-    await note_membership(work, place.chat, member.user.id, status_of(member) not in GONE)
+    await note_membership(work, place.chat, member.user.id, member.standing not in GONE)
 
 
-async def on_own_membership(change: ChatMemberUpdated, place: Place, work: UnitOfWork) -> None:
+async def on_own_membership(change: MemberChange, place: Place, work: UnitOfWork) -> None:
     if change.chat.type not in ("group", "supergroup"):
         return
-    if status_of(change.new_chat_member) in GONE:
+    if change.new_chat_member.standing in GONE:
         work.set_absent(change.chat.id, True)
-    else:
+    elif not await _may_be_upgrade(change, work):
         await _greet(place, work)
+
+
+async def _may_be_upgrade(change: MemberChange, work: UnitOfWork) -> bool:
+    """The bot «joins» what its group becomes, and may hear of that before it hears why.
+
+    A wrong guess loses no greeting, since a true arrival comes as a service message too.
+    """
+    services, chat = work.services, change.chat
+    if chat.type != "supergroup" or (await services.cache.chat(chat.id)).game_id:
+        return False
+    if await games.plays_in_basic_group(services.db, clean(chat.title or ""), change.by.id):
+        return True
+    services.cache.drop_chat(chat.id)  # The old group's lane may have just followed the upgrade.
+    return False
 
 
 async def _greet(place: Place, work: UnitOfWork) -> None:

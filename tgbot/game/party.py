@@ -20,6 +20,7 @@ from tgbot.game.thing_text import things_line
 from tgbot.markup import bold, clip
 
 ON_A_BOARD = 24
+BOARD_KEY = "party"
 ON_A_PAGE = 12  # With their buttons, they fit one screen of a phone.
 THINGS_AT_A_GLANCE = 200  # In letters.
 _COUNTERS_AT_A_GLANCE = 3
@@ -200,4 +201,4 @@ def board(stage: AnyStage, page: int = 0) -> Card:
         if 0 <= to < pages
     )
     rows = keyboard(names) + (turns,) * bool(turns) + keyboard(common)
-    return Card(party_text(stage, page), rows, key="" if page else "party")
+    return Card(party_text(stage, page), rows, key="" if page else BOARD_KEY)

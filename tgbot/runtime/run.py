@@ -37,6 +37,7 @@ from tgbot.transport.webhook import Webhook
 log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 1
+_SCRUB_SECONDS = 10
 _FAREWELL_SECONDS = 5
 _STUCK_AFTER = timedelta(seconds=90)
 _LETTER_STUCK_AFTER = timedelta(minutes=5)
@@ -118,6 +119,7 @@ class Run:
         scheduler = self._scheduler
         scheduler.add_job(self._beat, "interval", seconds=_SWEEP_SECONDS)
         scheduler.add_job(self._expire, "interval", hours=1, next_run_time=datetime.now(UTC))
+        scheduler.add_job(self._db.scrub, "interval", seconds=_SCRUB_SECONDS)
         scheduler.start()
         try:
             await stopping.wait()

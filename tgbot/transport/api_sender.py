@@ -9,6 +9,7 @@ from aiogram import Bot
 from aiogram.exceptions import TelegramBadRequest
 from aiogram.types import BotCommand, BotCommandScopeChat, FSInputFile
 
+from eventstore.identity import LAST_BASIC_GROUP
 from tgbot import markup
 from tgbot.transport.client import CALL_FAILURES, Json
 from tgbot.transport.inquiries import is_member
@@ -32,6 +33,8 @@ class ApiSender:
         `former` is the message that a card had before it was posted anew.
         """
         if isinstance(letter, Post):
+            if min(address, former) < 0:
+                return await self._take_over(letter, -min(address, former))
             return await self._post(letter, address, former)
         # Tidying up is not worth a retry, which would hold up the chat's cards.
         with suppress(*CALL_FAILURES):
@@ -49,6 +52,11 @@ class ApiSender:
             # After 48 hours a message can no longer be deleted, but it can still be edited.
             if "can't be deleted" in error.message:
                 await self._bot(RemoveButtons(chat_id=removal.chat, message_id=removal.message))
+
+    async def _take_over(self, board: Post, message: int) -> int:
+        """From the bot that had this database before: see `eventstore.identity`."""
+        former = message if board.chat < LAST_BASIC_GROUP else 0
+        return await self._post(replace(board, refresh=False, pin=True), 0, former)
 
     async def _post(self, post: Post, address: int, former: int) -> int:
         if post.member_of and await is_member(self._bot, post.member_of, post.chat) is False:

@@ -12,6 +12,7 @@ from aiohttp import ClientError
 from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
 
 from tgbot.settings import NO_TOKEN, Settings, SetupError
+from tgbot.transport.rich import flattened
 
 Json = dict[str, Any]
 
@@ -51,13 +52,7 @@ def connect(settings: Settings) -> Bot:
 
 
 def load_json(text: str) -> Any:
-    """Without rich messages: aiogram takes minutes to validate a deeply nested one."""
-    return json.loads(text, object_hook=_without_rich if '"rich_message"' in text else None)
-
-
-def _without_rich(fields: Json) -> Json:
-    fields.pop("rich_message", None)
-    return fields
+    return json.loads(text, object_hook=flattened if '"rich_message"' in text else None)
 
 
 def _load_answer(text: str) -> Any:

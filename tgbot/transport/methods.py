@@ -33,6 +33,19 @@ class GetUpdates(RawMethod):
     allowed_updates: list[str]
 
 
+class GetMember(RawMethod):
+    __api_method__ = "getChatMember"
+
+    chat_id: int
+    user_id: int
+
+
+class GetAdministrators(RawMethod):
+    __api_method__ = "getChatAdministrators"
+
+    chat_id: int
+
+
 class _Styled(RawMethod):
     chat_id: int
     parse_mode: str = "HTML"

@@ -76,6 +76,8 @@ class UpdateFilter:
             old, new = upgrade
             if old in self.allowed_chats:
                 self.allowed_chats.add(new)
+            if (old, 0) in self.recorded_scenes:
+                self.recorded_scenes.add((new, 0))
             return self.serves(old)
         if chat < 0 and not self.serves(chat):
             return False

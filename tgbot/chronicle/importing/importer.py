@@ -2,6 +2,7 @@
 
 Its rows are written in short transactions under an id that nothing refers to. The game's own row
 comes last, so until then there is no game, and a refusal has only to sweep the rows away.
+What a crash leaves is for `eventstore.orphans`.
 """
 
 import logging
@@ -85,6 +86,10 @@ class Importer:
     async def run(self, dice: Dice, now: datetime) -> GameRecord:
         """Raises `BadLog`. The record's `button_key` is the code that gives the game a chat."""
         await self._verify()
+        async with self._db.import_lock():
+            return await self._take_in(dice, now)
+
+    async def _take_in(self, dice: Dice, now: datetime) -> GameRecord:
         made = await games.load(self._db, self._log.game_id)
         if made and made[0].chat_id is not None:
             self._log = GameLog(self._db, games.random_key(), self._file.system)

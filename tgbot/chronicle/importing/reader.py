@@ -16,7 +16,7 @@ from domain.game import limits
 from domain.game.events import Action, Event
 from domain.game.fold import corrected_by
 from domain.game.lifecycle import GameStarted
-from domain.game.posts import PostEvent
+from domain.game.posts import PostEvent, PostRecorded
 from domain.game.system import Systems
 from eventstore.codec import Stored, codec_for
 from eventstore.errors import UnknownEvent
@@ -35,6 +35,7 @@ _LARGEST_ACTION = 10_000
 _MOST_BLANK_LINES = 1000
 _DEEPEST = 20
 
+_TOO_DEEP = "слишком глубокая вложенность"
 _NOT_A_LOG = "это не журнал игры. Нужен файл, который даёт /export json"
 _OTHER_FILES = {
     r"PK\x03\x04": "это ZIP-архив. Распакуйте его: журнал внутри",
@@ -152,13 +153,17 @@ class LogFile:
 def _record(place: int, text: str, *, first: bool) -> Record:
     try:
         record = json.loads(text)
-    except (ValueError, RecursionError):
+    except RecursionError:
+        record = _TOO_DEEP
+    except ValueError:
         record = None
     if first and FORMAT not in text:
         causes = (cause for sign, cause in _OTHER_FILES.items() if re.match(sign, text))
         raise BadLog(place, next(causes, _NOT_A_LOG))
     if len(text) == _LONGEST_LINE:
         raise BadLog(place, "строка длиннее миллиона знаков")
+    if record is _TOO_DEEP:
+        raise BadLog(place, _TOO_DEEP)
     if record is None and not text.endswith("\n"):
         raise BadLog(place, "файл обрезан посреди строки")
     if _UNDECODED.search(text):
@@ -215,11 +220,12 @@ def _require_plain_text(place: int, record: Record) -> None:
                 deeper += value
         level = deeper
     if level:
-        raise BadLog(place, "слишком глубокая вложенность")
+        raise BadLog(place, _TOO_DEEP)
     if has_unsafe("".join(texts)):
         raise BadLog(place, "в тексте есть управляющие или служебные символы")
-    if max(map(len, texts), default=0) > _LONGEST_TEXT:
-        raise BadLog(place, f"текст длиннее {_LONGEST_TEXT} знаков")
+    longest = limits.POST if record.get("type") == PostRecorded.__name__ else _LONGEST_TEXT
+    if max(map(len, texts), default=0) > longest:
+        raise BadLog(place, f"текст длиннее {longest} знаков")
 
 
 def _shown(text: str) -> str:

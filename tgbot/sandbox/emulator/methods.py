@@ -7,7 +7,7 @@ from datetime import timedelta
 from tgbot.sandbox.emulator.entities import utf16_length
 from tgbot.sandbox.emulator.errors import Json, bad_request, conflict, forbidden
 from tgbot.sandbox.emulator.faults import FloodBudget
-from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo, member_payload
+from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo
 from tgbot.sandbox.emulator.params import Params
 from tgbot.sandbox.emulator.photos import photo_fault
 from tgbot.sandbox.emulator.world import World
@@ -129,6 +129,11 @@ class Methods:
         file_id = params.get("file_id", "")
         if file_id not in self._world.files:
             raise bad_request("invalid file_id")
+        if folder := self._world.local_folder:
+            path = folder / self._world.token / "documents" / file_id
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(self._world.files[file_id].content)
+            return self._world.file_payload(file_id) | {"file_path": str(path)}
         if len(self._world.files[file_id].content) > MAX_DOWNLOAD_BYTES:
             raise bad_request("file is too big")
         return self._world.file_payload(file_id) | {"file_path": f"documents/{file_id}"}
@@ -138,17 +143,17 @@ class Methods:
         if not user:
             raise bad_request("user not found")
         if user is self._world.bot:
-            return member_payload(user, chat.bot_status)
+            return self._world.member(user, chat.bot_status)
         if self._world.members_hidden and chat.bot_status != "administrator":
-            return member_payload(user, "left")
-        return member_payload(user, chat.status_of(user))
+            return self._world.member(user, "left")
+        return self._world.member(user, chat.status_of(user))
 
     async def get_chat_administrators(self, params: Params) -> list[Json]:
         chat = self._chat(params)
         if self._world.members_hidden and chat.bot_status != "administrator":
             return []
         admins = (chat.owner, *(self._world.users[id] for id in chat.admins))
-        return [member_payload(user, chat.status_of(user)) for user in admins]
+        return [self._world.member(user, chat.status_of(user)) for user in admins]
 
     async def set_my_commands(self, params: Params) -> bool:
         commands = params.nested("commands") or []
@@ -246,7 +251,9 @@ class Methods:
     def _edit(self, message: Message, params: Params, text: str, entities: list[Json]) -> Json:
         world = self._world
         markup = params.markup(private=message.chat.kind == "private")
-        if not message.from_bot or (message.markup and "inline_keyboard" not in message.markup):
+        if message.sender != world.bot or (
+            message.markup and "inline_keyboard" not in message.markup
+        ):
             raise bad_request("message can't be edited")
         if markup and "inline_keyboard" not in markup:
             raise bad_request("inline keyboard expected")

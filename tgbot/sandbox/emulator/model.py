@@ -195,6 +195,7 @@ _RIGHTS = (
     "can_add_web_page_previews can_react_to_messages can_edit_tag can_change_info "
     "can_invite_users can_pin_messages can_manage_topics"
 )
+NEWER_RIGHTS = ("can_send_welcome_messages", "can_react_to_messages", "can_edit_tag")
 _STATUS_FIELDS: dict[str, Json] = {
     "creator": {"is_anonymous": False},
     "administrator": {"is_anonymous": False, "can_be_edited": False}

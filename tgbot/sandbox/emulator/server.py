@@ -78,7 +78,10 @@ class BotApi:
         if self._world.outage:
             return _hang_up(request)
         document = self._world.files.get(request.match_info["file_id"])
-        if not document or request.match_info["token"] != self._world.token:
+        is_served = (
+            request.match_info["token"] == self._world.token and not self._world.local_folder
+        )
+        if not document or not is_served:
             return _refusal(ApiError(404, "Not Found"))
         return web.Response(body=document.content)
 

@@ -1,6 +1,7 @@
 """Telegram on loopback: the bot talks to it over HTTP, and people act through these methods."""
 
 import re
+from dataclasses import replace
 from itertools import count
 from typing import Literal
 
@@ -21,7 +22,6 @@ from tgbot.sandbox.emulator.model import (
     Press,
     Topic,
     User,
-    member_payload,
 )
 from tgbot.sandbox.emulator.server import BotApi, listen
 from tgbot.sandbox.emulator.world import World
@@ -108,6 +108,11 @@ class Telegram(World):
         """In a private chat, blocks it."""
         self._set_bot_status(chat, by, "kicked")
 
+    def replace_bot(self) -> None:
+        """Another bot, with a token of its own, takes this one's place in every chat."""
+        self.bot = replace(self.bot, id=self.bot.id + 1)
+        self.users[self.bot.id] = self.bot
+
     def set_status(self, chat: Chat, user: User, status: str, announced: bool = True) -> None:
         """A person leaves or returns. A large group has no service message for it."""
         change = self._change(chat, chat.owner, user, chat.status_of(user), status)
@@ -124,6 +129,8 @@ class Telegram(World):
         new = chat.upgraded_to = self.group(chat.title, "supergroup", owner=chat.owner)
         new.members, new.admins = dict(chat.members), set(chat.admins)
         new.bot_status = chat.bot_status
+        joined = self._change(new, chat.owner, self.bot, "left", chat.bot_status)
+        self.updates.put({"my_chat_member": joined}, f"membership {new.id}")
         news = [(chat, {"migrate_to_chat_id": new.id}), (new, {"migrate_from_chat_id": chat.id})]
         for where, fields in reversed(news) if new_first else news:
             self._service(where, chat.owner, fields)
@@ -164,6 +171,9 @@ class Telegram(World):
         if self._bot_hears(message):
             self._tell_bot(message)
         return message
+
+    def say_rich(self, chat: Chat, user: User, blocks: list[Json]) -> None:
+        self._service(chat, user, {"rich_message": {"blocks": blocks}})
 
     def edit(self, message: Message, text: str) -> None:
         self.write(message, *tidy(text, [], self.users))
@@ -210,8 +220,7 @@ class Telegram(World):
         text: Json | str = "вглубь"
         for _ in range(depth):
             text = {"type": "bold", "text": text}
-        blocks = [{"type": "paragraph", "text": text}]
-        self._service(chat, user, {"rich_message": {"blocks": blocks}})
+        self.say_rich(chat, user, [{"type": "paragraph", "text": text}])
 
     def redeliver(self) -> None:
         self.updates.redeliver()
@@ -253,6 +262,6 @@ class Telegram(World):
             "chat": chat.payload(),
             "from": by.payload(),
             "date": int(self.clock.now().timestamp()),
-            "old_chat_member": member_payload(user, old),
-            "new_chat_member": member_payload(user, new),
+            "old_chat_member": self.member(user, old),
+            "new_chat_member": self.member(user, new),
         }

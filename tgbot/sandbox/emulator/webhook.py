@@ -21,6 +21,7 @@ _SECRET = re.compile(r"[A-Za-z0-9_-]{0,256}")
 class Webhook:
     def __init__(self, updates: UpdateQueue, clock: Clock) -> None:
         self.url = ""
+        self.resolves = True  # Whether Telegram can look the address up just now.
         self._updates = updates
         self._clock = clock
         self._headers: dict[str, str] = {}
@@ -32,6 +33,10 @@ class Webhook:
     async def set(self, url: str, secret: str, connections: int, *, drop_pending: bool) -> None:
         if url and not _is_loopback(url):
             raise bad_request("bad webhook: the emulator delivers to loopback addresses only")
+        if url and not self.resolves:
+            raise bad_request(
+                "bad webhook: Failed to resolve host: Temporary failure in name resolution"
+            )
         if not _SECRET.fullmatch(secret):
             raise bad_request("secret token contains unallowed characters")
         await self.remove()

@@ -3,12 +3,22 @@ other."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable
+from pathlib import Path
 
 from tgbot.clock import Clock
 from tgbot.sandbox.emulator.entities import mentioned
 from tgbot.sandbox.emulator.errors import Json
 from tgbot.sandbox.emulator.faults import Fault
-from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo, Press, User
+from tgbot.sandbox.emulator.model import (
+    NEWER_RIGHTS,
+    Chat,
+    Document,
+    Message,
+    Photo,
+    Press,
+    User,
+    member_payload,
+)
 from tgbot.sandbox.emulator.photos import photo_size
 from tgbot.sandbox.emulator.updates import UpdateQueue
 from tgbot.sandbox.emulator.webhook import Webhook
@@ -19,7 +29,6 @@ class World:
         self.clock = clock
         self.username = "SotkaBot"
         self.bot = User(7_000_000_100, "Сотка", self.username, is_bot=True)
-        self.token = f"{self.bot.id}:sandbox-token-that-opens-nothing-real"
 
         self.privacy = privacy
         self.flood = flood
@@ -30,6 +39,9 @@ class World:
         self.members_hidden = False  # A bot that is no admin is told that everyone has left.
         self.edits_share_budget = True
         self.press_expiry_seconds = 15.0
+        # A server of one's own: the folder of its local mode, and whether it lacks newer fields.
+        self.local_folder: Path | None = None
+        self.is_older = False
 
         self.users = {self.bot.id: self.bot}
         self.chats: dict[int, Chat] = {}
@@ -46,6 +58,14 @@ class World:
         self.errors: list[tuple[str, int, str]] = []
         # Called after each call of the bot's, so that a watcher need not poll.
         self.on_call: Callable[[], None] | None = None
+
+    @property
+    def token(self) -> str:
+        return f"{self.bot.id}:sandbox-token-that-opens-nothing-real"
+
+    def member(self, user: User, status: str) -> Json:
+        body = member_payload(user, status)
+        return {k: v for k, v in body.items() if not (self.is_older and k in NEWER_RIGHTS)}
 
     def new_message(self, chat: Chat, sender: User, topic: int | None = None) -> Message:
         return Message(chat.next_message_id(), chat, sender, self.clock.now(), topic=topic)

@@ -102,8 +102,9 @@ class Evening:
         if (left := await self._seconds_to_live(prison)) is None:
             return
         await rig.pass_time(max(left - 10, 0), hops=2)
-        cuts = (self.kill, self.database_outage, self.telegram_outage, self.kick, self.upgrade)
-        for cut in random.choices(cuts, (2, 2, 3, 1, 2), k=random.choice((0, 1, 1, 2, 2))):
+        outages = (self.database_outage, self.database_silence, self.telegram_outage)
+        cuts = (self.kill, *outages, self.kick, self.upgrade)
+        for cut in random.choices(cuts, (2, 2, 2, 3, 1, 2), k=random.choice((0, 1, 1, 2, 2))):
             self._do(cut, prison)
         for _ in range(random.randrange(4)):
             self._do(Company.marked_roll, prison)
@@ -152,6 +153,9 @@ class Evening:
 
     def database_outage(self, _):
         self.rig.database_down = True
+
+    def database_silence(self, _):
+        self.rig.strike(self.random.choice((Blow.SILENCE_BEFORE, Blow.SILENCE_AFTER)))
 
     def telegram_outage(self, _):
         self.rig.telegram.outage = True

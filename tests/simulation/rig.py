@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from enum import Enum, auto
 from functools import partial
@@ -9,7 +10,7 @@ from unittest.mock import patch
 
 from aiogram.exceptions import TelegramForbiddenError
 
-from eventstore import games
+from eventstore import games, postgres
 from eventstore.committer import Committer
 from eventstore.errors import StorageError
 from eventstore.writes import commit
@@ -18,6 +19,7 @@ from tests.simulation.turnstile import Turnstile, standstill
 from tests.support.databases import quick_database
 from tests.support.story import START, DiceCup
 from tests.support.table import PATIENCE_SECONDS, Table
+from tgbot.chronicle.pacing import Pacer
 from tgbot.game.commands import portraits
 from tgbot.sandbox.emulator.faults import DELAY_SECONDS
 from tgbot.transport.client import connect
@@ -31,10 +33,16 @@ class Blow(Enum):
     CRASH_AFTER = auto()
     DISCONNECT_BEFORE = auto()
     DISCONNECT_AFTER = auto()
+    SILENCE_BEFORE = auto()  # The database answers nothing more, and closes nothing.
+    SILENCE_AFTER = auto()
 
     @property
     def crashes(self):
         return self.name.startswith("CRASH")
+
+    @property
+    def silences(self):
+        return self.name.startswith("SILENCE")
 
     @property
     def comes_after(self):
@@ -79,6 +87,7 @@ class Rig(Table):
         self.steps = []  # The names of those taken.
         self.held = set()  # Steps of these names wait.
         self.database_down = False
+        self._silence = asyncio.Event()  # Of this run's connections.
         self.slow_sends = 0
         self.blow = None
         self.wiring = {
@@ -89,10 +98,12 @@ class Rig(Table):
         }
         self._scheduler = None
         self._turnstile = Turnstile(random.Random(seed))
-        # Games are swept in the order of their ids. Nothing in the bot lets one choose an id.
-        self._seeded_ids = patch.object(games, "secrets", random.Random(seed))
-        self._shrinking = patch.object(
-            portraits, "shrunk", self._as_step("shrink", portraits.shrunk)
+        self._patches = (
+            # Games are swept in the order of their ids. Nothing in the bot lets one choose an id.
+            patch.object(games, "secrets", random.Random(seed)),
+            patch.object(portraits, "shrunk", self._as_step("shrink", portraits.shrunk)),
+            # A long job rests for real milliseconds, and would be taken for one that has ended.
+            patch.object(Pacer, "give_way", lambda _: asyncio.sleep(0)),
         )
 
     @property
@@ -112,13 +123,13 @@ class Rig(Table):
         updates.put = partial(self._put, updates.put)
         # A repeated poll is held for real seconds, and nothing here may depend on those.
         updates.poll = lambda *args, throttled, poll=updates.poll: poll(*args, throttled=False)
-        self._seeded_ids.start()
-        self._shrinking.start()
+        for each in self._patches:
+            each.start()
         return await super().__aenter__()
 
     async def __aexit__(self, *_):
-        self._seeded_ids.stop()
-        self._shrinking.stop()
+        for each in self._patches:
+            each.stop()
         await self.crash()
         await self.telegram.stop()
 
@@ -156,6 +167,9 @@ class Rig(Table):
 
     async def _take(self, step):
         self.steps.append(step.name)
+        if step.uses_database and self._silence.is_set():
+            step.hang()
+            return
         blow = self._blow_at(step)
         seen = len(self.telegram.changes)
         tell_bot = partial(step.outcome.set_exception, StorageError("the connection is lost"))
@@ -170,6 +184,9 @@ class Rig(Table):
             self.journal.saw(message, self.seconds)
         if blow and blow.crashes:
             await self.crash()
+        elif blow and blow.silences:
+            self._silence.set()
+            step.hang()
         else:
             tell_bot()
 
@@ -200,7 +217,23 @@ class Rig(Table):
         db = quick_database(url)
         rows = db.rows
         db.rows = lambda *query: self._turnstile.through("read", partial(rows, *query))
+        db.sole_bot = partial(self._sole_bot, db.sole_bot)
         return db
+
+    @asynccontextmanager
+    async def _sole_bot(self, sole_bot, on_wait):
+        """The lease keeps real time, so here a silence is noticed by the manual clock."""
+
+        async def watch():
+            await self._silence.wait()
+            await self.clock.sleep(postgres.PATIENCE_SECONDS)
+            raise StorageError("no answer")
+
+        try:
+            async with sole_bot(on_wait):
+                yield watch
+        finally:
+            self._silence.clear()
 
     async def _commit(self, db, writes):
         writes = list(writes)

@@ -20,6 +20,10 @@ class Step:
     def uses_database(self):
         return self.name in ("read", "commit")
 
+    def hang(self):
+        """Whoever waits for it is never answered."""
+        self.ready = lambda: False
+
 
 class Turnstile:
     def __init__(self, random):

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from eventstore import games
+from eventstore.postgres import PATIENCE_SECONDS
 from eventstore.projections import set_alarm
 from eventstore.writes import Write, commit
 from tests.simulation.rig import Blow
@@ -58,6 +59,7 @@ async def test_a_deadline_struck_at_any_step_fires_once(rig, blow):
         if not rig.alive:
             await rig.start()
         if not rig.blow:
+            await rig.pass_time(PATIENCE_SECONDS * blow.silences, hops=1)
             await rig.pass_time(2, hops=2)
         assert any("🔔" in message.text for message in said(rig.chat, f"обход{struck}я"))
         struck += 1

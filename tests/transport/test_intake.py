@@ -5,6 +5,7 @@ import logging
 import pytest
 from sqlalchemy import insert, select
 
+from eventstore.postgres import PATIENCE_SECONDS
 from eventstore.schema import events
 from tests.simulation.rig import Blow, Rig
 from tests.support.table import Table
@@ -27,6 +28,8 @@ async def test_a_command_struck_at_any_step_takes_effect_once_and_is_shown(
             await rig.settle()
             if not rig.alive:
                 await rig.start()
+            if blow.silences:
+                await rig.pass_time(PATIENCE_SECONDS, hops=1)
             if not rig.bot.current_run:
                 await rig.pass_time(1, hops=1)
             assert 1 <= len(said(rig.chat, typed[-1])) <= 1 + blow.crashes

@@ -120,7 +120,7 @@ async def _may_be_upgrade(change: MemberChange, work: UnitOfWork) -> bool:
     A wrong guess loses no greeting, since a true arrival comes as a service message too.
     """
     services, chat = work.services, change.chat
-    if chat.type != "supergroup" or (await services.cache.chat(chat.id)).game_id:
+    if chat.type != "supergroup" or (await services.cache.chat(chat.id)).current_games:
         return False
     if await games.plays_in_basic_group(services.db, clean(chat.title or ""), change.by.id):
         return True

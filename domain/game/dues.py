@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from domain.game import limits
 from domain.game.debts import open_waits
@@ -106,6 +107,12 @@ def _require_ahead(span: timedelta) -> None:
         raise DueOutOfReach
 
 
+def _later(turn: Turn[Any], start: datetime, span: timedelta) -> datetime:
+    """Whole days keep the hour when the clocks change."""
+    zone = UTC if span % DAY else ZoneInfo(turn.ledger.time_zone)
+    return (start.astimezone(zone) + span).astimezone(UTC)
+
+
 def _set(turn: Turn[Any], wait: Wait, at: datetime, words: str = "", usual: bool = False) -> None:
     waits = open_waits(turn.system, turn.world)
     if wait not in waits:
@@ -136,7 +143,7 @@ def set_usual_dues(turn: Turn[Any], before: World[Any]) -> None:
 
 def _set_usual(turn: Turn[Any], wait: Wait) -> None:
     if (span := turn.world.usual_due) and wait.key not in turn.world.dues:
-        _set(turn, wait, turn.now + span, usual=True)
+        _set(turn, wait, _later(turn, turn.now, span), usual=True)
 
 
 class WithDue(GmCommand):
@@ -185,7 +192,7 @@ class ExtendDue(DueCommand):
 
     def decide(self, turn: Turn[Any]) -> None:
         due = self.find(turn)
-        _set(turn, self.wait, max(due.at if due else turn.now, turn.now) + self.by)
+        _set(turn, self.wait, _later(turn, max(due.at, turn.now) if due else turn.now, self.by))
 
 
 class RemoveDue(DueCommand):

@@ -61,6 +61,10 @@ async def test_the_end_of_a_check_is_a_deadline_a_question_or_a_reason(
     assert "Не понимаю" in await gm.answer("потом")
     assert "Дедлайн: пн 9 марта, 23:59" in await gm.answer("понедельник")
 
+    for story in (" — держит мост", "\nДержит мост"):
+        assert "срок или часть" in await gm.say(f"/check Берта {terms} до субботы{story}")
+        assert "ержит мост · №" in await gm.tap("сб 7 марта, 23:59")
+
     card = (await gm.say(f"/check Берта {terms} держит мост до субботы")).card
     await gm.tap("Это не срок", card)
     assert "держит мост до субботы" in card.text and "Дедлайн" not in card.text
@@ -91,6 +95,7 @@ async def test_due_sets_changes_and_removes(yard):
 
     other = (await gm.say("/check Седой сила")).card
     await gm.say("/due через неделю", reply_to=other)
+    assert "Не понимаю" in await gm.say("/due Вася до завтра")
     assert "Для чего?" in await gm.say("/due снять")
     await gm.tap("Проверка №5")
     assert "Дедлайн" not in card.text and "Дедлайн" in other.text

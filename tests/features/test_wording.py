@@ -34,7 +34,8 @@ PLAIN_SAMPLES = {
 }
 # Told by another event of their action, or only when they hold more than a sample does.
 WORDLESS = {
-    *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered", "DuePutOff"),
+    *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered"),
+    *("DuePutOff", "DueReminded"),
     *("ChallengeAccepted", "MovePicked", "PicksReopened", "RoundOpened", "UntilWoundOrdered"),
     *("ConflictAdjusted", "ConflictOpened", "RerollSpent", "SpendRevealed"),
 }

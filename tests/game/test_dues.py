@@ -111,6 +111,14 @@ def test_the_morning_comes_by_the_wall_clock_when_summer_time_starts():
     assert QuietHours().later(night, "Europe/Berlin") == datetime(2026, 3, 29, 9, tzinfo=berlin)
 
 
+def test_a_day_more_keeps_the_hour_when_summer_time_starts():
+    yard, berlin = Yard(), ZoneInfo("Europe/Berlin")
+    yard.do(ChooseTimeZone("Europe/Berlin"))
+    wait = ask(yard, datetime(2026, 3, 28, 21, tzinfo=berlin))
+    yard.do(ExtendDue(wait, 24 * HOUR))
+    assert yard.world.dues[wait.key].at == datetime(2026, 3, 29, 21, tzinfo=berlin)
+
+
 def test_after_an_outage_each_scene_rings_once_and_not_before_morning():
     yard = Yard()
     for day, scene in ((7, 1), (8, 1), (8, 2)):

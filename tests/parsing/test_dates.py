@@ -83,6 +83,7 @@ def test_tomorrow_is_the_games_and_the_year_turns():
     assert shown(read_moment("до завтра", night)) == "02.01 23:59"
     assert read_moment("31.12 23:59", night).doubt
     assert read_moment("до 10 января", NOW).moments[0].year == 2027
+    assert shown(read_moment("31.12 23:59", datetime(2026, 3, 6, tzinfo=MOSCOW))) == "31.12 23:59"
 
 
 WORDS = sorted({word for typed, _ in ROWS for word in typed.split()})

@@ -52,7 +52,7 @@ def _names(stage: AnyStage, characters: Iterable[int], *, calling: bool) -> str:
 
 
 def _subject(stage: AnyStage, wait: Wait) -> str:
-    if rolls := stage.world.requests.get(wait.id):
+    if rolls := stage.world.requests.get(wait.id) or stage.world.answered.get(wait.id):
         return dotted(wait_title(wait), terms_line(stage, rolls))
     posts = stage.world.post_requests.get(wait.id)
     return dotted(wait_title(wait), posts.reason if posts else "")

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from domain.game import dues as rules
-from domain.game.alarms import DueExpired, DueReminded
+from domain.game.alarms import DueExpired
 from domain.game.quiet_hours import QuietHours
 from domain.game.waits import POST, REQUEST, Wait
 from tgbot.game.cards import Button
@@ -48,7 +48,7 @@ def due_text(stage: AnyStage, wait: Wait) -> str:
     """Empty if it has no deadline."""
     if not (due := stage.world.dues.get(wait.key)):
         return ""
-    remark = ", прошёл" if due.reported else ", на паузе" * stage.ledger.clock.paused
+    remark = ", прошёл" if due.reported else ", на паузе до /resume" * stage.ledger.clock.paused
     return moment_text(stage, due.at) + remark
 
 
@@ -110,12 +110,6 @@ def _(event: rules.DueRemoved, stage: AnyStage) -> str:
 def _(event: rules.DueDisowned, stage: AnyStage) -> str:
     title = wait_title(event.due.wait).capitalize()
     return f"✏️ {title}: это не срок, а пояснение — «{event.reason}»"
-
-
-@tell.register
-def _(event: DueReminded, stage: AnyStage) -> str:
-    names = listed(map(stage.name, event.characters))
-    return names and f"⏰ Напоминание ({names}): {wait_title(event.due.wait)}"
 
 
 @tell.register

@@ -1,5 +1,6 @@
 """The deadline that ends a GM's `/check` or `/waiting`, taken off before any system reads it."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
@@ -10,15 +11,17 @@ from tgbot.game.cards import Ask, Button, Instead, Prompt, Result, keyboard
 from tgbot.game.due_text import NOT_A_DUE, day_and_hour
 from tgbot.game.stage import AnyStage
 from tgbot.game.verbs import button_verb
-from tgbot.parsing.dates.reading import Reading, read_moment, trailing_moment
+from tgbot.parsing.dates.reading import STORY_OR_NOT, Reading, read_moment, trailing_moment
 from tgbot.parsing.errors import Invalid, quote
+from tgbot.parsing.text import DASHES
 
 TAKE_A_DUE = ("check", "waiting")
 STAMP = "[0-9]{1,11}"
-HOW_TO_WRITE = "Например: до пятницы 21:00, до 10 января, через 2 дня."
-UNTIL_WHEN = f"До какого времени ждём? {HOW_TO_WRITE}"
+_HOW_TO_WRITE = "Например: до пятницы 21:00, до 10 января, через 2 дня."
+UNTIL_WHEN = f"До какого времени ждём? {_HOW_TO_WRITE}"
 ANOTHER = "Другой срок…"
 _NONE = "-"
+_STORY_BEGINS = re.compile(rf"\n| [{DASHES}]+ ")
 
 
 def stamp_of(moment: datetime) -> int:
@@ -39,30 +42,53 @@ def choices(stage: AnyStage, reading: Reading) -> Iterator[tuple[str, int]]:
         yield label, stamp_of(moment)
 
 
+def needed_moment(call: AnyCall, typed: str) -> Reading:
+    if reading := read_moment(typed, call.stage.local(call.now)):
+        return reading
+    raise Invalid(f"Не понимаю, когда это: {quote(typed)}. {_HOW_TO_WRITE}")
+
+
+def doubt_text(typed: str, reading: Reading) -> str:
+    return f"Дедлайн {quote(typed)}. {reading.doubt}"
+
+
 def without_due(call: AnyCall) -> Result | None:
     """None if the arguments do not end in one."""
-    stage = call.stage
-    if not (found := trailing_moment(call.args, stage.local(call.now))):
+    now, as_reason = call.stage.local(call.now), Button(NOT_A_DUE, _line(_NONE, "", call.line))
+    if found := trailing_moment(call.args, now):
+        words = " ".join(found.words.split())
+        return _settling(call, f"{call.verb} {found.rest}", found.reading, words, words, as_reason)
+    # In «до пятницы — держат мост» it ends the arguments, but could hardly be given back.
+    end = _STORY_BEGINS.search(call.args)
+    if not end or not (found := trailing_moment(call.args[: end.start()], now)):
         return None
-    line, words = f"{call.verb} {found.rest}", " ".join(found.words.split())
-    if not found.reading.doubt:
-        return Instead(f"timed {stamp_of(found.reading.moments[0])} «{words}» {line}")
-    buttons = [
-        Button(label, f"timed {stamp} «{words}» {line}")
-        for label, stamp in choices(stage, found.reading)
-    ]
-    buttons += Button(ANOTHER, f"retime {line}"), Button(NOT_A_DUE, f"timed {_NONE} «» {call.line}")
-    return Ask(f"Дедлайн {quote(words)}. {found.reading.doubt}", keyboard(buttons))
+    reading = found.reading._replace(doubt=found.reading.doubt or STORY_OR_NOT)
+    line = f"{call.verb} {found.rest}{call.args[end.start() :]}"
+    return _settling(call, line, reading, found.words, "", as_reason)
+
+
+def _line(stamp: int | str, words: str, line: str) -> str:
+    return f"timed {stamp} «{words}» {line}"
+
+
+def _settling(
+    call: AnyCall, line: str, reading: Reading, typed: str, words: str, *others: Button
+) -> Result:
+    """`words` are what «Это не срок» on the card would add to the reason."""
+    if not reading.doubt:
+        return Instead(_line(stamp_of(reading.moments[0]), words, line))
+    moments = choices(call.stage, reading)
+    buttons = (Button(label, _line(stamp, words, line)) for label, stamp in moments)
+    rows = keyboard((*buttons, Button(ANOTHER, f"retime {line}"), *others))
+    return Ask(doubt_text(typed, reading), rows)
 
 
 @button_verb("timed", gm=True)
 def timed(call: AnyCall) -> Result:
     """`timed STAMP «WORDS» LINE`: the line, whose deadline is settled."""
     stamp, words, line = call.button_args(rf"({STAMP}|{_NONE}) «([^«»]*)» (.+)")
-    head = f"timed {stamp} «{words}» "
-    if stamp == _NONE:
-        return Instead(line, timed=head)
-    return Instead(line, timed=head, amend=partial(WithDue, at=moment_of(stamp), words=words))
+    amend = None if stamp == _NONE else partial(WithDue, at=moment_of(stamp), words=words)
+    return Instead(line, amend=amend, timed=_line(stamp, words, ""))
 
 
 @button_verb("retime", gm=True)
@@ -71,6 +97,4 @@ def retime(call: AnyCall) -> Result:
     if not call.prompted:
         return Prompt(UNTIL_WHEN, f"retime {call.args} ⏰")
     line, _, typed = call.args.rpartition("⏰")
-    if not read_moment(typed, call.stage.local(call.now)):
-        raise Invalid(f"Не понимаю, когда это: {quote(typed)}. {HOW_TO_WRITE}")
-    return Instead(f"{line} срок {typed.strip()}")
+    return _settling(call, line, needed_moment(call, typed), typed, "")

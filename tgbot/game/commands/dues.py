@@ -15,12 +15,20 @@ from tgbot.game.due_text import due_text, quiet_text, wait_title
 from tgbot.game.party import owed_buttons, owed_text
 from tgbot.game.russian import action_number, lines, listed
 from tgbot.game.stage import AnyStage
-from tgbot.game.timed import ANOTHER, HOW_TO_WRITE, STAMP, UNTIL_WHEN, choices, moment_of
+from tgbot.game.timed import (
+    ANOTHER,
+    STAMP,
+    UNTIL_WHEN,
+    choices,
+    doubt_text,
+    moment_of,
+    needed_moment,
+)
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.dates.reading import read_moment
 from tgbot.parsing.durations import DURATION, duration
-from tgbot.parsing.errors import Ambiguous, Invalid, quote
+from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Keywords
 
@@ -61,6 +69,9 @@ def due(call: AnyCall) -> Result:
         number = words.take_reference()
         character = words.take_name(call.cast(guesses=False))
     order = f"{order or words.take(_ORDERS) or ''} {words.verbatim()}".strip()
+    if order not in ("", _REMOVE, _EXTEND):
+        # Or the GM would answer a question, and only then be refused.
+        needed_moment(call, order.removeprefix(_EXTEND))
     if number is not None:
         meant = [wait for wait in waits if wait.id == number]
         if not meant:
@@ -174,13 +185,10 @@ def set_due(call: AnyCall) -> Result:
     if order.startswith((_EXTEND, "+")) and (span := DURATION.fullmatch(fold(typed))):
         by = duration(span)
         return _for_each(waits, lambda wait: rules.ExtendDue(wait, by))
-    reading = read_moment(typed, stage.local(call.now))
-    if reading is None:
-        raise Invalid(f"Не понимаю, когда это: {quote(typed)}. {HOW_TO_WRITE}")
+    reading = needed_moment(call, typed)
     if reading.doubt:
         options = [(label, f"{keys} @{stamp}") for label, stamp in choices(stage, reading)]
-        question = f"Дедлайн {quote(typed)}. {reading.doubt}"
-        raise Ambiguous(question, [*options, (ANOTHER, f"{keys} {_TYPE}")])
+        raise Ambiguous(doubt_text(typed, reading), [*options, (ANOTHER, f"{keys} {_TYPE}")])
     return _for_each(waits, lambda wait: rules.SetDue(wait, reading.moments[0]))
 
 

@@ -12,8 +12,8 @@ from tgbot.parsing.numbers import integer
 
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 _FRIDAY, _SUNDAY = 4, 6
-# A date with no year that is further off than this is more likely a slip for a past one.
-_HALF_A_YEAR = timedelta(days=183)
+# A date with no year that is further off than this is more likely a slip for one just past.
+_ELEVEN_MONTHS = timedelta(days=334)
 _FEW = {"час": timedelta(hours=1), "недел": WEEK}
 _WHOLE_DAYS = re.compile(r"д(?:н|ень|\b)|нед")
 
@@ -133,8 +133,8 @@ def _date(found: re.Match[str], today: date) -> Days:
     years = [2000 + int(found["year"]) % 100] if found["year"] else [today.year, today.year + 1]
     dates = [date(year, month, day) for year in years if 0 < day <= monthrange(year, month)[1]]
     coming = _first([each for each in dates if each >= today] or dates)
-    is_far = not found["year"] and coming - today > _HALF_A_YEAR
-    return Days((coming,), "Этот день был недавно, а следующий такой нескоро." * is_far)
+    is_far = not found["year"] and coming - today > _ELEVEN_MONTHS
+    return Days((coming,), "Этот день уже прошёл, а следующий такой почти через год." * is_far)
 
 
 def _first(dates: list[date]) -> date:

@@ -27,7 +27,7 @@ from tgbot.parsing.leftovers import exposed
 from tgbot.parsing.text import fold, fold_in_place
 
 _PAST = "Это время уже прошло."
-_STORY_OR_NOT = "Это срок или часть пояснения?"
+STORY_OR_NOT = "Это срок или часть пояснения?"
 # «В 20» typed at 21 is more likely a slip than a thought of tomorrow.
 _JUST_MISSED = timedelta(hours=3)
 _MOST_WORDS = 12
@@ -86,7 +86,7 @@ def trailing_moment(text: str, now: datetime, *, has_reason: bool = True) -> Tra
             return None
         reading = _reading(phrase, now)
         if not is_sure and not reading.doubt and _may_be_story(phrase):
-            reading = reading._replace(doubt=_STORY_OR_NOT)
+            reading = reading._replace(doubt=STORY_OR_NOT)
         return _cut(text, before, reading)
     unread = _UNREAD.search(exposed(folded), max(len(folded) - _MOST_LETTERS, 0))
     return unread and _cut(text, unread.start(), Reading((), "Не понимаю, какой это день."))

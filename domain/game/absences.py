@@ -8,13 +8,13 @@ from typing import Any
 from domain.game import limits
 from domain.game.events import Event
 from domain.game.refusals import Refusal
-from domain.game.state import World
+from domain.game.state import Game, World
 from domain.game.turn import Command, Turn, require_length
 from domain.game.value import put, without
 
 
 def is_away(world: World[Any], member: int | None, moment: datetime) -> bool:
-    """An absence needs no event to end: past its date it no longer counts."""
+    """Past its date an absence no longer counts, whether or not it has been cleared away."""
     if member is None or member not in world.away:
         return False
     until = world.away[member]
@@ -44,6 +44,26 @@ class AbsenceDeclared(AbsenceEvent):
 class AbsenceEnded(AbsenceEvent):
     def apply(self, world: World[Any]) -> World[Any]:
         return replace(world, away=without(world.away, self.member))
+
+
+class AbsenceLapsed(Event):
+    """Its date has come. Nobody is told, but the cards that marked it are drawn again."""
+
+    quiet = True
+
+    member: int
+    until: datetime
+
+    def apply(self, world: World[Any]) -> World[Any]:
+        if world.away.get(self.member) != self.until:
+            return world
+        return replace(world, away=without(world.away, self.member))
+
+
+def lapses(game: Game[Any]) -> list[AbsenceLapsed]:
+    """Those that are to come. In an archive nothing happens."""
+    dated = ((member, until) for member, until in game.world.away.items() if until)
+    return [] if game.ledger.ended else [AbsenceLapsed(*each) for each in dated]
 
 
 class NotYourAbsence(Refusal): ...

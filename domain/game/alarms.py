@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from domain.game.absences import is_player_away
+from domain.game.absences import is_player_away, lapses
 from domain.game.deadlines import Tick, next_alarm
 from domain.game.debts import open_waits
 from domain.game.dues import REMINDER
@@ -77,17 +77,21 @@ def _running(system: System[S], game: Game[S]) -> list[tuple[datetime, Due, list
 def first_alarm(system: System[S], game: Game[S]) -> datetime | None:
     """The real moment at which this game next needs a `SoundAlarm`."""
     calendar = (at for at, _, _ in _running(system, game))
-    return min(filter(None, (next_alarm(game), *calendar)), default=None)
+    returns = (each.until for each in lapses(game))
+    return min(filter(None, (next_alarm(game), *calendar, *returns)), default=None)
 
 
 class SoundAlarm(Command):
-    """A deadline in game time, if one is due, or else all of one scene's on the calendar."""
+    """A deadline in game time, if one is due, or else absences, or one scene's dues."""
 
     is_play = False
 
     def decide(self, turn: Turn[Any]) -> None:
         Tick().decide(turn)
-        running = [] if turn.events else _running(turn.system, Game(turn.ledger, turn.world))
+        game = Game(turn.ledger, turn.world)
+        if not turn.events:
+            turn.emit(*(each for each in lapses(game) if each.until <= turn.now))
+        running = [] if turn.events else _running(turn.system, game)
         ringing = [(due, owed) for at, due, owed in running if at <= turn.now]
         if not ringing:
             return

@@ -6,7 +6,7 @@ DAY = 24 * 60 * 60
 async def test_an_absence_shows_everywhere_and_ends_by_itself(yard):
     gm, anya = yard.gm, yard.anya
     await gm.say("/check Лом сила")
-    assert "Аня (Лом) в отпуске до" in await anya.say("/отпуск до 10 марта")
+    assert "Аня (Лом) в отпуске до вт 10 марта, 23:59" in await anya.say("/отпуск до 10 марта")
     request = await gm.say("/check все башка")
     assert "Не участвует: Лом (в отпуске)" in request
     assert "Не участвует: Лом (в отпуске)" in await gm.say("/waiting все")
@@ -14,10 +14,14 @@ async def test_an_absence_shows_everywhere_and_ends_by_itself(yard):
     assert "🏖" in await gm.say("/party") and "в отпуске" in await gm.say("/history")
 
     yard.clock.advance(4 * DAY + 2 * 60 * 60)  # An hour before the end of the 10th.
-    assert "🏖" in await gm.say("/party")
+    pinned = (await gm.say("/party")).card
+    assert "🏖" in pinned.text
     yard.clock.advance(60 * 60)
-    assert "🏖" not in await gm.say("/party")
+    assert all(each.edits for each in (await yard.wait(minutes=1)).messages)
+    assert "🏖" not in pinned.text
+    assert (await gm.say("/waiting")).card.mentions.count(anya.user.id) == 1
     assert "⏳ Лом" in await gm.say("/check все башка")
+    await yard.assert_projections_match_the_log()
 
 
 async def test_an_absence_is_told_in_many_ways(yard):
@@ -42,7 +46,7 @@ async def test_an_absence_is_told_in_many_ways(yard):
         assert shown in await person.say(line), line
 
     await borya.say("/away завтра к вечеру, дача")
-    assert "20:00 · дача" in await borya.tap("20:00")
+    assert "20:00 мск · дача" in await borya.tap("20:00")
     assert "только мастер" in (await anya.tap("Снова в игре")).popup
     assert "снова в игре" in await borya.tap("Снова в игре")
     await gm.say("/away")

@@ -35,7 +35,7 @@ PLAIN_SAMPLES = {
 # Told by another event of their action, or only when they hold more than a sample does.
 WORDLESS = {
     *("HistoryCorrected", "NumbersVeiled", "PostRecorded", "RequestAnswered"),
-    *("DuePutOff", "DueReminded"),
+    *("DuePutOff", "DueReminded", "AbsenceLapsed"),
     *("ChallengeAccepted", "MovePicked", "PicksReopened", "RoundOpened", "UntilWoundOrdered"),
     *("ConflictAdjusted", "ConflictOpened", "RerollSpent", "SpendRevealed"),
 }

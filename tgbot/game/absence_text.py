@@ -1,10 +1,10 @@
 """How an absence is written."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
 from domain.game import absences as rules
 from tgbot.game.cards import Button
+from tgbot.game.due_text import day_and_hour, moment_text
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, offer, tell
@@ -13,19 +13,12 @@ from tgbot.markup import bold
 AWAY = "в отпуске"
 
 
-def until_text(stage: AnyStage, until: datetime) -> str:
-    return f"до {stage.local(until):%d.%m %H:%M}"
-
-
-def away_text(stage: AnyStage, until: datetime | None) -> str:
-    return f"{AWAY} {until_text(stage, until)}" if until else AWAY
-
-
 def away_mark(stage: AnyStage, member: int | None) -> str:
     """Empty for a player who is here."""
     if member is None or not rules.is_away(stage.world, member, stage.now):
         return ""
-    return f"🏖 {away_text(stage, stage.world.away[member])}"
+    until = stage.world.away[member]
+    return f"🏖 {AWAY} до {day_and_hour(stage, until)}" if until else f"🏖 {AWAY}"
 
 
 def _player(event: rules.AbsenceEvent, stage: AnyStage) -> str:
@@ -37,8 +30,9 @@ def _player(event: rules.AbsenceEvent, stage: AnyStage) -> str:
 
 @tell.register
 def _(event: rules.AbsenceDeclared, stage: AnyStage) -> str:
+    until = f" до {moment_text(stage, event.until)}" if event.until else ""
     return lines(
-        dotted(f"🏖 {_player(event, stage)} {away_text(stage, event.until)}", event.reason),
+        dotted(f"🏖 {_player(event, stage)} {AWAY}{until}", event.reason),
         "Без напоминаний и проверок для «всех»" + " — до возвращения" * (not event.until),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from domain.game.absences import AbsenceLapsed
 from domain.game.counters import CounterChanged
 from domain.game.dues import DueSet
 from domain.game.events import Action
@@ -120,7 +121,9 @@ def board_refresh(report: Report[Any]) -> list[Card]:
     is_same = before.world == after.world and before.ledger.clock == after.ledger.clock
     if is_same and not dues_read_otherwise(report):
         return []
-    return [] if board(before) == board(after) else [replace(board(after), refresh=True)]
+    # Both are drawn at one moment, by which a lapsed absence is already left out.
+    is_same = board(before) == board(after) and not report.action.first(AbsenceLapsed)
+    return [] if is_same else [replace(board(after), refresh=True)]
 
 
 def popup_of(report: Report[Any]) -> str:
@@ -155,6 +158,8 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     about_request = action.first(RollRequested) or action.first(RequestAnswered)
     on_its_card = all(isinstance(event, _ON_THE_REQUEST_CARD) for event in action.events)
     if about_request and on_its_card and not _completed_requests(report):
+        return []
+    if action.first(AbsenceLapsed):
         return []
     if (cards := due_cards(report)) is not None:
         return cards

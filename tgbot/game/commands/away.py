@@ -4,9 +4,10 @@ import re
 from datetime import UTC, datetime
 
 from domain.game import absences as rules
-from tgbot.game.absence_text import away_mark, until_text
+from tgbot.game.absence_text import away_mark
 from tgbot.game.call import MOST_NAMES, AnyCall
 from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
+from tgbot.game.due_text import day_and_hour
 from tgbot.game.orders import together
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.verbs import verb
@@ -146,7 +147,7 @@ def _ask_until(
         return Button(label[0].upper() + label[1:], with_reason(f"{head} {args}", reason))
 
     buttons = [
-        choice(until_text(stage, each), f"до {each.astimezone(UTC):%d.%m.%Y %H:%M} UTC")
+        choice(f"до {day_and_hour(stage, each)}", f"до {each.astimezone(UTC):%d.%m.%Y %H:%M} UTC")
         for each in (reading.moments if reading else ())
     ] or [choice(span, span) for span in _SPANS]
     buttons += (choice("до числа…", _OWN_DATE.pattern), choice("без срока", "без срока"))

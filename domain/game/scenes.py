@@ -118,7 +118,7 @@ def _close(turn: Turn[Any], scene: Scene | None, *, moves: bool = False) -> None
 
 def _first_action(turn: Turn[Any]) -> int:
     """The first scene to name a forum topic takes all that has been played there."""
-    arrival = turn.world.imported_at
+    arrival = turn.ledger.imported_at
     stretches = (each for scene in turn.world.scenes.values() for each in scene.stretches)
     was_named = any(each.topic == turn.scene and each.first >= arrival for each in stretches)
     return turn.number if was_named or not turn.scene else arrival

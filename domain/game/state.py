@@ -185,7 +185,6 @@ class World(Value, Generic[S]):
     acting: dict[int, int] = field(default_factory=dict)  # Whom a member last chose to act as.
     away: dict[int, datetime | None] = field(default_factory=dict)  # Till when, by member.
     scenes: dict[int, Scene] = field(default_factory=dict)
-    imported_at: int = 0  # The topics of the actions before this number are another chat's.
     post_requests: dict[int, PostRequest] = field(default_factory=dict)
     dues: dict[str, Due] = field(default_factory=dict)  # By the keys of their waits.
     usual_due: timedelta | None = None  # For each new request and round.
@@ -276,6 +275,7 @@ class Ledger(Value):
     secret_dice: DiceSeries = DiceSeries()
     # Everyone as first made: the history still names a character whose making was undone.
     cast: dict[int, Character] = field(default_factory=dict)
+    imported_at: int = 0  # The topics of the actions before this number are another chat's.
 
     def dice(self, secret: bool) -> DiceSeries:
         return self.secret_dice if secret else self.public_dice

@@ -24,7 +24,7 @@ class GameImported(LedgerEvent):
     number: int = 0  # Of this action.
 
     def record(self, ledger: Ledger, at: datetime) -> Ledger:
-        return replace(ledger, gms=(self.gm,))
+        return replace(ledger, gms=(self.gm,), imported_at=self.number)
 
     def apply(self, world: World[Any]) -> World[Any]:
         unclaimed = {
@@ -33,8 +33,7 @@ class GameImported(LedgerEvent):
         }
         macros = bequeathed(world, self.old_gm, self.gm)
         scenes = {id: s.closed(self.number) if s.topic else s for id, s in world.scenes.items()}
-        world = replace(world, scenes=scenes, imported_at=self.number)
-        return replace(world, characters=unclaimed, macros=macros, away={})
+        return replace(world, characters=unclaimed, macros=macros, scenes=scenes, away={})
 
 
 class GameRestored(LedgerEvent): ...

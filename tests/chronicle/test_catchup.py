@@ -61,7 +61,7 @@ async def test_a_long_absence_is_paged_at_a_cost_that_does_not_grow(table):
     for line in ("/vitality Рик -4", "/check Рик малая", "/kill Берта"):
         await gm.say(line)
     statements, costs = [], []
-    engine = table.bot.current_run.services.db.engine.sync_engine
+    engine = table.bot.current_run.services.db.runner.engine
     event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     for posts in (range(10), range(10, 30)):
         for number in posts:
@@ -70,7 +70,7 @@ async def test_a_long_absence_is_paged_at_a_cost_that_does_not_grow(table):
         statements.clear()
         answer = await anya.say("/catchup")
         costs.append(sum("FROM events" in each or "FROM history" in each for each in statements))
-    assert costs[0] == costs[1]
+    assert 0 < costs[0] == costs[1]
     page, theirs = answer.messages
     assert "Жизненная сила: 10/10 → 6/10" in theirs.text and "Берта: что изменилось" in theirs.text
     read = page.text

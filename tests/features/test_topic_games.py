@@ -59,7 +59,7 @@ async def test_a_topic_gets_a_game_with_its_own_gms_numbers_and_cards(durable_ta
     assert "stake" in menu(forum)
 
     statements = []
-    engine = forum.bot.current_run.services.db.engine.sync_engine
+    engine = forum.bot.current_run.services.db.runner.engine
     event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     for player in (anya, in_yard):
         await player.say("/roll к100")

@@ -58,6 +58,10 @@ class Topic:
     opening: Message
     closed: bool = False
 
+    @property
+    def name(self) -> str:
+        return str(self.opening.extra["forum_topic_created"]["name"])
+
 
 @dataclass(eq=False, repr=False)
 class Chat:

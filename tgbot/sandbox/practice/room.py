@@ -1,6 +1,7 @@
 """The practice table behind its page: four people, their chats, the real bot and a clock."""
 
 import asyncio
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
@@ -11,13 +12,12 @@ from eventstore.writes import commit
 from tgbot.app import Sotka
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.sandbox.clock import RunningClock
-from tgbot.sandbox.emulator.model import Button, Chat, Message, Press, User
+from tgbot.sandbox.emulator.model import Button, Chat, ChatKind, Message, Press, User
 from tgbot.sandbox.emulator.telegram import Telegram
-from tgbot.sandbox.practice.scenes import GM, SCENES, USERNAMES
+from tgbot.sandbox.practice.scenes import GM, SCENES, USERNAMES, GoTo, Line, Scene, Tap
 
 PRIVATE = "private"
-# The bot takes a deadline that is two minutes late for an outage, so time moves in less.
-SKIP_STEP_SECONDS = 60
+GENERAL = "Главная"
 PATIENCE_SECONDS = 30
 
 
@@ -26,6 +26,23 @@ class Seat(BaseModel):
 
     chat: str
     person: str
+    topic: str = ""  # Its name. A forum that has none such is shown at its first.
+
+
+def topics_of(chat: Chat | None) -> dict[str, int | None]:
+    """A forum's topics by their names, General last."""
+    if not chat or not chat.topics:
+        return {}
+    return {**{topic.name: id for id, topic in chat.topics.items()}, GENERAL: None}
+
+
+def topic_named(chat: Chat | None, name: str) -> int | None:
+    topics = topics_of(chat)
+    return topics.get(name, next(iter(topics.values()), None))
+
+
+def _kind_of(scene: Scene) -> ChatKind:
+    return "forum" if scene.topics else "supergroup"
 
 
 class Room:
@@ -58,11 +75,11 @@ class Room:
     def chat(self, key: str, person: User) -> Chat | None:
         return self.telegram.private(person) if key == PRIVATE else self.groups.get(key)
 
-    async def time_zone(self, chat: Chat | None) -> ZoneInfo:
+    async def time_zone(self, chat: Chat | None, topic: int | None = None) -> ZoneInfo:
         """That of the chat's game, so that the page's times agree with those on the cards."""
         game = None
         if chat and (run := self._sotka.current_run):
-            picked = (await games.chat(run.services.db, chat.id)).game_id
+            picked = (await games.chat(run.services.db, chat.id)).game_in(topic or 0)
             theirs = (record.id for record, _ in await run.services.seats_of(chat.id))
             async with UnitOfWork(run.services) as reading:
                 game = await reading.load(picked or next(theirs, None))
@@ -71,7 +88,7 @@ class Room:
     def reopen(self, key: str, id: int) -> Chat:
         """A scene's group from an earlier run, which the bot already knows."""
         members = {person.id: person for person in self.people.values()}
-        chat = Chat(id, SCENES[key].title, "supergroup", self.people[GM], members)
+        chat = Chat(id, SCENES[key].title, _kind_of(SCENES[key]), self.people[GM], members)
         chat.bot_status = "administrator"
         self.groups[key] = self.telegram.chats[id] = chat
         return chat
@@ -84,15 +101,29 @@ class Room:
             scene, gm = SCENES[key], self.people[GM]
             if key in self.groups:
                 await self._erase(self.groups[key])
-            chat = self.groups[key] = self.telegram.group(scene.title, owner=gm)
+            chat = self.groups[key] = self.telegram.group(scene.title, _kind_of(scene), owner=gm)
             chat.members = {person.id: person for person in self.people.values()}
             self.telegram.add_bot(chat, gm)
             # Only an admin can pin the party's card.
             self.telegram.promote_bot(chat, gm)
+            for name in scene.topics:
+                self.telegram.open_topic(chat, name)
             await self.settle()
-            for speaker, text in scene.script:
-                self.telegram.say(chat, self.people[speaker], text)
-                await self.settle()
+            await self._act_out(scene, chat)
+
+    async def _act_out(self, scene: Scene, chat: Chat) -> None:
+        topic = None
+        for step in scene.script:
+            match step:
+                case GoTo(name):
+                    topic = topic_named(chat, name)
+                case Line(speaker, text):
+                    self.telegram.say(chat, self.people[speaker], text, topic)
+                case Tap(speaker, label):
+                    card = chat.messages[-1]
+                    (button,) = (b for row in card.buttons for b in row if b.label == label)
+                    self.telegram.press(card, self.people[speaker], button)
+            await self.settle()
 
     async def _erase(self, chat: Chat) -> None:
         """Its games go too, or the private chats would go on offering them."""
@@ -113,10 +144,17 @@ class Room:
         return press
 
     async def skip(self, minutes: int) -> None:
+        """From alarm to alarm, since the bot takes one that it finds overdue for an outage."""
         async with self._staging:
             await self.settle()
-            for _ in range(minutes * 60 // SKIP_STEP_SECONDS):
-                self.clock.advance(SKIP_STEP_SECONDS)
+            assert self._sotka.current_run is not None
+            db, swept = self._sotka.current_run.services.db, self.clock.now()
+            end = swept + timedelta(minutes=minutes)
+            await self._sotka.sweep()
+            await self.settle()
+            while swept < end:
+                swept = await games.first_alarm(db, swept, end) or end
+                self.clock.advance(max((swept - self.clock.now()).total_seconds(), 0))
                 await self._sotka.sweep()
                 await self.settle()
 

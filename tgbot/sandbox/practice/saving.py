@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from tgbot.sandbox.emulator.errors import Json
-from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo
+from tgbot.sandbox.emulator.model import Chat, Document, Message, Photo, Topic
 from tgbot.sandbox.practice.room import Room, Seat
 from tgbot.sandbox.practice.scenes import SCENES
 from tgbot.settings import SetupError
@@ -27,6 +27,7 @@ class SavedMessage(BaseModel):
     markup: Json
     pinned: bool
     extra: Json
+    topic: int | None = None
 
 
 class SavedChat(BaseModel):
@@ -34,6 +35,7 @@ class SavedChat(BaseModel):
     is_started: bool  # False for a private chat whose person has not opened the bot.
     last_message_id: int
     messages: list[SavedMessage]
+    topics: list[SavedMessage] = []  # The messages that opened them.
 
 
 class SavedRoom(BaseModel):
@@ -107,13 +109,16 @@ class Saver:
             is_started=chat.bot_status != "left",
             last_message_id=chat.last_message_id,
             messages=list(map(_saved_message, chat.messages)),
+            topics=[_saved_message(topic.opening) for topic in chat.topics.values()],
         )
 
     def _fill(self, chat: Chat, saved: SavedChat) -> None:
         telegram = self._room.telegram
         chat.last_message_id = saved.last_message_id + _SPARE_MESSAGE_IDS
-        for each in saved.messages:
-            message = Message(each.id, chat, telegram.users[each.sender], each.date)
+        for each in saved.topics + saved.messages:
+            message = Message(
+                each.id, chat, telegram.users[each.sender], each.date, topic=each.topic
+            )
             telegram.write(message, each.text, each.entities)
             message.reply_to = chat.live.get(each.reply_to or 0)
             message.markup, message.pinned, message.extra = each.markup, each.pinned, each.extra
@@ -121,7 +126,10 @@ class Saver:
                 telegram.attach(message, Document(file["file_name"], path.read_bytes()))
             elif "photo" in each.extra and (path := self._file_of(message)).exists():
                 telegram.attach(message, Photo("photo.jpg", path.read_bytes()))
-            chat.live[message.id] = message
+            if message.id == message.topic:
+                chat.topics[message.id] = Topic(message)
+            else:
+                chat.live[message.id] = message
 
     def _file_of(self, message: Message) -> Path:
         return self._files / f"{abs(message.chat.id)}-{message.id}"
@@ -138,6 +146,7 @@ def _saved_message(message: Message) -> SavedMessage:
         markup=message.markup,
         pinned=message.pinned,
         extra=message.extra,
+        topic=message.topic,
     )
 
 

@@ -12,13 +12,23 @@ class Line(NamedTuple):
     text: str
 
 
+class Tap(NamedTuple):
+    speaker: str
+    label: str  # Of a button on the latest message.
+
+
+class GoTo(NamedTuple):
+    topic: str  # Where the lines that follow are typed.
+
+
 @dataclass(frozen=True)
 class Scene:
     title: str
     icon: str
     about: str
-    script: tuple[Line, ...]
+    script: tuple[Line | Tap | GoTo, ...]
     tips: tuple[Line, ...]
+    topics: tuple[str, ...] = ()  # With any it is a forum, and opens at the first.
 
 
 PRISON = Scene(
@@ -72,6 +82,42 @@ STAKES = Scene(
     ),
 )
 
+FORUM = Scene(
+    "Форум",
+    "🧵",
+    "Игра по переписке: темы и дедлайны",
+    script=(
+        Line(GM, "/newgame ставки по переписке Долгая дорога"),
+        Line(ANYA, "/char Марта\nкласс: воин 2\nнавыки: щит 2"),
+        Line(BORIS, "/char Ян\nкласс: плут 2\nнавыки: взлом 1"),
+        Line(VIKA, "/char Лада\nкласс: бард 1\nнавыки: сплетни 2"),
+        Line(GM, "/party"),
+        GoTo("Ваншот"),
+        Line(BORIS, "/newgame тюрячка Одна ночь"),
+        Tap(BORIS, "Только в этой теме"),
+        Line(ANYA, "/char Шнырь, работяга, прон 20"),
+        GoTo("Таверна"),
+        Line(GM, "/scene Таверна: Лада"),
+        Line(GM, "/record вкл"),
+        Line(VIKA, "Лада подсаживается к возчикам и заводит разговор о перевале."),
+        Line(GM, "Старший из них мрачнеет и спрашивает, кто её подослал."),
+        Line(GM, "/waiting Лада через 3 дня"),
+        GoTo("Перевал"),
+        Line(GM, "/scene Перевал: Марта, Ян"),
+        Line(GM, "/record вкл"),
+        Line(GM, "К вечеру поднялась метель, а тропа впереди обрушилась."),
+        Line(GM, "/check все большая идём по карнизу до послезавтра 21:00"),
+    ),
+    tips=(
+        Line(GM, "/due"),
+        Line(VIKA, "/catchup"),
+        Line(BORIS, "/away на неделю"),
+        Line(GM, "/waiting"),
+        Line(GM, "/history сцена Таверна"),
+    ),
+    topics=("Перевал", "Таверна", "Ваншот"),
+)
+
 EMPTY = Scene(
     "Пустой чат",
     "✨",
@@ -80,4 +126,4 @@ EMPTY = Scene(
     tips=(Line(GM, "/newgame"), Line(ANYA, "/roll 2d6+1"), Line(ANYA, "/help")),
 )
 
-SCENES = {"prison": PRISON, "stakes": STAKES, "empty": EMPTY}
+SCENES = {"prison": PRISON, "stakes": STAKES, "forum": FORUM, "empty": EMPTY}

@@ -5,12 +5,13 @@ from zoneinfo import ZoneInfo
 
 from tgbot.sandbox.emulator.errors import Json
 from tgbot.sandbox.emulator.model import Chat, Message, User
-from tgbot.sandbox.practice.room import PRIVATE, Room
+from tgbot.sandbox.practice.room import GENERAL, PRIVATE, Room, topics_of
 from tgbot.sandbox.practice.scenes import SCENES
 
 
-def screen(room: Room, key: str, person: User, zone: ZoneInfo) -> Json:
+def screen(room: Room, key: str, person: User, zone: ZoneInfo, topic: int | None = None) -> Json:
     chat = room.chat(key, person)
+    messages = [each for each in chat.messages if each.topic == topic] if chat else []
     return {
         "version": room.version,
         "now": room.clock.now().timestamp(),
@@ -21,8 +22,9 @@ def screen(room: Room, key: str, person: User, zone: ZoneInfo) -> Json:
         "chats": [_summary(room, other, person) for other in [*SCENES, PRIVATE]],
         "tips": [tip._asdict() for tip in SCENES[key].tips] if key in SCENES else [],
         "menu": room.telegram.menu(chat, person) if chat else [],
-        "messages": [_message(message, person) for message in chat.messages] if chat else [],
-        "prompt": _prompt(chat, person) if chat else None,
+        "messages": [_message(message, person) for message in messages],
+        "prompt": _prompt(messages, person),
+        "topic": chat.topics[topic].name if chat and topic else GENERAL,
     }
 
 
@@ -40,8 +42,16 @@ def _summary(room: Room, key: str, person: User) -> Json:
         "title": scene.title if scene else room.telegram.bot.name,
         "icon": scene.icon if scene else "🎲",
         "about": scene.about if scene else f"Личный чат: {person.name} и бот",
-        "received": [message.id for message in chat.messages if message.from_bot] if chat else [],
+        # A chat that is no forum is one nameless topic.
+        "topics": [
+            {"name": name, "id": id, "received": _received(chat, id)}
+            for name, id in (topics_of(chat) or {"": None}).items()
+        ],
     }
+
+
+def _received(chat: Chat | None, topic: int | None) -> list[int]:
+    return [m.id for m in chat.messages if m.from_bot and m.topic == topic] if chat else []
 
 
 def _message(message: Message, person: User) -> Json:
@@ -62,15 +72,15 @@ def _message(message: Message, person: User) -> Json:
     }
 
 
-def _prompt(chat: Chat, person: User) -> int | None:
+def _prompt(messages: list[Message], person: User) -> int | None:
     """The bot's question that opens this person's reply box, until they next write."""
-    for message in reversed(chat.messages):
+    for message in reversed(messages):
         if message.sender == person:
             break
         asked = person.id in message.mentions or (
             message.reply_to is not None and message.reply_to.sender == person
         )
-        for_all = chat.kind == "private" or not message.markup.get("selective")
+        for_all = message.chat.kind == "private" or not message.markup.get("selective")
         if message.force_reply and (asked or for_all):
             return message.id
     return None

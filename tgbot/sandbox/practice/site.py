@@ -15,7 +15,7 @@ from tgbot.sandbox.emulator.entities import utf16_length
 from tgbot.sandbox.emulator.model import Chat, Message, User
 from tgbot.sandbox.emulator.params import MAX_CAPTION, MAX_TEXT
 from tgbot.sandbox.emulator.photos import photo_fault
-from tgbot.sandbox.practice.room import PRIVATE, Room, Seat
+from tgbot.sandbox.practice.room import PRIVATE, Room, Seat, topic_named
 from tgbot.sandbox.practice.scenes import SCENES
 from tgbot.sandbox.practice.screen import screen
 
@@ -61,7 +61,7 @@ class Restart(BaseModel):
 
 
 class Skip(BaseModel):
-    minutes: Literal[1, 5, 10, 30, 60, 480]
+    minutes: Literal[1, 5, 10, 30, 60, 480, 1440, 4320, 10080]
 
 
 Body = TypeVar("Body", bound=BaseModel)
@@ -126,8 +126,11 @@ class Site:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._room.changed_since(body.version), WATCH_SECONDS)
         # It reads the bot's database, where a page that is closed must not cut a query short.
-        zone = await asyncio.shield(self._room.time_zone(self._room.chat(body.chat, person)))
-        return web.json_response(screen(self._room, body.chat, person, zone))
+        chat = self._room.chat(body.chat, person)
+        zone = await asyncio.shield(self._room.time_zone(chat, topic_named(chat, body.topic)))
+        # The chat may have been begun afresh meanwhile.
+        topic = topic_named(self._room.chat(body.chat, person), body.topic)
+        return web.json_response(screen(self._room, body.chat, person, zone, topic))
 
     async def _sit(self, request: web.Request) -> web.Response:
         seat = await _read(request, Seat)
@@ -160,6 +163,7 @@ class Site:
             chat,
             self._person(body),
             body.text,
+            topic_named(chat, body.topic),
             reply_to=chat.live.get(body.reply_to or 0),
             document=(body.file.name, body.file.content) if body.file and not photo else None,
             photo=photo,

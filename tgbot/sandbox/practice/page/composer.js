@@ -33,10 +33,10 @@ export class Composer {
     $("#log").addEventListener("click", () => { this.#menuOpen = false; this.#draw(); });
   }
 
-  /** A reply belongs to one person in one chat; the bot's question opens it once. */
-  show(screen, chatId, person) {
+  /** A reply belongs to one person in one chat or topic; the bot's question opens it once. */
+  show(screen, place, person) {
     this.#screen = screen;
-    this.#seat = `${chatId} ${person}`;
+    this.#seat = `${place} ${person}`;
     const question = `${this.#seat} ${screen.prompt}`;
     if (screen.prompt && !this.#prompted.has(question)) {
       this.#prompted.add(question);

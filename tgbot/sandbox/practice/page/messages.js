@@ -1,6 +1,6 @@
 // Draws the chat's messages. `actions` says what a tap on each of their parts does.
 
-import { $, clockTime, coloured, element } from "./dom.js";
+import { $, calendarDay, clockTime, coloured, element } from "./dom.js";
 
 const TAGS = { bold: "b", italic: "i", underline: "u", strikethrough: "s", pre: "pre", blockquote: "blockquote" };
 const relative = new Intl.RelativeTimeFormat("ru");
@@ -9,7 +9,10 @@ let shown = new Map();
 export function drawMessages(screen, actions) {
   const log = $("#log");
   const next = new Map();
-  for (const message of screen.messages) {
+  const today = calendarDay(screen.now, screen.utc_offset);
+  for (const each of screen.messages) {
+    const day = calendarDay(each.date, screen.utc_offset);
+    const message = { ...each, day: day === today ? "" : `${day}, ` };
     const signature = JSON.stringify([message, screen.utc_offset]);
     next.set(signature, shown.get(signature) ?? drawMessage(message, screen, actions));
   }
@@ -47,7 +50,7 @@ function drawMessage(message, { people, utc_offset }, actions) {
     file && !photo && element("button", { className: "file", onclick: () => actions.download(message) },
       element("span", {}, element("b", {}, file.name), element("small", {}, `${Math.ceil(file.size / 1024)} КБ`))),
     element("span", { className: "text" }, ...format(text, [...message.entities], 0, text.length, actions)),
-    element("time", {}, clockTime(message.date, utc_offset)));
+    element("time", {}, message.day + clockTime(message.date, utc_offset)));
   const rows = keyboard.map((row) => element("div", {}, ...row.map((key) => drawKey(key, message, actions))));
   return element("article", { id: `message-${message.id}`, className: message.mine ? "message mine" : "message" },
     bubble,

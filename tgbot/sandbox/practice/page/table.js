@@ -1,7 +1,7 @@
 // The page's state: who is looking, at which chat, and what the server last showed them.
 
 import { Composer } from "./composer.js";
-import { $, clockTime, coloured, element, fill } from "./dom.js";
+import { $, calendarDay, clockTime, coloured, element, fill } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { drawCountdowns, drawMessages, showMessage } from "./messages.js";
 import { call, popUp } from "./server.js";
@@ -82,7 +82,7 @@ function base64(file) {
 }
 
 function sit(change) {
-  if (change.chat) atBottom = true;
+  if (change.chat || change.topic) atBottom = true;
   Object.assign(seat, change);
   history.replaceState(null, "", `#${seat.chat}/${seat.person}`);
   document.body.classList.remove("drawer-open");
@@ -116,22 +116,40 @@ function draw() {
   $("#pinned").hidden = !pinned;
   $("#pinned span").textContent = pinned?.text ?? "";
   $("#pinned").onclick = () => showMessage(pinned.id);
-  lastRead.set(chat.id, chat.received.at(-1) ?? 0);
+  const topic = chat.topics.find(({ name }) => name === screen.topic) ?? chat.topics[0];
+  lastRead.set(placeOf(chat, topic), topic.received.at(-1) ?? 0);
   remember("read", [...lastRead]);
   drawDrawer();
+  drawTopics(chat);
   drawPeople();
   drawMessages(screen, actions);
-  composer.show(screen, chat.id, seat.person);
+  composer.show(screen, placeOf(chat, topic), seat.person);
   drawClock();
   keepAtBottom();
   drawBusy();
 }
 
+function placeOf(chat, topic) {
+  return topic.id ? `${chat.id}/${topic.id}` : chat.id;
+}
+
+function unreadIn(chat, topic) {
+  return topic.received.filter((id) => id > (lastRead.get(placeOf(chat, topic)) ?? 0)).length;
+}
+
+function drawTopics(chat) {
+  const topics = chat.topics.map((topic) => ({ name: topic.name, current: topic.name === screen.topic, unread: unreadIn(chat, topic) }));
+  $("#topics").hidden = topics.length < 2;
+  fill($("#topics"), topics, ({ name, current, unread }) =>
+    element("button", { ariaCurrent: String(current), onclick: () => sit({ topic: name }) },
+      name, unread > 0 && element("span", { className: "badge" }, String(unread))));
+}
+
 function drawDrawer() {
-  const chats = screen.chats.map(({ received, ...chat }) => ({
+  const chats = screen.chats.map(({ topics, ...chat }) => ({
     ...chat,
     current: chat.key === seat.chat,
-    unread: received.filter((id) => id > (lastRead.get(chat.id) ?? 0)).length,
+    unread: topics.reduce((sum, topic) => sum + unreadIn(chat, topic), 0),
   }));
   $("#open-drawer").classList.toggle("unread", chats.some(({ unread }) => unread > 0));
   fill($("#chats"), chats, ({ key, icon, title, about, current, unread }) =>
@@ -159,6 +177,7 @@ function drawClock() {
   const hours = screen.utc_offset / 3600;
   $("#zone").textContent = `UTC${hours < 0 ? "−" : "+"}${Math.abs(hours).toLocaleString("ru")}`;
   const now = Date.now() / 1000 + clockAhead;
+  $("#today").textContent = $("#topics").hidden ? "" : calendarDay(now, screen.utc_offset);
   $("#now").textContent = clockTime(now, screen.utc_offset);
   drawCountdowns(now);
 }

@@ -182,3 +182,19 @@ async def test_the_page_explains_itself_once_and_keeps_its_seat_in_the_games_tim
         await expect(page.locator("#title")).to_have_text("Ставки")
     await expect(page.get_by_role("textbox")).to_have_value("черновик")
     await expect(page.locator("#intro")).to_be_hidden()
+
+
+async def test_the_forum_has_topics_and_days_can_be_skipped(phone):
+    await phone.open("forum")
+    await expect(phone.last).to_contain_text("Дедлайн")
+    await phone.click("Ваншот", "#topics")
+    await phone.say("/party")
+    await expect(phone.last).to_contain_text("Одна ночь")
+    await phone.click("Перевести часы")
+    await phone.click("+7 дней")
+    assert "Дедлайн" not in await phone.chat_text()
+    await expect(phone.page.locator("#topics .badge")).to_have_count(3)
+    await phone.click("Перевал", "#topics")
+    reminder = phone.messages.filter(has_text="Напоминание")
+    await expect(reminder).to_have_count(1)
+    assert await phone.has_button("Продлить") and not phone.cut_labels

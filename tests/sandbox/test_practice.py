@@ -12,7 +12,7 @@ from yarl import URL
 
 from tests.sandbox.waiting import until
 from tests.support.pictures import picture
-from tgbot.sandbox.practice.room import Seat
+from tgbot.sandbox.practice.room import Seat, topic_named
 from tgbot.sandbox.practice.scenes import ANYA, GM, SCENES, VIKA
 from tgbot.sandbox.practice.screen import screen
 from tgbot.sandbox.practice.table import practice_table, serve
@@ -130,6 +130,8 @@ async def test_the_table_is_as_it_was_left_after_a_restart(tmp_path, no_errors_l
         await room.stage("prison")
         group, anya = room.groups["prison"], room.people[ANYA]
         room.telegram.say(room.telegram.private(anya), anya, "/sheet")
+        await room.settle()
+        await room.stage("forum")
         for line in "/export html", "/wound Лом 3":
             room.telegram.say(group, room.people[GM], line)
         room.telegram.say(group, anya, "/bio", photo=picture())
@@ -151,6 +153,10 @@ async def test_the_table_is_as_it_was_left_after_a_restart(tmp_path, no_errors_l
         assert "🎲" in press.text and "🎲" in request.text
         await room.skip(30)
         assert "Успели" in [button.label for row in group.messages[-1].buttons for button in row]
+        forum = room.groups["forum"]
+        room.telegram.say(forum, room.people[ANYA], "/sheet", topic_named(forum, "Ваншот"))
+        await room.settle()
+        assert "Шнырь" in forum.messages[-1].text and not room.telegram.errors
         await room.stage("stakes")
         assert "Берта" in room.groups["stakes"].messages[-1].text
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from domain.game.absences import AbsenceDeclared, AbsenceEnded
 from domain.game.system import Owed
 from eventstore import history
 from eventstore.history import Found, Move, Search
@@ -21,7 +22,7 @@ from tgbot.game.verbs import verb
 from tgbot.game.waiting_card import buttons_for
 
 # Someone who says that they are back has not caught up by that.
-_NOT_MOVES = ("AbsenceDeclared", "AbsenceEnded")
+_NOT_MOVES = (AbsenceDeclared.__name__, AbsenceEnded.__name__)
 
 
 @verb(

@@ -70,6 +70,8 @@ def _what_is_lost(call: AnyCall) -> list[str]:
     warnings = []
     if call.scene in unfinished:
         warnings.append("⚠️ У общей игры здесь остались ходы или сроки: они уйдут в главную тему.")
+    if scene := call.stage.world.scene_in(call.scene):
+        warnings.append(f"⚠️ Её сцену «{scene.name}» придётся перенести в другую тему: /scene")
     if call.lookup.is_recording():
         warnings.append("⚠️ Посты этой темы перестанут попадать в историю общей игры.")
     return warnings

@@ -149,12 +149,14 @@ class Room:
             await self.settle()
             assert self._sotka.current_run is not None
             db, swept = self._sotka.current_run.services.db, self.clock.now()
-            end = swept + timedelta(minutes=minutes)
+            left = timedelta(minutes=minutes)
             await self._sotka.sweep()
             await self.settle()
-            while swept < end:
-                swept = await games.first_alarm(db, swept, end) or end
-                self.clock.advance(max((swept - self.clock.now()).total_seconds(), 0))
+            while left:
+                now = self.clock.now()
+                swept = await games.first_alarm(db, swept, now + left) or now + left
+                left -= (step := max(swept - now, timedelta()))
+                self.clock.advance(step.total_seconds())
                 await self._sotka.sweep()
                 await self.settle()
 

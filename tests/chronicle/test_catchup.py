@@ -1,7 +1,6 @@
 """`/catchup`. Аня plays Лом, Боря Седой; Вера has no character."""
 
-from sqlalchemy import event
-
+from tests.support.databases import statements_on
 from tests.support.scenes import prison_scene
 
 
@@ -36,6 +35,26 @@ async def test_it_tells_what_followed_ones_last_move_and_what_is_owed(durable_ta
     assert "чужой-бросок" in newcomer and "давняя" in await table.vera.tap("Раньше")
 
 
+async def test_after_a_holiday_deadlines_are_shown_and_the_gm_gets_those_that_passed(table):
+    await prison_scene(table)
+    gm, anya = table.gm, table.anya
+    await gm.say("/check Лом сила до 7 марта 21:00")
+    await gm.say("/waiting Лом до 20 марта 12:00")
+    await gm.say("/wound Седой 3")
+    await anya.say("/away на неделю")
+    table.clock.advance(3 * 24 * 3600)
+    await table.wait(1)
+    await anya.say("/away вернулась")
+    owed = await anya.say("/catchup")
+    assert "Что было после вашего хода (№2" in owed and "Пост готов" in owed.labels
+    assert "7 марта, 21:00 мск, прошёл" in owed and "20 марта, 12:00" in owed
+    decisions = await gm.say("/catchup")
+    assert "Дедлайн прошёл: проверка №5" in decisions and "решает мастер" in decisions
+    assert "Сроки" in decisions.labels
+    await gm.tap("Пропустить", decisions)
+    assert "7 марта, 21:00 мск, прошёл" not in await anya.say("/catchup")
+
+
 async def test_secrets_are_told_in_private_and_leave_no_trace_in_the_group(table):
     await prison_scene(table)
     await table.anya.say("/roll сила")
@@ -60,15 +79,13 @@ async def test_a_long_absence_is_paged_at_a_cost_that_does_not_grow(table):
         await anya.say(line)
     for line in ("/vitality Рик -4", "/check Рик малая", "/kill Берта"):
         await gm.say(line)
-    statements, costs = [], []
-    engine = table.bot.current_run.services.db.runner.engine
-    event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    costs = []
     for posts in (range(10), range(10, 30)):
         for number in posts:
             gm.post(f"Пост {number}.")
         await table.settle()
-        statements.clear()
-        answer = await anya.say("/catchup")
+        with statements_on(table.bot.current_run.services.db) as statements:
+            answer = await anya.say("/catchup")
         costs.append(sum("FROM events" in each or "FROM history" in each for each in statements))
     assert 0 < costs[0] == costs[1]
     page, theirs = answer.messages

@@ -1,10 +1,10 @@
 """Two games in one forum. The chat's is Тюрячка; Вера runs Ставки in the topic «Мост»."""
 
 import pytest
-from sqlalchemy import event
 
 from eventstore import backup
 from eventstore.database import Database
+from tests.support.databases import statements_on
 from tests.support.scenes import prison_scene
 from tests.support.table import Table
 from tgbot.cli import upkeep
@@ -58,11 +58,9 @@ async def test_a_topic_gets_a_game_with_its_own_gms_numbers_and_cards(durable_ta
     await forum.gm.say("/start")
     assert "stake" in menu(forum)
 
-    statements = []
-    engine = forum.bot.current_run.services.db.runner.engine
-    event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
-    for player in (anya, in_yard):
-        await player.say("/roll к100")
+    with statements_on(forum.bot.current_run.services.db) as statements:
+        for player in (anya, in_yard):
+            await player.say("/roll к100")
     assert statements and not any("FROM chats" in each or "topics" in each for each in statements)
     await forum.assert_projections_match_the_log()
 
@@ -91,12 +89,13 @@ async def test_what_the_chats_game_left_in_the_topic_stays_that_games(forum):
     topic = forum.telegram.open_topic(forum.chat, "Двор")
     gm, anya = at(topic, forum.gm, forum.anya)
     await gm.say("/record вкл")
+    await gm.say("/scene Двор: Лом")
     await gm.say("/timers 5м обход")
     request, old = await gm.say("/check Лом сила"), await gm.say("/roll к6")
     offer = await gm.say("/newgame тюрячка Вторая")
-    assert "остались ходы" in offer and "перестанут попадать" in offer
+    assert "остались ходы" in offer and "перестанут попадать" in offer and "«Двор»" in offer
     await gm.tap(HERE)
-    for _ in range(7):
+    for _ in range(8):
         await gm.say("/roll к6")
 
     assert "из другой игры" in await gm.say("/undo", reply_to=old.card)
@@ -141,8 +140,9 @@ async def test_private_chats_alarms_and_leavers_find_the_right_game(forum):
     assert "5 мин" in await vera.say("/undo")
     assert topics_of(await forum.wait(6), forum) == {vera.topic}
 
-    forum.telegram.set_status(forum.chat, anya.user, "left")
-    await forum.settle()
+    async with forum.answering() as offers:
+        forum.telegram.set_status(forum.chat, anya.user, "left")
+    assert {m.topic: "Рик" in m.text for m in offers.messages} == {None: False, vera.topic: True}
     assert "Рик" not in await anya.private.say("/sheet")
     assert "Переправа" not in await anya.private.say("/games")
 

@@ -81,12 +81,12 @@ def _alarm_card(stage: AnyStage, reminded: list[DueReminded], expired: list[DueE
     owners = (stage.game.character(who).owner for each in reminded for who in each.characters)
     called = f"🔔 {stage.mention_gms()}" if expired or None in owners else ""
     ruled_on = [each.due.wait for each in expired[:_MOST_RULED_ON]]
-    rulings = (row for wait in ruled_on for row in keyboard(_rulings(wait, len(expired) > 1)))
+    rulings = (row for wait in ruled_on for row in keyboard(ruling_buttons(wait, len(expired) > 1)))
     answers = named_keyboard(_answers(stage, reminded), stage)
     return Card(lines("\n\n".join(paragraphs), called), (*rulings, *answers))
 
 
-def _rulings(wait: Wait, is_one_of_several: bool) -> list[Button]:
+def ruling_buttons(wait: Wait, is_one_of_several: bool) -> list[Button]:
     number = f" {action_number(wait.id)}" * is_one_of_several
     return [
         Button(f"Бросить за него{number}", f"actfor {wait.key}", debounced=True),

@@ -1,9 +1,10 @@
 """`/catchup`: what someone has missed since they last acted, and what is now up to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from domain.game.absences import AbsenceDeclared, AbsenceEnded
+from domain.game.debts import open_waits
 from domain.game.system import Owed
 from eventstore import history
 from eventstore.history import Found, Move, Search
@@ -11,10 +12,13 @@ from tgbot import markup
 from tgbot.chronicle.history.pages import ON_A_PAGE, is_readable, page_text
 from tgbot.chronicle.history.retelling import with_posts
 from tgbot.game.call import MOST_NAMES, AnyCall
-from tgbot.game.cards import Ask, Button, Card, Performance, Result
+from tgbot.game.cards import Ask, Button, Card, Performance, Result, keyboard
+from tgbot.game.deadline_text import deadline_line
+from tgbot.game.due_cards import ruling_buttons
+from tgbot.game.due_text import wait_title
 from tgbot.game.newcomers import JOIN
 from tgbot.game.party import awaited, owed_text
-from tgbot.game.russian import action_number, lines
+from tgbot.game.russian import action_number, lines, listed
 from tgbot.game.sheet_changes import sheet_changes
 from tgbot.game.stage import AnyStage, stage_for
 from tgbot.game.telling import named_keyboard
@@ -23,6 +27,7 @@ from tgbot.game.waiting_card import buttons_for
 
 # Someone who says that they are back has not caught up by that.
 _NOT_MOVES = (AbsenceDeclared.__name__, AbsenceEnded.__name__)
+_MOST_DECISIONS = 10
 
 
 @verb(
@@ -34,23 +39,17 @@ _NOT_MOVES = (AbsenceDeclared.__name__, AbsenceEnded.__name__)
 )
 async def catch_up(call: AnyCall) -> Result:
     call.words().finish()
-    log, stage = call.lookup.log, call.stage
     # In the group, even the moment of one's own secret action is a secret.
-    last = await history.last_move(log, call.member, _NOT_MOVES, secret_too=call.private)
+    last = await history.last_move(
+        call.lookup.log, call.member, _NOT_MOVES, secret_too=call.private
+    )
     story, turn = await _story(call, last)
-    changes = ""
-    if last:
-        game = (await log.head(last.last_seq)).game
-        then = stage_for(stage.presenter.book, game, stage.viewer, stage.people, stage.now)
-        changes = _changes(call.member, then, stage)
-    duties = _duties(call)
-    theirs = replace(duties, text=_paragraphs(changes, duties.text))
-    whole = _paragraphs(story, theirs.text)
-    if turn is None and markup.fits(whole):
-        return replace(theirs, text=markup.unmentioned(whole))
+    changes, duties = await _changes(call, last) if last else "", _duties(call)
+    theirs = replace(duties, text=markup.unmentioned(_paragraphs(changes, duties.text)))
+    if turn is None and markup.fits(whole := _paragraphs(story, theirs.text)):
+        return replace(theirs, text=whole)
     # A menu works once, and what is owed must keep its buttons while the pages are turned.
-    pages = Ask(story, ((turn,),) if turn else (), cancel=False)
-    return Performance(None, (replace(theirs, text=markup.unmentioned(theirs.text)),), menu=pages)
+    return Performance(None, (theirs,), menu=Ask(story, ((turn,),) if turn else (), cancel=False))
 
 
 def _paragraphs(*parts: str) -> str:
@@ -69,7 +68,7 @@ async def _story(call: AnyCall, last: Move | None) -> tuple[str, Button | None]:
         nearest.pop()
     text = page_text(heading, nearest[::step], stage)
     if len(nearest) == len(found):
-        return text, None
+        return lines(text, "Что было раньше: /history" * (not found)), None
     label, side = ("Позже ▶", "after") if last else ("◀ Раньше", "before")
     return text, Button(label, f"historypage {side} {nearest[-1].seq}")
 
@@ -82,7 +81,10 @@ def _heading(stage: AnyStage, last: Move | None, found: Sequence[Found]) -> str:
     return f"📬 Что было после {move}" if found else f"📬 После {move} ничего не произошло"
 
 
-def _changes(member: int, then: AnyStage, now: AnyStage) -> str:
+async def _changes(call: AnyCall, last: Move) -> str:
+    """Since the sheets were as the person last saw them, so that an undo is a change too."""
+    now, member, game = call.stage, call.member, (await call.lookup.log.head(last.last_seq)).game
+    then = stage_for(now.presenter.book, game, now.viewer, now.people, now.now)
     owned = (c.id for at in (now, then) for c in at.world.characters.values() if c.owner == member)
     parts = []
     for who in dict.fromkeys(owned):
@@ -92,14 +94,31 @@ def _changes(member: int, then: AnyStage, now: AnyStage) -> str:
 
 
 def _duties(call: AnyCall) -> Card:
-    stage, everything = call.stage, awaited(call.stage)
-    owed = [each for each in everything if _is_theirs(call, each)][:MOST_NAMES]
+    stage = call.stage
+    owed = [each for each in awaited(stage) if _is_theirs(call, each)][:MOST_NAMES]
     items = [f"{stage.name(each.character)} — {owed_text(stage, each)}" for each in owed]
-    buttons = list(buttons_for(stage, owed))
-    text = lines(markup.bold("За вами"), *items) if items else "От вас сейчас ничего не ждут."
-    if not call.is_gm and not call.own and not stage.ledger.ended:
-        text, buttons = "Персонажа у вас нет. Чтобы завести его, достаточно имени.", [JOIN]
-    return Card(text, named_keyboard(buttons, stage))
+    rows = named_keyboard(buttons_for(stage, owed), stage)
+    for decision in _decisions(stage) if call.is_gm else ():
+        items.append(decision.text)
+        rows += decision.buttons
+    if items:
+        return Card(lines(markup.bold("За вами"), *items), rows)
+    if call.is_gm or call.own or stage.ledger.ended:
+        return Card("От вас сейчас ничего не ждут.")
+    return Card("Персонажа у вас нет. Чтобы завести его, достаточно имени.", ((JOIN,),))
+
+
+def _decisions(stage: AnyStage) -> Iterator[Card]:
+    """A line for each thing that has run out and waits for a GM, with its buttons."""
+    waits = open_waits(stage.presenter.system, stage.world)
+    overdue = [due for due in stage.world.dues.values() if due.reported and due.wait in waits]
+    for due in overdue[:_MOST_DECISIONS]:
+        names = listed(stage.name(each.character) for each in waits[due.wait])
+        buttons = keyboard(ruling_buttons(due.wait, len(overdue) > 1))
+        yield Card(f"⏰ Дедлайн прошёл: {wait_title(due.wait)}. Нет ответа: {names}", buttons)
+    if hanging := [each for each in stage.world.deadlines.values() if each.awaits_gm]:
+        told = (deadline_line(stage, each) for each in hanging[:_MOST_DECISIONS])
+        yield Card(lines(*told), ((Button("Сроки", "timers"),),))
 
 
 def _is_theirs(call: AnyCall, owed: Owed) -> bool:

@@ -45,7 +45,7 @@ async def test_after_a_holiday_deadlines_are_shown_and_the_gm_gets_those_that_pa
     table.clock.advance(3 * 24 * 3600)
     await table.wait(1)
     await anya.say("/away вернулась")
-    owed = await anya.say("/catchup")
+    owed = await anya.tap("Что было без меня")
     assert "Что было после вашего хода (№2" in owed and "Пост готов" in owed.labels
     assert "7 марта, 21:00 мск, прошёл" in owed and "20 марта, 12:00" in owed
     decisions = await gm.say("/catchup")
@@ -53,6 +53,19 @@ async def test_after_a_holiday_deadlines_are_shown_and_the_gm_gets_those_that_pa
     assert "Сроки" in decisions.labels
     await gm.tap("Пропустить", decisions)
     assert "7 марта, 21:00 мск, прошёл" not in await anya.say("/catchup")
+
+
+async def test_on_a_forum_each_stretch_of_the_story_names_its_scene(forum):
+    await prison_scene(forum)
+    yard, bath = (forum.gm.at(topic=forum.telegram.open_topic(forum.chat, name)) for name in "АБ")
+    for gm, scene in ((yard, "Двор"), (bath, "Баня")):
+        await gm.say(f"/scene {scene}: Лом\n/record вкл")
+    await forum.anya.say("/roll сила")
+    for gm, line in ((yard, "Идёт снег."), (bath, "Валит пар."), (yard, "/scene Плац: Лом")):
+        await gm.say(line)
+    story = await forum.anya.say("/catchup")
+    assert "Баня\n💬 Валит пар." in story and "Плац\n№8" in story
+    assert "2026\n💬 Идёт снег." in story, "it is not passed off as the later scene's"
 
 
 async def test_secrets_are_told_in_private_and_leave_no_trace_in_the_group(table):

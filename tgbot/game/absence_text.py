@@ -48,6 +48,11 @@ def _(event: rules.AbsenceEnded, stage: AnyStage) -> str:
     return f"👋 {_player(event, stage)} снова в игре"
 
 
+@offer.register
+def _(event: rules.AbsenceEnded, stage: AnyStage) -> Iterable[Button]:
+    yield Button("Что было без меня", "catchup", debounced=True)
+
+
 explain_with(
     {
         rules.NotYourAbsence: "Чужой отпуск отмечает только мастер.",

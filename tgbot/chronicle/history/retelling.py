@@ -60,10 +60,21 @@ def casts_free_dice(action: Action) -> bool:
 
 
 def paragraph(found: Found, previous: Found | None, stage: AnyStage, *, whole: bool = False) -> str:
-    """The action, under a heading if the session or the day has changed."""
-    heading = heading_of(found, stage)
-    is_new = previous is None or heading != heading_of(previous, stage)
+    """The action, under a heading if the session, the day or the forum's scene has changed."""
+    heading = _heading_with_scene(found, stage)
+    is_new = previous is None or heading != _heading_with_scene(previous, stage)
     return lines(markup.italic(heading) * is_new, retold(found, stage, whole=whole))
+
+
+def _heading_with_scene(found: Found, stage: AnyStage) -> str:
+    """A post has no number to place it by, so it is placed only in a topic's one, open scene."""
+    topic, number, scenes = found.action.scene, found.action.number, stage.world.scenes.values()
+    here = [(s.name, part) for s in scenes for part in s.stretches if topic and part.topic == topic]
+    if number:
+        names = [name for name, part in here if part.first <= number <= (part.last or number)]
+    else:
+        names = [name for name, part in here if len(here) == 1 and part.last is None]
+    return dotted(heading_of(found, stage), *names[-1:])
 
 
 def heading_of(found: Found, stage: AnyStage) -> str:

@@ -148,3 +148,10 @@ def test_a_name_can_be_taken_from_the_middle_but_not_from_the_reason():
 def test_an_unknown_name_is_quoted_in_the_refusal():
     with pytest.raises(Invalid, match="«Петрович»"):
         Words("Петрович, 2").need_name(CAST)
+
+
+def test_an_ending_is_not_the_letter_of_a_copy():
+    guards = cast_of("Стражник-А", "Стражник-Б", "Стражник-И")
+    assert Words("стражники").take_names(guards) == [0, 1, 2]
+    assert [who for who, _ in answers("стражника", guards)] == [0, 1, 2]
+    assert [read(typed, guards)[0] for typed in ("стражникБ", "стражник-и")] == [1, 2]

@@ -115,7 +115,9 @@ class PhraseBook(Generic[T]):
                     yield hit
         if self._run_together and (typed := _WORD.match(folded, start)):
             for phrase in self._run_together.get(typed[0], ()):
-                yield Match((phrase.value,), Tier.ENDING, typed.end())
+                # «Стражники» and «стражника» are forms of one word, not Стражник-И and -А.
+                if self._speller.as_written(typed[0]).get(phrase.words[0], Tier.TYPO) > Tier.ENDING:
+                    yield Match((phrase.value,), Tier.ENDING, typed.end())
 
     def _follow(self, phrase: Phrase[T], tier: Tier, folded: str, end: int) -> Match[T] | None:
         """Match the phrase's other words, its first having been read up to `end`."""

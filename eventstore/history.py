@@ -99,8 +99,8 @@ def _within(game_id: str, stretch: Stretch) -> Iterator[ColumnElement[bool]]:
     yield history.c.scene == stretch.topic
     if stretch.first:
         yield history.c.seq >= seq_of(stretch.first)
-    if stretch.last:
-        yield history.c.seq <= seq_of(stretch.last)
+    if stretch.end:
+        yield history.c.seq < seq_of(stretch.end)
 
 
 async def _actions(log: GameLog[Any], rows: Iterable[AnyRow]) -> dict[int, Action]:

@@ -141,11 +141,11 @@ class Table(Value):
 
 
 class Stretch(Value):
-    """The actions of one topic, from one number to another."""
+    """The actions of one topic, from one number until another."""
 
     topic: int
     first: int  # 0: from the start of the game.
-    last: int | None = None  # None: it goes on.
+    end: int | None = None  # The first that is not in it. None: it goes on.
 
 
 class Scene(Value):
@@ -159,11 +159,11 @@ class Scene(Value):
     @property
     def topic(self) -> int | None:
         """None while it is closed."""
-        return self.stretches[-1].topic if self.stretches[-1].last is None else None
+        return self.stretches[-1].topic if self.stretches[-1].end is None else None
 
     def closed(self, number: int) -> "Scene":
         *earlier, latest = self.stretches
-        return replace(self, stretches=(*earlier, replace(latest, last=latest.last or number)))
+        return replace(self, stretches=(*earlier, replace(latest, end=latest.end or number)))
 
 
 class World(Value, Generic[S]):

@@ -74,7 +74,7 @@ async def test_a_scene_is_read_alone_here_and_after_an_import(sqlite_url, tmp_pa
         assert marks(await gm.tap("Барак")) == {"чужая"}
 
         assert numbers(await gm.say("/replay сцена Двор")) == ["5"]
-        for label, number in (("Вперёд", "6"), ("⏭", "10"), ("Назад", "9"), ("⏮", "5")):
+        for label, number in (("Вперёд", "6"), ("⏭", "9"), ("Назад", "6"), ("⏮", "5")):
             assert numbers(await gm.tap(label)) == [number], label
         assert "начало: сцена «Двор»" in (await gm.tap("Назад")).popup
 

@@ -11,6 +11,7 @@ from tgbot.game.due_text import day_and_hour
 from tgbot.game.orders import together
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.verbs import verb
+from tgbot.parsing.dates.phrase import MONTHS
 from tgbot.parsing.dates.reading import Reading, read_moment, trailing_moment
 from tgbot.parsing.errors import Invalid, Reworded
 from tgbot.parsing.leftovers import with_reason
@@ -29,6 +30,8 @@ _BACK = re.compile(
 _NO_DATE = re.compile(r"(?:без срока|бессрочно|надолго|пока не вернусь|до возвращения)(?!\w)")
 _OWN_DATE = re.compile("своя дата")
 _FROM = re.compile(r"\bсо? +(?:след\w+ )?(?P<day>[\w.]+)")
+_RANGE = re.compile(rf"[0-9] ?- ?[0-9]{{1,2}}(?: (?:{'|'.join(MONTHS)})\b|\.[0-9])")
+_BARE_NUMBER = re.compile(r"(?:до|по|к) (?P<number>[0-9]{1,2})")
 _NAME = re.compile(r"@\w|[А-ЯЁ][а-яё]{2}")
 _WORD_END = re.compile(r"[^\s,;]+")
 _LONGEST_DATE = 8  # In words.
@@ -105,9 +108,10 @@ def _take_members(call: AnyCall, words: Words) -> list[int]:
 
 
 def _names_a_start(call: AnyCall, words: Words) -> bool:
-    """«С 5 по 10 января», «с пятницы»; but not «с семьёй»."""
+    """«С 5 по 10 января», «5-10 января», «с пятницы»; but not «с семьёй»."""
     days = (each["day"] for each in _FROM.finditer(words.exposed, words.position))
-    return any(day[0].isdigit() or read_moment(day, call.now) for day in days)
+    is_range = _RANGE.search(words.exposed, words.position)
+    return bool(is_range) or any(day[0].isdigit() or read_moment(day, call.now) for day in days)
 
 
 def _take_date(call: AnyCall, words: Words) -> Reading | None:
@@ -117,6 +121,11 @@ def _take_date(call: AnyCall, words: Words) -> Reading | None:
     for end in reversed(ends):
         if reading := read_moment(words.text[start:end].strip(" ,:"), now):
             words.skip_to(end)
+            if bare := _BARE_NUMBER.fullmatch(words.exposed[start:end].strip(" ,:")):
+                day = read_moment(f"до {bare['number']} числа", now) or Reading(())
+                return Reading(day.moments + reading.moments, "Это число месяца или час?")
+            if trailing_moment(words.text[end:], now):
+                raise Invalid("Здесь две даты. Оставьте одну: до какого времени отпуск.")
             return reading
     late = trailing_moment(words.text[start:], now, has_reason=False)
     if late and read_moment(late.words, now):

@@ -150,7 +150,7 @@ async def test_private_chats_alarms_and_leavers_find_the_right_game(forum):
 @pytest.mark.parametrize("fate", ["closed", "deleted"])
 async def test_without_its_topic_a_game_signs_its_cards_in_general(forum, fate):
     vera, _ = await two_games(forum)
-    await vera.private.say("/start")
+    _, to_board = vera.find("Стол", await vera.private.say("/start"))
     if fate == "closed":
         forum.telegram.close_topic(forum.chat, vera.topic)
     else:
@@ -159,6 +159,8 @@ async def test_without_its_topic_a_game_signs_its_cards_in_general(forum, fate):
     request = forum.chat.messages[-1]
     assert request.topic is None and "Игра «Переправа» · Мост" in request.text
     assert "🎲 99" in (await forum.anya.tap("Бросить", request, dice=[99])).popup
+    board = await forum.vera.press(request, to_board)
+    assert "Рик" in board and not board.card.pinned
     await vera.private.say("/roll к6")
     assert "из другой игры" in await forum.gm.say("/undo", reply_to=forum.chat.messages[-1])
     assert "№5" not in await forum.anya.say("/history")
@@ -196,7 +198,9 @@ async def test_the_topic_is_given_back_taken_again_and_freed_by_deletion(forum):
     assert "из другой игры" in await forum.gm.at(topic=vera.topic).say("/undo", reply_to=roll.card)
 
 
-async def test_a_log_is_imported_into_a_topic_and_a_backup_keeps_it_there(forum, tmp_path):
+async def test_a_log_is_imported_into_a_topic_and_a_backup_keeps_it_there(
+    forum, tmp_path, monkeypatch, capsys
+):
     await prison_scene(forum)
     await forum.gm.say("/check Лом сила")
     exported = await forum.gm.private.say("/export json")
@@ -217,6 +221,11 @@ async def test_a_log_is_imported_into_a_topic_and_a_backup_keeps_it_there(forum,
         await forum.start()
     assert topics_of(notices, forum) == {None, vera.topic}
     assert "играет Боря" in await borya.say("/sheet Лом")
+
+    monkeypatch.setenv("DATABASE_URL", copy)
+    await upkeep.list_games.__wrapped__()
+    listed = capsys.readouterr().out.splitlines()
+    assert sorted(f"тема {vera.topic} " in line for line in listed) == [False, True]
 
 
 async def test_a_group_that_becomes_a_forum_keeps_its_game_and_can_have_another(

@@ -117,6 +117,23 @@ async def test_an_old_game_can_keep_a_cast(sample, tmp_path, sqlite_url, no_erro
         await table.assert_projections_match_the_log()
 
 
+async def test_an_old_game_and_its_buttons_play_on_beside_a_topics_own(
+    sample, tmp_path, sqlite_url, no_errors_logged
+):
+    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "sotka.db.gz").read_bytes()))
+    table = Table(sqlite_url, tmp_path, kind="forum")
+    in_prison, _ = with_both_chats(table)
+    table.telegram.restart_ids()
+    old = Button("Бросить", json.loads((sample / "buttons.json").read_text())["Бросить"])
+    async with table:
+        in_topic = in_prison.at(topic=table.telegram.open_topic(table.chat, "Ваншот"))
+        await in_topic.say("/newgame ставки")
+        assert "№1" in await in_topic.tap("Только в этой теме")
+        await assert_prison_is_whole(in_prison)
+        assert "🎲" in (await in_prison.press(table.chat.messages[-1], old)).popup
+        assert "Лом" not in await in_topic.say("/party")
+
+
 async def test_a_backup_restores_into_either_database(
     sample, tmp_path, database_url, no_errors_logged
 ):

@@ -69,7 +69,7 @@ class ApiSender:
         elif post.refresh:
             return 0
         else:
-            message = await self._send(post)
+            message, post = await self._send(post)
         # The card is out, and must not be sent again over a trifle.
         if post.replaces not in (0, message):
             await self.deliver(Removal(post.chat, post.replaces), 0)
@@ -97,13 +97,14 @@ class ApiSender:
             return "message is not modified" in error.message
         return True
 
-    async def _send(self, post: Post) -> int:
+    async def _send(self, post: Post) -> tuple[int, Post]:
+        """With the post as it went."""
         try:
-            return await self._send_to(post, post.topic or None)
+            return await self._send_to(post, post.topic or None), post
         except TelegramBadRequest as error:
             if post.topic and any(sign in error.message for sign in _TOPIC_GONE):
-                # A reply would follow its message back into that topic.
-                return await self._send_to(replace(post, text=_signed(post), reply_to=0), None)
+                post = _displaced(post)
+                return await self._send_to(post, None), post
             raise
 
     async def _send_to(self, post: Post, topic: int | None) -> int:
@@ -127,9 +128,13 @@ class ApiSender:
         return int(sent["message_id"])
 
 
-def _signed(post: Post) -> str:
-    text = f"{post.signature}\n{post.text}"
-    return text if post.signature and markup.fits(text) else post.text
+def _displaced(post: Post) -> Post:
+    """For General. A reply would follow its message back into the topic that is gone."""
+    if not post.signature:
+        return replace(post, reply_to=0)
+    signed = f"{post.signature}\n{post.text}"
+    # What is pinned in General is another game's.
+    return replace(post, text=signed if markup.fits(signed) else post.text, reply_to=0, pin=False)
 
 
 def _upload(post: Post, name: str, path: str, common: Json) -> SendPhoto | SendFile:

@@ -71,9 +71,9 @@ def _heading_with_scene(found: Found, stage: AnyStage) -> str:
     topic, number, scenes = found.action.scene, found.action.number, stage.world.scenes.values()
     here = [(s.name, part) for s in scenes for part in s.stretches if topic and part.topic == topic]
     if number:
-        names = [name for name, part in here if part.first <= number <= (part.last or number)]
+        names = [name for name, part in here if part.first <= number < (part.end or number + 1)]
     else:
-        names = [name for name, part in here if len(here) == 1 and part.last is None]
+        names = [name for name, part in here if len(here) == 1 and part.end is None]
     return dotted(heading_of(found, stage), *names[-1:])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from domain.own.system import OWN
 from tgbot import markup
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.verbs import Verb
@@ -14,7 +15,8 @@ _TAGS = {markup.BOLD: ("**", "**"), markup.ITALIC: ("*", "*"), markup.CODE: ("`"
 
 
 def pages() -> dict[str, str]:
-    rules = {f"rules-{each.system.key}.md": _rules(each) for each in PRESENTERS}
+    books = (each for each in PRESENTERS if each.system is not OWN)  # Its guide is written by hand.
+    rules = {f"rules-{each.system.key}.md": _rules(each) for each in books}
     return {"commands.md": _commands(), **rules}
 
 

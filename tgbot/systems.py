@@ -9,10 +9,11 @@ from tgbot.chronicle.notebook import pages as notebook
 from tgbot.game.catalogue import AnyPresenter, Catalogue
 from tgbot.game.commands.table import VERBS
 from tgbot.game.verbs import verbs_in
+from tgbot.own.presenter import OWN_PRESENTER
 from tgbot.prison.presenter import PRISON_PRESENTER
 from tgbot.stakes.presenter import STAKES_PRESENTER
 
-PRESENTERS: tuple[AnyPresenter, ...] = (PRISON_PRESENTER, STAKES_PRESENTER)
+PRESENTERS: tuple[AnyPresenter, ...] = (PRISON_PRESENTER, STAKES_PRESENTER, OWN_PRESENTER)
 
 
 @cache

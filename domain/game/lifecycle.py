@@ -82,12 +82,15 @@ class StartGame(Command):
     gm: int
     title: str = ""
     pace: Pace = Pace.LIVE
+    set_up: Command | None = None  # What its system needs from the first, such as its rules.
 
     def decide(self, turn: Turn[Any]) -> None:
         require_length("name", self.title, limits.NAME)
         turn.emit(GameStarted(turn.system.key, self.title, self.gm), PaceChosen(self.pace))
         ensure_session(turn)
         renew_dice(turn)
+        if self.set_up:
+            self.set_up.decide(turn)
 
 
 class EndGame(GmCommand):

@@ -8,6 +8,7 @@ from functools import cache
 from domain.game.events import PUBLIC
 from domain.game.refusals import Refusal
 from domain.game.turn import Command
+from tests.own.station import RICKS_SHEET, Station
 from tests.support.story import GM, Story
 from tgbot.engine.interpreter import interpret, worded
 from tgbot.game.call import Call, Sender
@@ -23,6 +24,11 @@ MEMBERS = {"gm": GM, "player": PLAYER}
 BOT = "SotkaBot"
 _NO_CHANGE = "Ничего не изменилось"
 _SET_UP = {
+    "own": (
+        *((PLAYER, RICKS_SHEET), (3, "/char Берта"), (4, "/char Иоанн")),
+        *((GM, f"/{track} все -2") for track in ("здоровье", "нервы")),
+        (GM, "/удача все =1"),
+    ),
     "prison": (
         (PLAYER, "/char Лом, работяга, сил 20, прон -10"),
         (3, "/char Лёха Щегол, работяга"),
@@ -149,7 +155,8 @@ def _finished(coroutine):
 @cache
 def _prepared(system):
     presenter = _Lookup.catalogue.presenters[system]
-    game = Game(presenter, Story(presenter.system))
+    story = Station() if system == "own" else Story(presenter.system)
+    game = Game(presenter.for_game(story.world), story)
     for by, text in _SET_UP[system]:
         answer = game.say(text, by)
         assert answer.events, (text, answer)

@@ -12,6 +12,7 @@ from tgbot.systems import PRESENTERS, catalogue_of
 ARGUMENTS = ("+7", "-3", "=3", "2к6", "d100+5", "до 0", "тайно", "скрытно от всех", "/kill {}")
 ABOUT_ANOTHER = ("{} +1", ", {} 2", "кроме {}")
 NAMES = {"prison": ("Лом", "Доцент", "Щегол"), "stakes": ("Рик", "Берта", "Иоанн")}
+NAMES["own"] = NAMES["stakes"]
 # These end in a sheet, a note or a title and have no reason, or are secret already.
 TEXTS = re.compile(
     r"/(secret|char|npc|macro|note|chapter|plot|item|bio|table|choose|settings название)\b"
@@ -20,7 +21,7 @@ TEXTS = re.compile(
 
 def examples(presenter):
     hero = NAMES[presenter.system.key][0]
-    for verb in catalogue_of(PRESENTERS).verbs(presenter):
+    for verb in catalogue_of(PRESENTERS).verbs(game_of(presenter.system.key).presenter):
         for example in verb.examples:
             line = example.replace("Лом", hero).replace("Петренко", "Громов")
             if not TEXTS.match(line) and "—" not in line and "\n" not in line:

@@ -85,7 +85,7 @@ async def test_without_a_game_dice_work_and_the_rest_offers_one(table):
     assert "🎲 77" in await table.anya.say("/д100", dice=[77])
     assert "🎲 4" in await table.anya.say("/d20", dice=[4])
     for command in ("/roll сила", "/wound Лом", "/party"):
-        assert (await table.anya.say(command)).labels == ["Тюрячка", "Ставки"]
+        assert (await table.anya.say(command)).labels == ["Тюрячка", "Ставки", "Свободная"]
 
 
 async def test_a_command_of_the_other_system_is_explained(yard):

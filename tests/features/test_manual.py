@@ -6,6 +6,7 @@ import re
 import pytest
 
 from docs import reference
+from tests.own.station import NEW_GAME, Station, station_scene
 from tests.support.scenes import prison_scene
 from tgbot.engine.callbacks import Tap
 from tgbot.sandbox.emulator.model import Button
@@ -15,6 +16,8 @@ ROOT = reference.FOLDER.parent
 GUIDES = ("README.md", "docs/players.md", "docs/gm.md", "docs/forum.md")
 SEED = 0
 CATALOGUE = catalogue_of(PRESENTERS)
+# A game with its own rules also has a verb for each track.
+PLAYED = (*PRESENTERS[:2], PRESENTERS[2].for_game(Station().world))
 RICK = "/char Рик\nкласс: плут 2\nнавыки: карманник 2, взлом 1\nперки: Меткий +10 (стрельба)"
 
 # What the GM has done before the examples that start with these words. Any die shows 1.
@@ -43,14 +46,21 @@ PRELUDES = {
 }
 # The other examples of verbs that are not the GM's alone are typed by Аня.
 TYPED_BY_THE_GM = (
-    *("/secret npc", "/roll Кабан", "/versus Лом", "/fight"),
+    *("/secret npc", "/roll Кабан", "/versus Лом", "/versus Рик", "/fight"),
     *("/waiting", "/record", "/timers", "/settings", "/gm", "/table слухи\n"),
     *("/stash +", "/secret counter"),
 )
 # These make what the scene already has, so they are typed in a new chat.
 FOUNDING = ("/newgame", "/char", "/npc")
-# These ask by design: about dependants, the matter in dispute, and Рик's perk.
-ASKING = ("/undo", "/authority Седой спор", "/stake", "/ставка", "/roll большая")
+# These ask by design: about the dice, dependants, the matter in dispute, and Рик's perk.
+ASKING = (
+    "/newgame свободная",
+    "/undo",
+    "/authority Седой спор",
+    "/stake",
+    "/ставка",
+    "/roll большая",
+)
 # A bare command whose result is that there is nothing to do, in a game where little has happened.
 NOTHING_TO_DO = {
     *("claim", "revive", "reveal", "resume", "newgame", "import", "d", "as"),
@@ -70,6 +80,10 @@ async def set_scene(table, key):
         await table.vera.say("/char Щегол, пария")
         await table.anya.say("/roll сила", dice=[50])
         await table.gm.say("/npc Петренко, охранник")
+    elif key == "own":
+        await station_scene(table)
+        await table.gm.say("/note начало пути")
+        await table.borya.say("/roll сила", dice=[50])
     else:
         await table.gm.say("/newgame ставки")
         await table.anya.say(RICK)
@@ -89,9 +103,9 @@ def guide_examples():
     for guide in GUIDES:
         for section in re.split(r"^#+ ", (ROOT / guide).read_text("utf-8"), flags=re.MULTILINE):
             heading = section.partition("\n")[0]
-            named = [each for each in PRESENTERS if each.title[:-1] in heading]
+            named = [each for each in PLAYED if each.title[:-1] in heading]
             for line in re.findall(r"`(/\w+ [^`]+)`", section):
-                known = [each for each in PRESENTERS if verb_of(line, each)]
+                known = [each for each in PLAYED if verb_of(line, each)]
                 assert known, f"{guide}: no such command as {line}"
                 yield (named or known)[0], line
 
@@ -118,7 +132,7 @@ async def try_example(table, line, presenter):
     if line.startswith(FOUNDING):
         founder = table.gm.at(table.telegram.group("Другой стол", owner=table.gm.user))
         if not line.startswith("/newgame"):
-            founder.post(f"/newgame {presenter.title}")
+            founder.post(NEW_GAME if presenter is PLAYED[2] else f"/newgame {presenter.title}")
         if model := line.partition(" как ")[2]:
             await founder.say(f"/npc {model}")
         return await founder.say(line)
@@ -137,7 +151,7 @@ async def try_example(table, line, presenter):
     return answer
 
 
-systems = pytest.mark.parametrize("presenter", PRESENTERS, ids=lambda each: each.system.key)
+systems = pytest.mark.parametrize("presenter", PLAYED, ids=lambda each: each.system.key)
 
 
 def test_the_generated_pages_are_current():

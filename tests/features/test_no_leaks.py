@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from tests.features.test_manual import CATALOGUE, set_scene
-from tgbot.systems import PRESENTERS
+from tests.features.test_manual import CATALOGUE, PLAYED, set_scene
 
 MARK = "меткаэ"
 SPY = {
     "prison": "/npc Шпик, охранник, сил 37, прон 37, башка 37",
     "stakes": "/npc Шпик\nкласс: лазутчик 7\nнавыки: шпионаж 7\nЖизненная сила: 737",
+    "own": "/npc Шпик, внимательность 737, сила 737, здоровье 737",
 }
 HIDDEN = re.compile(r"\+37|лазутчик|шпионаж|73[0-9]")
 CAST = re.compile("Лом|Рик|Берта|Кабан|Седой|Щегол")
@@ -30,7 +30,7 @@ async def heard_in_group(table, person, line):
     return answer, "\n".join(f"{each.text} {each.markup}" for each in in_group)
 
 
-@pytest.mark.parametrize("presenter", PRESENTERS, ids=lambda each: each.system.key)
+@pytest.mark.parametrize("presenter", PLAYED, ids=lambda each: each.system.key)
 async def test_no_command_brings_the_group_what_its_sender_could_not_expect(table, presenter):
     gm, key = table.gm, presenter.system.key
     await set_scene(table, key)

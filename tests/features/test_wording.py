@@ -8,15 +8,20 @@ from typing import get_args, get_origin, get_type_hints
 
 import pytest
 
+from domain.challenges import Challenge
 from domain.game.catalogue import event_types
 from domain.game.characters import CharacterCreated
 from domain.game.events import GM, Action
 from domain.game.fold import evolve
 from domain.game.refusals import Refusal
 from domain.game.rolls import rolls_of
+from domain.own.checks import Check as OwnCheck
+from domain.own.rolling import Attempt as OwnAttempt
+from domain.own.system import OWN
 from domain.prison.checks import Check
 from domain.prison.rolling import Attempt
 from domain.prison.state import Stat
+from tests.own.station import RICK, Station
 from tests.prison.yard import LOM, Yard
 from tests.stakes.party import CLASS, Party
 from tests.support.story import START, Story
@@ -38,6 +43,7 @@ WORDLESS = {
     *("DuePutOff", "DueReminded", "AbsenceLapsed"),
     *("ChallengeAccepted", "MovePicked", "PicksReopened", "RoundOpened", "UntilWoundOrdered"),
     *("ConflictAdjusted", "ConflictOpened", "RerollSpent", "SpendRevealed"),
+    *("RulesChosen", "TollTaken"),
 }
 
 
@@ -76,6 +82,11 @@ def test_every_refusal_has_a_wording():
 
 def lifelike_fields(presenter):
     """Rolls and conflicts have rules of their own, so these come from play."""
+    if presenter.system is OWN:
+        station = Station().with_cast()
+        (roll,) = rolls_of(station.do(OwnCheck(RICK, OwnAttempt("проверка"))))
+        challenge = Challenge(1, 0, 1, 1, (roll, roll))
+        return {"roll": roll, "challenge": challenge, "rules": station.state.rules}
     yard, party = Yard(), Party()
     check = yard.do(Check(LOM, Attempt(Stat.STRENGTH)))
     conflict = party.reroll(party.bet(1), CLASS)
@@ -87,5 +98,7 @@ def lifelike_fields(presenter):
 def test_every_event_is_told_in_words_unless_another_speaks_for_it(presenter):
     stage, given = stage_of(presenter), lifelike_fields(presenter)
     kinds = event_types(presenter.system)
+    if not presenter.house_rules:
+        del kinds["HouseRuleChanged"]
     silent = {name for name, kind in kinds.items() if not tell(sample(kind, given), stage)}
     assert silent - WORDLESS == set()

@@ -9,6 +9,7 @@ from tgbot.sandbox.emulator.faults import Fault
 
 _NETWORK_FAULTS = [fault for fault in Fault if fault is not Fault.DELAY]
 _METHODS = ("sendMessage", "sendMessage", "editMessageText", "getUpdates", "answerCallbackQuery")
+_PAIRS = (("тюрячка", "ставки"), ("тюрячка", "ставки"), ("своя", "ставки"), ("тюрячка", "своя"))
 
 
 class Evening:
@@ -17,7 +18,7 @@ class Evening:
         kinds = self.random.sample(("group", "forum"), 2)
         self.companies = [
             Company(rig, self.random, system, kind)
-            for system, kind in zip(("тюрячка", "ставки"), kinds, strict=True)
+            for system, kind in zip(_PAIRS[seed % len(_PAIRS)], kinds, strict=True)
         ]
         if seed % 2:
             forum, system = (

@@ -12,7 +12,7 @@ from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
 from eventstore import games, inbox, outbox, people
 from eventstore.rebuild import differences
-from tests.simulation.players import HIDDEN_BONUS, OFF_STAGE
+from tests.simulation.players import HIDDEN_BONUS, HIDDEN_STAT, OFF_STAGE
 from tgbot import markup
 from tgbot.engine.throttle import OVERLOADED
 
@@ -181,7 +181,7 @@ async def no_secret_leaked(game):
     knowers = {marker: {owner.id, company.gm.id} for marker, owner in company.secrets.items()}
     knowers |= {seed: set() for seed in seeds.values()}
     knowers[f"+{HIDDEN_BONUS}"] = {each.gm.id for each in game.evening.companies}
-    knowers[OFF_STAGE] = knowers[f"+{HIDDEN_BONUS}"]
+    knowers[OFF_STAGE] = knowers[str(HIDDEN_STAT)] = knowers[f"+{HIDDEN_BONUS}"]
     views = [(sight.chat, sight.text) for sight in game.journal.sights] + game.journal.sent
     views += [(user.id, press.text) for user, press in company.presses]
     for secret, allowed in knowers.items():

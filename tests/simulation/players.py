@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 from eventstore import games
+from tests.own.station import FILE, NEW_GAME
 from tests.simulation.journal import DISPLACED
 from tests.support.pictures import picture
 from tests.support.table import Player
 
-HIDDEN_BONUS = 37
+HIDDEN_BONUS, HIDDEN_STAT = 37, 737373
 OFF_STAGE = "Невидимка"  # Never brought on, unlike Гость.
 
 _SHARED = {
@@ -69,6 +70,24 @@ _SYSTEMS = {
             "/settings слово жс Кровь", "/settings ставки",
         ),
     },
+    "своя": {
+        "start": NEW_GAME,
+        "sheets": ("/char Лом, воля 60", "/char Седой, сила 60"),
+        "hidden": f"/npc Тень, внимательность {HIDDEN_STAT}",
+        "player": (
+            "/roll сила", "/roll ужас", "/roll ремонт", "/roll драка", "/reroll", "/odds ужас",
+            "/versus {anyone} сила", "/versus {anyone} ужас", "/roll 2d6+хватка", "/rules",
+            "/char внимательность 45",
+        ),
+        "gm": (
+            "/check все ужас", "/check {anyone} ремонт трудно", "/track", "/roll Тень драка",
+            "/здоровье {anyone} -4", "/здоровье {anyone} -2к6", "/track {anyone} здоровье =2",
+            "/нервы все -3", "/удача все +1", "/hp {anyone} +3", "/time +15м", "/roll Тень ужас",
+            "/roll Тень внимательность",
+            "/char {anyone}, воля 20", "/rules файл", "/rules\n" + FILE,
+            "/rules\n" + FILE.replace("Нервы", "Рассудок").replace("значение: 10", "значение: 4"),
+        ),
+    },
 }  # fmt: skip
 _NAMES = ("Лом", "Седой")
 _SECRETS = (
@@ -127,7 +146,7 @@ class Company:
 
     async def sit_down(self):
         words = _SYSTEMS[self.system]
-        self.say(self.gm, f"/newgame {self.system}")
+        self.say(self.gm, words.get("start", f"/newgame {self.system}"))
         if self.host:
             await self.rig.pass_time(60, hops=6)
             offer = Player(self.rig, self.gm, self.chat).find("Только в этой теме")

@@ -39,14 +39,14 @@ class _ScriptedDice(KeyedDice):
 class Story:
     """Member 1 is the GM; any other number is a player."""
 
-    def __init__(self, system, pace=Pace.LIVE, seed=0):
+    def __init__(self, system, pace=Pace.LIVE, seed=0, set_up=None):
         self.system = system
         self.game = system.new_game()
         self.log = []
         self.now = START
         self.cup = DiceCup(seed)
         self.seeds = {}
-        self.do(StartGame(GM, pace=pace))
+        self.do(StartGame(GM, pace=pace, set_up=set_up))
 
     @property
     def world(self):

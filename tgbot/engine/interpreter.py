@@ -10,7 +10,17 @@ from domain.game.refusals import GmOnly, Refusal
 from domain.game.secrecy import CannotBeSecret, Secretly
 from domain.game.turn import Command, Together
 from tgbot.game.call import STALE_BUTTON, AnyCall
-from tgbot.game.cards import Ask, Button, Instead, Notice, Performance, Prompt, Result, keyboard
+from tgbot.game.cards import (
+    Ask,
+    Button,
+    Instead,
+    Notice,
+    Performance,
+    Prompt,
+    Result,
+    keyboard,
+    shortened,
+)
 from tgbot.game.narrowing import with_scene_named
 from tgbot.game.off_stage import named_in
 from tgbot.game.russian import lines
@@ -74,7 +84,7 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
     except Reworded as understood:
         return Instead(_AND.join([f"{verb.name} {understood.reworded}", *understood.more]))
     except Ambiguous as doubt:
-        buttons = (Button(label, f"{verb.name} {args}") for label, args in doubt.options)
+        buttons = (Button(shortened(text), f"{verb.name} {args}") for text, args in doubt.options)
         return Ask(doubt.question, keyboard(buttons))
     except Invalid as error:
         return Notice(_with_example(error.reason, verb, call))

@@ -1,6 +1,7 @@
 """Every command that the bot knows, shared or a system's own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -42,7 +43,7 @@ class Catalogue:
     def verbs(self, presenter: AnyPresenter | None) -> tuple[Verb, ...]:
         """A system's verb takes the place of a shared one with its name, unless it `yields`."""
         own = presenter.verbs if presenter else ()
-        own = tuple(verb for verb in own if not (verb.yields and self.find(verb.name, None)))
+        own = tuple(verb for verb in map(self._with_free_names, own) if verb.names)
         taken = {verb.name for verb in own}
         return own + tuple(verb for verb in self.shared if verb.name not in taken)
 
@@ -81,6 +82,11 @@ class Catalogue:
 
     def systems_with(self, name: str) -> list[AnyPresenter]:
         return [each for each in self.presenters.values() if self.find(name, each)]
+
+    def _with_free_names(self, verb: Verb) -> Verb:
+        if not verb.yields:
+            return verb
+        return replace(verb, names=tuple(name for name in verb.names if not self.find(name, None)))
 
     def _index(self, presenter: AnyPresenter | None) -> dict[str, Verb]:
         return {name: verb for verb in self.verbs(presenter) for name in verb.names}

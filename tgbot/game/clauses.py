@@ -147,8 +147,9 @@ def take_track(call: AnyCall, words: Words) -> str:
     """The command that the next word names, if it is one of those that may share a line."""
     found = words.ahead(words.position).take_pattern(_TRACK)
     for verb in call.stage.presenter.verbs:
-        is_named = found and verb.track and found[0] in verb.names
-        if is_named and call.lookup.catalogue.find(verb.name, call.presenter) is verb:
-            words.take_pattern(_TRACK)
-            return verb.name
+        if found and found[0] in verb.names and verb.track:
+            meant = call.lookup.catalogue.find(found[0], call.presenter) if verb.yields else verb
+            if meant and meant.track:
+                words.take_pattern(_TRACK)
+                return meant.name
     return ""

@@ -89,13 +89,13 @@ def _term(term: Term) -> str:
 
 def _result(result: Result, outcome: Outcome, title: Title) -> str:
     """«🎲 6 + 🎲 3 +2 = 11 против 8»."""
-    working = " ".join([_working(result.working, title), *map(_term, outcome.terms)])
+    working = " ".join([working_text(result.working, title), *map(_term, outcome.terms)])
     line = f"{working} = {bold(number(outcome.total or 0))}"
     if not result.part.target or not result.target:
         return line
     target = number(result.target.value)
     if not isinstance(result.target.node, Number):
-        working = _working(result.target, title)
+        working = working_text(result.target, title)
         target = working if isinstance(result.target.node, Name) else f"{working} = {target}"
     return f"{line} {_AGAINST[result.part.target.comparison]} {target}"
 
@@ -133,7 +133,7 @@ def _formula(node: Node, title: Title) -> str:
             return _formula(first, title) + "".join(terms)
 
 
-def _working(worked: Worked, title: Title) -> str:
+def working_text(worked: Worked, title: Title) -> str:
     match worked.node:
         case Number(value):
             return str(value)
@@ -142,16 +142,16 @@ def _working(worked: Worked, title: Title) -> str:
         case Pool():
             return _pool(worked, title)
         case Bracketed():
-            return f"({_working(worked.operands[0], title)})"
+            return f"({working_text(worked.operands[0], title)})"
         case Negated():
             return f"−{_enclosed(worked.operands[0], title)}"
         case Labelled(_, label):
             return f"{_enclosed(worked.operands[0], title)} [{label}]"
         case Twice():
-            halves = ((f"({_working(half, title)})", half.dropped) for half in worked.operands)
+            halves = ((f"({working_text(half, title)})", half.dropped) for half in worked.operands)
             return " или ".join(struck(plain(text)) if out else text for text, out in halves)
         case Extreme(_, highest):
-            each = ((_working(operand, title), operand.dropped) for operand in worked.operands)
+            each = ((working_text(operand, title), operand.dropped) for operand in worked.operands)
             listed = ", ".join(struck(plain(text)) if out else text for text, out in each)
             return f"{_EXTREMES[highest]}({listed})"
         case Chain():
@@ -161,16 +161,16 @@ def _working(worked: Worked, title: Title) -> str:
 def _chain(worked: Worked, chain: Chain, title: Title) -> Iterator[str]:
     first, *others = worked.operands
     adds = chain.rest[0][0] in "+-"
-    yield _working(first, title) if adds else _enclosed(first, title)
+    yield working_text(first, title) if adds else _enclosed(first, title)
     for (sign, term), operand in zip(chain.rest, others, strict=True):
-        text = _working(operand, title) if sign == "+" else _enclosed(operand, title)
+        text = working_text(operand, title) if sign == "+" else _enclosed(operand, title)
         glued = adds and isinstance(term, Number | Name) and operand.value >= 0
         yield f"{_SIGNS[sign]}{'' if glued else ' '}{text}"
 
 
 def _enclosed(worked: Worked, title: Title) -> str:
     """In brackets, if a sign or a label beside it would seem to cover only a part."""
-    text = _working(worked, title)
+    text = working_text(worked, title)
     if isinstance(worked.node, Pool):
         loose = len(worked.dice) > 1 or not isinstance(worked.node.count, Number)
     else:
@@ -194,7 +194,7 @@ def _pool(worked: Worked, title: Title) -> str:
             text += struck(" ".join(map(_die, dice)))
     if isinstance(pool.count, Number):
         return text
-    return f"{_working(worked.operands[0], title)} шт.: {text or 0}"
+    return f"{working_text(worked.operands[0], title)} шт.: {text or 0}"
 
 
 def _die(die: CastDie) -> str:

@@ -68,7 +68,7 @@ class PostReader(NamedTuple):
         for place, (spot, verb) in enumerate(ours):
             following = ours[place + 1][0].start if place + 1 < len(ours) else len(text)
             rolls, end = _rolls(verb), min(spot.end, following)
-            if _takes_text(verb):
+            if _takes_text(verb, text[spot.end :]):
                 end = len(text)
             elif (
                 spot.where is not Where.BRACKETS and not rolls and ours[0][0].where is Where.OPENING
@@ -101,7 +101,7 @@ class PostReader(NamedTuple):
             if spot.start < taken or not self._acts(text, spot, verb):
                 continue
             yield spot, verb
-            if _takes_text(verb):
+            if _takes_text(verb, text[spot.end :]):
                 return
             # Brackets are a roll of their own only after a roll that has arguments without them.
             alone = spot.where is Where.BRACKETS or spot.command.args.startswith("[[")
@@ -121,7 +121,7 @@ class PostReader(NamedTuple):
             return spot.command.args
         start = len(text[: spot.end].rstrip()) - len(spot.command.args)
         args = text[start:end].strip()
-        return args if _takes_text(verb) else _BRACKETS.sub(r"\1", args)
+        return args if _takes_text(verb, text[spot.end :]) else _BRACKETS.sub(r"\1", args)
 
     def _line(self, command: Invocation) -> str:
         return self.catalogue.typed_names(self.presenter).line_for(command, private=self.private)
@@ -141,7 +141,9 @@ def _rolls(verb: Verb | None) -> bool:
     return verb is not None and (verb.rolls or verb.name == "roll")
 
 
-def _takes_text(verb: Verb | None) -> bool:
+def _takes_text(verb: Verb | None, below: str) -> bool:
+    if verb and verb.takes_file:
+        return ":" in below and not below.lstrip().startswith("/")
     return verb is not None and (verb.takes_text or _takes_a_form(verb))
 
 

@@ -16,6 +16,7 @@ from domain.game.events import Event
 from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, Request, S, World
 from domain.game.system import Owed, System
+from domain.game.turn import Command
 from domain.game.value import Value
 from tgbot.game.cards import Button, Card, Keyboard, Result
 from tgbot.game.glossary import BOOK, BookTerm, Glossary
@@ -27,12 +28,16 @@ from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 
+# Starts a game, with a command that is part of its first action, and a title if none was typed.
+Opening = Callable[[Command | None, str], Result]
+
 
 class RulePage(Value):
     names: tuple[str, ...]  # The title, then other words that find it.
     rule: str  # What the book says, in our words.
     reading: str = ""  # How we read what it leaves open.
     house_rules: tuple[str, ...] = ()
+    listed: bool = True  # Otherwise it has no button, and is found only by its names.
 
 
 class HouseRuleText(Value):
@@ -114,6 +119,14 @@ class Presenter(ABC, Generic[S]):
             return self.book
         return _in_own_words(self.book, tuple(world.own_words.items()))
 
+    def beside_rules(self, call: Any) -> str | None:
+        """If this `/newgame` brings rules for the system, the rest of its arguments."""
+        return None
+
+    def opening(self, call: Any, start: Opening) -> Result:
+        """What `/newgame` comes to. A system whose games carry their own rules gets them first."""
+        return start(None, "")
+
     def reworded(self, change: Callable[[str], str]) -> "Presenter[S]":
         """A copy, with its help, rule pages and other fixed texts changed."""
 
@@ -127,7 +140,9 @@ class Presenter(ABC, Generic[S]):
             for each in self.verbs
         )
         other.rule_pages = tuple(
-            RulePage(titled(page.names), change(page.rule), change(page.reading), page.house_rules)
+            replace(
+                page, names=titled(page.names), rule=change(page.rule), reading=change(page.reading)
+            )
             for page in self.rule_pages
         )
         other.house_rules = {

@@ -139,7 +139,7 @@ def gist(action: Action, stage: AnyStage) -> str:
     """The action on one unstyled line, for a list: its heading, and how its one roll fell."""
     heading, *rest = sentences(action, stage).split("\n")
     line = f"{action_number(action.number)} {brief(heading, _GIST_LENGTH)}"
-    rolls = rolls_of(action)
+    rolls = [each for each in rolls_of(action) if each.character] or rolls_of(action)
     if len(rolls) != 1 or not rest:
         return line + " …" * bool(rest)
     (roll,) = rolls

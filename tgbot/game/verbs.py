@@ -28,7 +28,8 @@ class Verb(Value):
     track: bool = False  # It moves a number by `read_order`, and may share a line: «Рик -2, пс -1».
     rolls: bool = False  # Like `roll`, it may stand inside a post.
     takes_text: bool = False  # Like `char`, it takes all the lines below it, as they are.
-    yields: bool = False  # A GM named it, so it goes if a shared command has its name.
+    takes_file: bool = False  # So it does, if they are a file's text and no command.
+    yields: bool = False  # A GM named it, so it gives up any name that a shared command has.
 
     @property
     def name(self) -> str:
@@ -49,6 +50,7 @@ def verb(
     track: bool = False,
     rolls: bool = False,
     takes_text: bool = False,
+    takes_file: bool = False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
@@ -67,6 +69,7 @@ def verb(
         track,
         rolls,
         takes_text,
+        takes_file,
     )
 
 

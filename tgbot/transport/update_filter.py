@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,6 +15,8 @@ from tgbot.transport.client import Json
 log = logging.getLogger(__name__)
 
 UPDATE_KINDS = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
+
+_AMOUNT = re.compile(r"[-+=–—−] ?[dдк]?[0-9]")
 
 
 class Input(NamedTuple):
@@ -96,5 +99,6 @@ class UpdateFilter:
 
     def _may_be_ours(self, spot: Spot) -> bool:
         command = spot.command
-        # One in Russian may be this game's own.
-        return bool(not command.name.isascii() or self.commands.line_for(command))
+        # One in Russian may be this game's own, and so may one with an amount: «/hp Рик -3».
+        may_be_own = not command.name.isascii() or _AMOUNT.search(command.args)
+        return bool(may_be_own or self.commands.line_for(command))

@@ -1,6 +1,7 @@
 """Starting a game, archiving it, and choosing among several."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from domain.game.lifecycle import (
@@ -14,6 +15,7 @@ from domain.game.lifecycle import (
 from domain.game.refusals import GmOnly
 from domain.game.state import Pace
 from domain.game.transfer import GameImported, GameRestored
+from domain.game.turn import Command
 from eventstore import games, people
 from eventstore.games import GameRecord
 from eventstore.schema import from_stamp
@@ -34,6 +36,7 @@ from tgbot.game.commands.settings import LATE_PACE, PACES, as_title, other_pace_
 from tgbot.game.commands.topics import (
     GIVE_BACK,
     is_current,
+    keeping_choice,
     own_topic,
     require_free_chat,
     topic_for_new_game,
@@ -49,6 +52,7 @@ from tgbot.game.telling import offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.slots import Slot, fill
+from tgbot.parsing.words import Words
 
 _ARCHIVE_BUTTONS = (Button("Открыть снова", "reopen"), Button("Удалить", "deletegame", "danger"))
 
@@ -56,19 +60,20 @@ _ARCHIVE_BUTTONS = (Button("Открыть снова", "reopen"), Button("Уд�
 @verb(
     "newgame игра новаяигра",
     summary="Начать игру",
-    help="Вы станете мастером. После правил можно указать темп и название. "
+    help="Вы станете мастером. После правил можно указать темп и название. Свои правила "
+    "пришлите файлом с этой подписью или выберите готовые: /newgame свободная. "
     "В теме форума, где уже играют, я предложу отдельную игру только для этой темы.",
     examples=("/newgame тюрячка", "/newgame ставки по переписке Переправа"),
     needs_game=False,
+    takes_file=True,
 )
 async def new_game(call: AnyCall) -> Result:
     if call.private:
         return Notice(invitation(call))
     topic = await topic_for_new_game(call)
-    catalogue, words = call.lookup.catalogue, without_choice(call).words()
-    system, pace = Slot(catalogue.system_names), Slot(PACES)
-    fill(words, system, pace)
-    if system.value is None:
+    catalogue, typed = call.lookup.catalogue, without_choice(call)
+    key, pace, words = _system_and_pace(typed)
+    if key is None:
         titles = (each.title for each in catalogue.presenters.values())
         raise Ambiguous(
             f"По каким правилам играем?\n\n{system_blurbs(catalogue)}",
@@ -77,8 +82,29 @@ async def new_game(call: AnyCall) -> Result:
     words.expect(LATE_PACE)
     title = as_title(words.rest())
     edits = () if topic else withdrawn_offers(await call.lookup.hears_everything())
-    start = StartGame(FIRST_MEMBER, title, pace.value or Pace.LIVE)
-    return Performance(start, edits, game=OpenGame(system.value, title, topic))
+
+    def start(set_up: Command | None, own_title: str) -> Result:
+        name = title or own_title
+        command = StartGame(FIRST_MEMBER, name, pace or Pace.LIVE, set_up)
+        return Performance(command, edits, game=OpenGame(key, name, topic))
+
+    return keeping_choice(call, catalogue.presenters[key].opening(typed, start))
+
+
+def _system_and_pace(call: AnyCall) -> tuple[str | None, Pace | None, Words]:
+    """Rules that come with the command name their system, unless its words name another."""
+
+    def read(words: Words) -> tuple[str | None, Pace | None, Words]:
+        system, pace = Slot(call.lookup.catalogue.system_names), Slot(PACES)
+        fill(words, system, pace)
+        return system.value, pace.value, words
+
+    for key, presenter in call.lookup.catalogue.presenters.items():
+        if (args := presenter.beside_rules(call)) is not None:
+            named, pace, words = read(replace(call, args=args).words())
+            if named in (None, key):
+                return key, pace, words
+    return read(call.words())
 
 
 @verb(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from domain.game.own_words import RenameTerm, TermRenamed
 from domain.game.refusals import GmOnly
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard
+from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.glossary import cased_like
 from tgbot.game.orders import FULLY, together
 from tgbot.game.presenter import Setting
@@ -86,7 +86,7 @@ def _menu(stage: AnyStage) -> Ask:
         "Что переименовать? Прежнее слово я буду понимать и дальше.",
     )
     buttons = (
-        Button(stage.glossary.label(key, term.title), f"{_LINE} {term.title}")
+        Button(shortened(stage.glossary.label(key, term.title)), f"{_LINE} {term.title}")
         for key, term in stage.presenter.terms.items()
     )
     reset = [Button("Вернуть все как в книге", f"{_LINE} сброс")] * bool(stage.glossary.own)

@@ -1,7 +1,7 @@
 """`/rules`: a rule, our reading of it, and this game's house rules."""
 
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Result, keyboard
+from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.presenter import RulePage
 from tgbot.game.verbs import verb
@@ -37,8 +37,9 @@ def rules(call: AnyCall) -> Result:
         return Ask(_page_text(call, presenter, pages[place]), contents, cancel=False)
     lead = f"Раздела про {quote(asked)} нет. Есть такие:" if asked else "О чём рассказать?"
     buttons = (
-        Button(page.names[0], f"{prefix} {as_in_book.names[0]}")
+        Button(shortened(page.names[0]), f"{prefix} {as_in_book.names[0]}")
         for page, as_in_book in zip(pages, presenter.book.rule_pages, strict=True)
+        if page.listed
     )
     return Ask(f"{bold(f'Правила: «{presenter.title}»')}\n{lead}", keyboard(buttons))
 

@@ -7,7 +7,7 @@ from functools import partial
 from domain.game.refusals import GameUnderWay
 from eventstore import games
 from tgbot.game.call import STALE_BUTTON, AnyCall
-from tgbot.game.cards import Button, Card, Performance, Result
+from tgbot.game.cards import Ask, Button, Card, Performance, Result
 from tgbot.game.effects import SetMenu, Store
 from tgbot.game.party import awaited, game_title
 from tgbot.game.russian import lines
@@ -41,6 +41,15 @@ def require_free_chat(call: AnyCall) -> None:
 
 def without_choice(call: AnyCall) -> AnyCall:
     return replace(call, args=_CHOICE.sub("", call.args).strip())
+
+
+def keeping_choice(call: AnyCall, result: Result) -> Result:
+    """A further question about the new game must not have this one asked again."""
+    choice = _CHOICE.search(call.args)
+    if not choice or not isinstance(result, Ask):
+        return result
+    rows = (tuple(replace(b, line=f"{b.line} {choice[0]}") for b in row) for row in result.options)
+    return replace(result, options=tuple(rows))
 
 
 async def topic_for_new_game(call: AnyCall) -> int:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.own.station import station_scene
 from tests.support.scenes import prison_scene
 
 
@@ -71,6 +72,20 @@ async def test_the_end_of_a_check_is_a_deadline_a_question_or_a_reason(
     await gm.say("/undo")
     await gm.tap("Да, отменить")
     assert "Дедлайн: сб 7 марта, 23:59" in card.text
+
+
+async def test_a_gms_own_rules_have_deadlines_too(table):
+    await station_scene(table)
+    card = await table.gm.say("/check все ужас до завтра 20:00")
+    assert "Дедлайн: сб 7 марта, 20:00" in card
+    challenge = (await table.anya.say("/versus Берта сила")).card
+    await table.gm.say("/due до завтра 21:00", reply_to=challenge)
+    assert "Дедлайн: сб 7 марта, 21:00" in challenge.text
+    await table.skip(hours=23)
+    await table.gm.tap("Бросить за него")
+    assert "🎲" in await table.gm.tap("Рик")
+    await table.skip(hours=1)
+    assert "снят" in await table.gm.tap("Пропустить")
 
 
 async def test_due_sets_changes_and_removes(yard):

@@ -40,6 +40,10 @@ PRELUDES = {
     ("/retire вернуть",): ["/retire Лом"],
     ("/reveal Стукач",): ["/secret npc Стукач"],
     ("/due",): ["/waiting Лом через 2 дня"],
+    ("/scene +", "/scene переим", "/scene закрыть", "/history сцена", "/export bbcode сцена"): [
+        "/scene Двор: Лом"
+    ],
+    ("/away вернулся",): ["/away @anya на неделю"],
     ("/resume",): ["/pause"],
     ("/pause", "/session конец"): ["/session начало"],
     ("/settings по переписке",): ["/settings вживую"],

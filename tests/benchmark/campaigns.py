@@ -1,6 +1,7 @@
 """Games written straight into a database, by the real rules, for the benchmark to open."""
 
 import random
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
 from domain.game.characters import Claim, Role
@@ -20,7 +21,9 @@ from domain.prison.sheets import WriteSheet
 from domain.prison.state import Stat
 from domain.prison.system import PRISON
 from eventstore import games, people
+from eventstore.database import Database
 from eventstore.log import GameLog, Head
+from eventstore.migrate import migrate
 from eventstore.people import Person, Post
 from eventstore.writes import Write, commit
 from tgbot.app import fair_dice
@@ -31,6 +34,13 @@ STUFFS = ("жести", "кости", "резины", "проволоки", "ф�
 SHAPES = ("ложка", "кружка", "пуговица", "коробка", "фигурка", "расчёска", "пряжка", "миска")
 THINGS = tuple(f"{shape} из {stuff}" for shape in SHAPES for stuff in STUFFS)
 PROSE = "Ветер гонит снег по плацу, и в бараке никто не спит. " * 5
+
+
+@asynccontextmanager
+async def migrated(url):
+    async with Database(url) as db:
+        await migrate(db)
+        yield db
 
 
 class Campaign:

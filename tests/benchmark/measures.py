@@ -5,7 +5,7 @@ import random
 import re
 import tempfile
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from statistics import median
 
@@ -13,10 +13,9 @@ from domain.dice.grammar import read
 from domain.dice.odds_cost import check_cost
 from domain.dice.refusals import DiceRefusal
 from domain.game.events import GM
-from eventstore.database import Database
-from eventstore.migrate import migrate
 from eventstore.rebuild import rebuild
-from tests.benchmark.campaigns import Campaign
+from tests.benchmark.campaigns import Campaign, migrated
+from tests.benchmark.growth import big_game, first_stats
 from tests.benchmark.rig import BASELINE, SOTKA, Rig
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.export.source import Source
@@ -25,13 +24,6 @@ from tgbot.prison.presenter import PRISON_PRESENTER
 
 CHATS = 100
 ROUNDS = 9
-
-
-@asynccontextmanager
-async def migrated(url):
-    async with Database(url) as db:
-        await migrate(db)
-        yield db
 
 
 async def start_game(rig, chat):
@@ -128,21 +120,16 @@ async def _commands(rig, url, campaigns):
     async def undo(chat):
         rolled, _ = await rig.say(chat, "/roll сила")
         number = re.search(r"№(\d+)", rolled.text)[1]
-        return await typed(chat, f"/undo {number}", "Отменено")
-
-    async def typed(chat, text, expected):
-        message, seconds = await rig.say(chat, text)
-        assert expected in message.text, message
-        return seconds
+        return await rig.typed(chat, f"/undo {number}", "Отменено")
 
     def sheet_at_random(chat):
         number = chance.randint(10, campaigns[chat].head.game.ledger.public_actions)
-        return typed(chat, f"/sheet Лом №{number}", "Силище")
+        return rig.typed(chat, f"/sheet Лом №{number}", "Силище")
 
     commands = {
         "A roll": rig.roll,
-        "A sheet": lambda chat: typed(chat, "/sheet Лом", "Силище"),
-        "A history page": lambda chat: typed(chat, "/history", "№"),
+        "A sheet": lambda chat: rig.typed(chat, "/sheet Лом", "Силище"),
+        "A history page": lambda chat: rig.typed(chat, "/history", "№"),
         "A sheet at a random №": sheet_at_random,
         "An undo of a recent action": undo,
     }
@@ -166,10 +153,11 @@ async def _while_exporting(rig, url, long, other):
     for kind in ("json", "html"):
         async with rig.running(SOTKA, url):
             idle = await rig.lone_roll(other)
-            export, busy = asyncio.create_task(rig.say(long, f"/export {kind}")), []
-            while not export.done():
+            card, _ = await rig.say(long, f"/export {kind}")
+            busy = []
+            while "⏳" in card.text:
                 busy.append(await rig.lone_roll(other, 1))
-            assert export.result()[0].document, export.result()
+            assert long.messages[-1].document, card
             memory = rig.peak_megabytes()
         yield f"Another chat's roll during `/export {kind}`", median(busy) * 1000, idle * 1000, "ms"
         yield f"Peak memory, `/export {kind}` of 100,000 events", memory, base_memory, "MB"
@@ -204,4 +192,7 @@ async def odds(rig, new_database):
             yield f"Another chat's roll during `/odds {dice}`", *figures, "ms"
 
 
-MEASURES = {each.__name__: each for each in (rolls, long_game, many_games, deadlines, odds)}
+MEASURES = {
+    each.__name__: each
+    for each in (rolls, long_game, big_game, first_stats, many_games, deadlines, odds)
+}

@@ -6,7 +6,7 @@ import re
 import statistics
 import sys
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from tgbot.clock import SystemClock
@@ -50,10 +50,13 @@ class Rig:
             message, at = await answer
         return message, at - started
 
-    async def roll(self, chat):
-        message, seconds = await self.say(chat, "/roll сила")
-        assert "🎲" in message.text, message
+    async def typed(self, chat, text, expected):
+        message, seconds = await self.say(chat, text)
+        assert expected in message.text, message
         return seconds
+
+    def roll(self, chat):
+        return self.typed(chat, "/roll сила", "🎲")
 
     async def lone_roll(self, chat, times=300):
         """The median, with a pause between rolls so that each finds the bot at rest."""
@@ -90,6 +93,16 @@ class Rig:
             await process.wait()
             self.telegram.updates.clear()
             self.telegram.updates.interrupt()
+
+    async def megabytes_to_run(self, arguments, database_url):
+        """The peak of a command of the console script, as last seen before it ended."""
+        process = self._process = await self._spawn((*SOTKA, *arguments), database_url)
+        while process.returncode is None:
+            with suppress(OSError, TypeError):  # It has just ended.
+                peak = self.peak_megabytes()
+            await asyncio.sleep(0.01)
+        assert process.returncode == 0, (self.folder / "log").read_text()
+        return peak
 
     def peak_megabytes(self):
         status = Path(f"/proc/{self._process.pid}/status").read_text()

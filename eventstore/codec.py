@@ -63,6 +63,12 @@ def _cut(stored: Any, whole: Any, seen: Any) -> Any:
 class Codec(Generic[S]):
     def __init__(self, system: System[S]) -> None:
         self._events: dict[str, type[Event]] = event_types(system)
+        # Those that leave no trace in the state, such as a recorded post.
+        self.traceless = [
+            name
+            for name, kind in self._events.items()
+            if kind.quiet and kind.apply is Event.apply and kind.record is Event.record
+        ]
         self._state = _adapter(Game[system.state_type])  # type: ignore[name-defined]
 
     def load_event(self, name: str, version: int, data: str) -> Event:

@@ -30,6 +30,13 @@ _EVENTS = (
     .where(events.c.seq > bindparam("after"), events.c.seq <= bindparam("until"))
     .order_by(events.c.seq)
 )
+_LAST_ACTION = (
+    _EVENTS.with_only_columns(events.c.action).order_by(None).order_by(events.c.seq.desc())
+)
+_EVENTS_LESS_SOME = _EVENTS.where(
+    events.c.type.not_in(bindparam("skipped", expanding=True))
+    | (events.c.action == _LAST_ACTION.limit(1).correlate(None).scalar_subquery())
+)
 _SNAPSHOT = (
     select(snapshots.c.seq, snapshots.c.state)
     .where(snapshots.c.game_id == bindparam("game"), snapshots.c.seq <= bindparam("until"))
@@ -96,7 +103,7 @@ class GameLog(Generic[S]):
 
     async def head(self, until: int = END) -> Head[S]:
         """The game as it stood after this event, honouring only the undos made by then."""
-        seq, past = await self._stretch(until, ())
+        seq, past = await self._stretch(until, (), self.codec.traceless)
         return Head(seq, past.fold())
 
     async def past(self, back_to: int) -> Past[S]:
@@ -159,13 +166,15 @@ class GameLog(Generic[S]):
         reach = tuple(corrected_by([entry.action]))
         return (await self._stretch(entry.last_seq, reach))[1].fold()
 
-    async def _stretch(self, until: int, reach: Sequence[int]) -> tuple[int, Past[S]]:
+    async def _stretch(
+        self, until: int, reach: Sequence[int], skipped: Sequence[str] = ()
+    ) -> tuple[int, Past[S]]:
         """From the latest snapshot that precedes all that is reached for or corrected after it."""
         entries: list[Entry] = []
         numbers, unread, latest = list(reach), until, until
         while True:
             seq, base = await self._snapshot(latest, numbers)
-            entries[:0] = self.decode(await self._rows(seq, unread))
+            entries[:0] = self.decode(await self._rows(seq, unread, skipped))
             actions = tuple(entry.action for entry in entries)
             numbers = [*reach, *corrected_by(actions)]
             if seq == 0 or all(_follows(base, number) for number in numbers):
@@ -181,8 +190,11 @@ class GameLog(Generic[S]):
             return Head(0, self.system.new_game())
         return Head(row.seq, self.codec.load_state(row.state))
 
-    async def _rows(self, after: int, until: int) -> Sequence[AnyRow]:
+    async def _rows(self, after: int, until: int, skipped: Sequence[str] = ()) -> Sequence[AnyRow]:
+        """Less the events of the `skipped` types, but with the last action whole."""
         bounds = {"game": self.game_id, "after": after, "until": until}
+        if skipped:
+            return await self.db.rows(_EVENTS_LESS_SOME, {**bounds, "skipped": skipped})
         return await self.db.rows(_EVENTS, bounds)
 
 

@@ -14,7 +14,7 @@ from domain.game.undo import Undo
 from domain.prison.health import Wound
 from domain.prison.sheets import WriteSheet
 from domain.prison.system import PRISON as PRISON_RULES
-from eventstore import games, jobs, schema, tallies
+from eventstore import games, jobs, schema, tallies, wordings
 from eventstore.codec import Codec
 from eventstore.database import Database
 from eventstore.migrate import migrate
@@ -22,12 +22,14 @@ from eventstore.projections import SNAPSHOT_VERSION
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import CATALOGUE, exported, stored_story, written
 from tests.chronicle.test_import import elsewhere, import_file, random_prison, random_stakes
+from tests.simulation.rig import Rig
 from tests.support.story import Story
 from tgbot.chronicle.export import command as export_command
 from tgbot.chronicle.export import html_party
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.story import beats
+from tgbot.chronicle.history import finding
 from tgbot.chronicle.importing import command as import_command
 from tgbot.engine import unit_of_work
 from tgbot.game.stage import stage_for
@@ -121,6 +123,21 @@ async def test_a_first_stats_reads_only_the_latest_rolls_even_after_an_upgrade(
     assert "Лом · 60 кубиков" in await table.anya.say("/stats")
     assert calls["load_event"] < 50  # The game is loaded too.
     await table.assert_projections_match_the_log()
+
+
+async def test_a_long_games_words_are_ready_before_its_first_search(
+    sqlite_url, tmp_path, monkeypatch, calls
+):
+    monkeypatch.setattr(wordings, "MOST_LEFT_UNWORDED", 5)
+    async with Rig(sqlite_url, tmp_path) as table:
+        await play(table, PRISON, "anya: /roll сила каптёрка", *["anya: /roll прон"] * 3)
+        await table.pass_time(3600, hops=1)
+        while not table.bot.idle:  # Its commits do not wait at the turnstile.
+            await asyncio.sleep(0.001)
+            await table.settle()
+        calls.watch(finding, "_all_words")
+        assert "каптёрка" in await table.anya.say("/history Силище")
+        assert not calls
 
 
 class Gate:

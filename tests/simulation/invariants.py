@@ -70,6 +70,10 @@ async def every_input_took_effect_once(game):
     for reason, id in game.company.marked_rolls.items():
         if rolls[reason] != (id not in refused):
             yield f"the roll «{reason}» was made {rolls[reason]} times"
+    jobs = [post for commit in commits for post in commit.posts if ":job." in post.card]
+    endings = Counter(post.card for post in jobs if post.final)
+    for card in {post.card for post in jobs if endings[post.card] != 1}:
+        yield f"the long job {card} was ended {endings[card]} times"
     if left := await inbox.waiting_inputs(game.log.db):
         yield f"{len(left)} inputs are still in the inbox"
 

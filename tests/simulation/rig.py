@@ -19,6 +19,7 @@ from tests.simulation.turnstile import Turnstile, standstill
 from tests.support.databases import quick_database
 from tests.support.story import START, DiceCup
 from tests.support.table import PATIENCE_SECONDS, Table
+from tgbot.chronicle.export import command as export
 from tgbot.chronicle.pacing import Pacer
 from tgbot.game.commands import portraits
 from tgbot.sandbox.emulator.faults import DELAY_SECONDS
@@ -103,6 +104,8 @@ class Rig(Table):
             patch.object(games, "secrets", random.Random(seed)),
             patch.object(portraits, "shrunk", self._as_step("shrink", portraits.shrunk)),
             # A long job rests for real milliseconds, and would be taken for one that has ended.
+            # In odd seeds every export is a long job.
+            patch.object(export, "LONG_LOG", 0 if seed % 2 else export.LONG_LOG),
             patch.object(Pacer, "give_way", lambda _: asyncio.sleep(0)),
         )
 

@@ -10,6 +10,7 @@ from alembic.command import downgrade
 from sqlalchemy import func, select, text, update
 
 from domain.game.events import GM, PUBLIC, Viewer
+from domain.game.posts import RecordPost
 from domain.game.roll import Die, Formula, Roll
 from domain.game.rolls import RollMade, caster_of
 from domain.game.secrecy import Secretly
@@ -109,6 +110,23 @@ async def test_the_snapshot_after_an_undo_from_afar_is_kept(db):
     log, just_after = await story.save(), story.heads[-200]
     assert len((await log.past_until(just_after.seq, ())).actions) <= 1
     assert [game async for _, game in log.walk()] == [head.game for head in story.heads[1:]]
+
+
+async def test_an_old_state_is_found_without_reading_the_posts_before_it(db, monkeypatch):
+    story = Chronicle(db)
+    for command in (
+        WriteSheet(("Лом",)),
+        *[RecordPost("a")] * 30,
+        Check(1),
+        *[RecordPost("b")] * 5,
+    ):
+        story.do(command)
+    log, read = await story.save(), []
+    load = log.codec.load_event
+    monkeypatch.setattr(log.codec, "load_event", lambda *row: read.append(row[0]) or load(*row))
+    assert await log.head() == story.heads[-1]
+    assert await log.head(story.heads[20].seq) == story.heads[20]
+    assert read.count("PostRecorded") == 2  # The last of each stretch, for its seq.
 
 
 async def test_a_database_that_kept_every_snapshot_shrinks(db, monkeypatch):

@@ -47,7 +47,7 @@ async def list_games() -> None:
 async def rebuild_projections(
     check: Annotated[bool, typer.Option("--check", help="Только сверить, не меняя.")] = False,
 ) -> None:
-    """Пересобрать снимки, историю и сроки из событий."""
+    """Пересобрать снимки, историю, счёт кубиков и сроки из событий."""
     async with open_store() as db:
         records = await games.every_game(db)
         faults = [

@@ -1,4 +1,4 @@
-"""Work that no chat waits for: long jobs, and the counts behind `/stats`.
+"""Work that no chat waits for: long jobs, and what `/stats` and a search read.
 
 The commit that claims a long job's command stores a promise in its place. The job is then done
 with nothing locked, and the commit of its answer deletes the promise. So a job that a crash cuts
@@ -14,9 +14,10 @@ from functools import partial
 from typing import Any
 
 from domain.game.events import PUBLIC
-from eventstore import games, jobs, tallies
+from eventstore import games, jobs, tallies, wordings
 from eventstore.errors import StorageError
 from eventstore.log import GameLog
+from tgbot.chronicle.history.finding import word_ahead
 from tgbot.engine.access import current_game
 from tgbot.engine.desk import Desk
 from tgbot.engine.effects import worked_out
@@ -35,7 +36,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_NEWS = timedelta(seconds=3)
 _NEWS_EVERY = timedelta(seconds=15)  # An edit counts among a group's 20 messages a minute.
-_UPKEEP = 0  # A lane that is no chat's.
+_COUNTING, _WORDING = 0, 1  # Lanes that are no chat's.
 _FAILED = "Не получилось довести это до конца. В игре ничего не изменилось."
 _DROPPED = Outcome(refused=True)
 
@@ -68,7 +69,19 @@ class Background:
         for promise in work.promises:
             self._begin(promise)
         if work.to_tally:
-            self._lanes.run(_UPKEEP, partial(_tally, work.to_tally))
+            self._lanes.run(_COUNTING, partial(_quietly, tallies.catch_up, work.to_tally))
+
+    async def prepare_searches(self) -> None:
+        """Now and then, rather than as a game is played: that would slow every roll."""
+        self._lanes.run(_WORDING, self._word_games)
+
+    async def _word_games(self) -> None:
+        services = self._services
+        for game_id in await wordings.lagging(services.db):
+            stored = await games.load(services.db, game_id)
+            if presenter := stored and services.catalogue.presenters.get(stored[0].system):
+                word = partial(word_ahead, presenter=presenter, now=services.clock.now())
+                await _quietly(word, GameLog(services.db, game_id, presenter.system))
 
     def _begin(self, promise: Promise) -> None:
         chat = promise.origin.place.chat
@@ -153,10 +166,11 @@ async def _show(card: Card, origin: Origin, work: UnitOfWork) -> None:
     await send(answer(origin, card, PUBLIC), origin, work)
 
 
-async def _tally(game: GameLog[Any]) -> None:
+async def _quietly(upkeep: Callable[[GameLog[Any]], Awaitable[None]], game: GameLog[Any]) -> None:
+    """A log that cannot be read stops its own game alone."""
     try:
-        await tallies.catch_up(game)
+        await upkeep(game)
     except StorageError:
         raise
-    except Exception:
-        log.exception("The dice of game %s cannot be counted", game.game_id)
+    except Exception as error:
+        log.warning("Game %s cannot be brought up to date: %r", game.game_id, error)

@@ -65,7 +65,7 @@ class Engine:
         self._tasks = tasks
         self._timer, self._set_aside_count = timer, set_aside
         self._lanes = Lanes(tasks)
-        self._background = Background(services, tasks, self._commit, self._in_lane)
+        self.background = Background(services, tasks, self._commit, self._in_lane)
         self._seen: FIFOCache[str, None] = FIFOCache(_KEYS_REMEMBERED)
         self._places = count(1)
         self._stored = committer.submit(Write())
@@ -74,7 +74,7 @@ class Engine:
 
     @property
     def idle(self) -> bool:
-        return not self._lanes.jobs and not self._popups and self._background.idle
+        return not self._lanes.jobs and not self._popups and self.background.idle
 
     async def resume(self) -> None:
         """Take up what was stored but not handled."""
@@ -82,7 +82,7 @@ class Engine:
         filter.recorded_scenes = await games.recorded_scenes(db)
         filter.allowed_chats |= await games.upgrades_of(db, filter.allowed_chats)
         self._seen.update(dict.fromkeys(await inbox.lately_handled(db, _KEYS_REMEMBERED // 2)))
-        await self._background.resume()
+        await self.background.resume()
         waiting = await inbox.waiting_inputs(db)
         parts_done = await inbox.parts_done(db) if waiting else {}
         inputs = [read_input(json.loads(payload)) for _, payload in waiting]
@@ -158,7 +158,7 @@ class Engine:
                 raise
             await work.update_caches()
             self._delivery.send(letters)
-            self._background.follow(work)
+            self.background.follow(work)
         if input and (press := input.update.get("callback_query")):
             self._popups += 1
             self._tasks.create_task(self._pop_up(press.get("id"), work))

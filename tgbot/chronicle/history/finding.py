@@ -6,6 +6,7 @@ event, as it stands now and as the viewer sees it: so nothing hidden can be foun
 
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import fields, replace
+from datetime import datetime
 from typing import Any
 
 from domain.game.events import GM, PUBLIC, Action, Event
@@ -18,12 +19,14 @@ from eventstore.projections import label_of, typed_words
 from tgbot.chronicle.history.retelling import story, with_posts
 from tgbot.chronicle.history.selection import Selection
 from tgbot.chronicle.pacing import Pacer
+from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.stage import AnyStage, Stage, stage_for
 from tgbot.game.telling import tell
 from tgbot.markup import plain
 from tgbot.parsing.text import fold
 
 _LARGEST_BATCH = 100
+_NO_WORD = "ъъъъ"
 
 
 class _Nameless(Stage[Any]):
@@ -119,6 +122,12 @@ class Finder:
                 await self._pacer.give_way()
         await wordings.keep(self._log, words)
         return True
+
+
+async def word_ahead(log: GameLog[Any], presenter: AnyPresenter, now: datetime) -> None:
+    """A search for what no entry shows leaves the words of them all."""
+    stage = stage_for(presenter, (await log.head()).game, GM, {}, now)
+    await Finder(log, stage, Selection(words=(_NO_WORD,))).find(1)
 
 
 def _all_words(action: Action, whole: AnyStage, public: AnyStage) -> str:

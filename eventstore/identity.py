@@ -3,7 +3,7 @@
 from sqlalchemy import delete, insert, select, update
 
 from eventstore.database import Database
-from eventstore.schema import bots, cards, games, posts
+from eventstore.schema import bots, bundles, cards, games, posts
 
 # Basic groups and private chats lie above this id. Only they number messages for each reader apart.
 LAST_BASIC_GROUP = -(10**12)
@@ -24,6 +24,7 @@ async def serve_as(db: Database, bot_id: int, followed: str) -> int | None:
         if former is not None:
             renumbered = select(games.c.id).where(games.c.chat_id > LAST_BASIC_GROUP)
             for statement in (
+                delete(bundles),
                 delete(cards).where(~cards.c.key.endswith(followed)),
                 update(cards).where(cards.c.message > 0).values(message=-cards.c.message),
                 update(posts).where(posts.c.game_id.in_(renumbered)).values(message=0),

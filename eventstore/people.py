@@ -6,10 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, exists, insert, select, update
 
 from domain.game.state import name_key
+from eventstore.bundles import blank
 from eventstore.database import Database
 from eventstore.dialects import upsert
 from eventstore.games import GameRecord
-from eventstore.schema import cards, chats, games, members, pictures, posts, questions
+from eventstore.schema import bundles, cards, chats, games, members, pictures, posts, questions
 from eventstore.writes import Write
 
 _ENROL = upsert(members, "user_id", "name", "username")
@@ -119,6 +120,9 @@ def forget(write: Write, user_id: int) -> None:
             members.c.member == table.c.author,
         )
         write.add(delete(table).where(theirs))
+    their_games = select(members.c.game_id).where(members.c.user_id == user_id)
+    blank(write, bundles.c.game_id.in_(their_games))
+    write.add(delete(bundles).where(bundles.c.chat_id == user_id))
     nobody = {"user_id": None, "name": "", "username": None}
     write.add(update(members).where(members.c.user_id == user_id).values(nobody))
     write.add(delete(questions).where(questions.c.user_id == user_id))

@@ -267,4 +267,15 @@ cards = Table(
 # One row: the bot whose messages the cards are.
 bots = Table("bots", metadata, Column("id", BigInteger, primary_key=True, autoincrement=False))
 
+# See `bundles.py`.
+bundles = Table(
+    "bundles",
+    metadata,
+    Column("chat_id", BigInteger, primary_key=True),
+    Column("message", BigInteger, primary_key=True),
+    Column("game_id", Text, nullable=False),
+    Column("parts", Text, nullable=False),
+    Column("at", BigInteger, nullable=False),
+)
+
 PROJECTIONS = (snapshots, history, corrections, wordings, tallies, alarms)

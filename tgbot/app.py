@@ -125,7 +125,7 @@ class Sotka:
                 self._dice,
                 self._catalogue,
                 self._metrics,
-                Pacer(clock.now()) if settings.pacing else None,
+                Pacer() if settings.pacing else None,
                 self._committer,
                 self._scheduler,
             )

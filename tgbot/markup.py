@@ -18,6 +18,7 @@ CAPTION_LENGTH = 1024
 MESSAGE_LENGTH = 4096
 # Telegram silently drops the styles and mentions after about the hundredth.
 MESSAGE_STYLES = 95
+MOST_CALLED = 20  # So many of the people whom a card mentions are notified.
 
 Tags = Mapping[str, tuple[str, str]]
 HTML_TAGS: Tags = {
@@ -33,6 +34,8 @@ _TELEGRAM_TAGS: Tags = {
     FOLDED: ("<blockquote expandable>", "</blockquote>"),
 }
 _FOLDED_LINES = re.compile(f"^{_FOLD}.*(?:\n{_FOLD}.*)+", re.MULTILINE)
+_MENTIONED = re.compile(f"{_OPEN}{MENTION}([0-9]+){_TEXT}([^{_CLOSE}]*)")
+_TITLE = re.compile(rf"[^\w\n{_OPEN}]*{_OPEN}(?:{BOLD}|{MENTION}[0-9]+){_TEXT}([^{_CLOSE}]*)")
 
 
 def _styled(style: str, text: str) -> str:
@@ -77,6 +80,20 @@ def mention(user_id: int, text: str) -> str:
 
 def has_mention(text: str) -> bool:
     return _OPEN + MENTION in text
+
+
+def mentions_in(text: str) -> dict[int, str]:
+    """Each person, in order, with the name that they are first called by."""
+    people: dict[int, str] = {}
+    for user_id, name in _MENTIONED.findall(text):
+        people.setdefault(int(user_id), plain(name))
+    return people
+
+
+def title_of(text: str) -> str:
+    """The words in bold, or the mention, that the text opens with."""
+    found = _TITLE.match(text)
+    return plain(found[1]) if found else ""
 
 
 def unmentioned(text: str) -> str:

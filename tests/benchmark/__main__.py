@@ -26,7 +26,8 @@ async def measure(database, names):
         for name in names:
             async with Rig(folder) as rig:
                 async for what, ours, against, unit in MEASURES[name](rig, new_database):
-                    figures = f"{ours:.4g} / {against:.4g} {unit} | {ours / against:.2f}"
+                    ratio = f"{ours / against:.2f}" if against else "—"
+                    figures = f"{ours:.4g} / {against:.4g} {unit} | {ratio}"
                     print(f"| {database} | {what} | {figures} |", flush=True)
             gc.collect()
 

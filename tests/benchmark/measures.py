@@ -14,6 +14,7 @@ from domain.dice.odds_cost import check_cost
 from domain.dice.refusals import DiceRefusal
 from domain.game.events import GM
 from eventstore.rebuild import rebuild
+from tests.benchmark.busy_tables import busy_tables
 from tests.benchmark.campaigns import Campaign, migrated
 from tests.benchmark.growth import big_game, first_stats
 from tests.benchmark.rig import BASELINE, SOTKA, Rig
@@ -194,5 +195,5 @@ async def odds(rig, new_database):
 
 MEASURES = {
     each.__name__: each
-    for each in (rolls, long_game, big_game, first_stats, many_games, deadlines, odds)
+    for each in (rolls, long_game, big_game, first_stats, many_games, deadlines, odds, busy_tables)
 }

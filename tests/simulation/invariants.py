@@ -10,7 +10,7 @@ from domain.game.alarms import DueExpired, DueReminded, first_alarm
 from domain.game.deadlines import DeadlineNeared, DeadlinePassed
 from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollMade
-from eventstore import games, inbox, outbox, people
+from eventstore import bundles, games, inbox, outbox, people
 from eventstore.rebuild import differences
 from tests.simulation.players import HIDDEN_BONUS, HIDDEN_STAT, OFF_STAGE
 from tgbot import markup
@@ -91,7 +91,7 @@ async def every_public_action_was_shown(game):
         for post in posts:
             if post.card:
                 cards.setdefault(post.card, []).append(post)
-            elif _plain(post) not in seen and markup.telegram_html(post.text) not in forbidden:
+            elif _is_lost(post, seen, forbidden):
                 yield f"never shown: {_plain(post)!r}"
     for key, versions in cards.items():
         if not any(markup.telegram_html(post.text) in forbidden for post in versions):
@@ -105,6 +105,12 @@ async def every_public_action_was_shown(game):
         yield f"{len(left)} letters are still in the outbox"
 
 
+def _is_lost(post, seen, forbidden):
+    """A refresh with no key points from a card's old message, which may have been deleted."""
+    is_excused = post.refresh or markup.telegram_html(post.text) in forbidden
+    return not is_excused and _plain(post) not in seen
+
+
 async def _card_is_current(game, key, versions, seen):
     """Versions may collapse into a later one, and a mere refresh is never posted."""
     last = max((n for n, post in enumerate(versions) if not post.refresh), default=None)
@@ -112,8 +118,12 @@ async def _card_is_current(game, key, versions, seen):
         yield f"never shown: {_plain(versions[last])!r}"
     chat = game.company.chat
     message = chat.live.get(await outbox.card_message(game.log.db, chat.id, key))
-    if message and re.sub("^🧵.*\n", "", message.text) != _plain(versions[-1]):
-        yield f"the card {key} is stale: {message.text!r}, not {_plain(versions[-1])!r}"
+    if not message:
+        return
+    text, latest = re.sub("^🧵.*\n", "", message.text), _plain(versions[-1])
+    is_merged = await bundles.parts_of(game.log.db, chat.id, message.id)
+    if f"\n\n{latest}\n\n" not in f"\n\n{text}\n\n" if is_merged else text != latest:
+        yield f"the card {key} is stale: {message.text!r}, not {latest!r}"
 
 
 async def replay_equals_live_state(game):

@@ -143,7 +143,7 @@ async def test_chatter_in_the_private_chat_counts_towards_the_thirty(busy):
     for _ in range(40):
         busy.anya.private.post("алло")
     await busy.pass_time(60, hops=60)
-    assert "Больше 30 команд" in busy.anya.private.chat.messages[-1].text
+    assert len(said(busy.anya.private.chat, "Больше 30 команд")) == 1
 
 
 async def test_a_backlog_after_an_outage_is_not_taken_for_a_flood(busy):
@@ -165,4 +165,6 @@ async def test_undoing_one_of_merged_cards_leaves_its_neighbours_alone(busy):
     first, *others = re.findall(r"№[0-9]+", was)
     await busy.gm.say(f"/undo {first}")
     await busy.pass_time(60, hops=6)
-    assert others and merged.text == was and said(busy.chat, "Отменено мастером")
+    undone, *neighbours = merged.text.split("\n\n")
+    assert first in undone and undone.endswith("↩️ Отменено")
+    assert others and neighbours == was.split("\n\n")[1:] and said(busy.chat, "Отменено мастером")

@@ -67,7 +67,11 @@ def game_key_on(card: Message | None) -> str | None:
 
 def numbers_on(card: Message, work: UnitOfWork) -> list[int]:
     """Those of the actions that it tells of, if it is our card."""
-    found = _ACTION_NUMBER.findall(text_of(card)) if is_ours(card, work) else []
+    return _numbers_in(text_of(card)) if is_ours(card, work) else []
+
+
+def _numbers_in(text: str) -> list[int]:
+    found = _ACTION_NUMBER.findall(text)
     return [int(number) if series == "№" else -int(number) for series, number in found]
 
 
@@ -86,7 +90,9 @@ def reply_of(message: Message, work: UnitOfWork) -> Reply:
         member = work.enrol(sender_of(author))
     if work.game and not _is_of_other_game(replied, work.game.record):
         numbers = numbers_on(replied, work)
-    return Reply(member, tuple(numbers), text, replied.message_id, upload_of(replied))
+    cards = (number for card in text.split("\n\n") if numbers for number in _numbers_in(card)[:1])
+    heads = tuple(dict.fromkeys(cards))
+    return Reply(member, tuple(numbers), text, replied.message_id, upload_of(replied), heads)
 
 
 def mentioned_in(message: Message, work: UnitOfWork) -> dict[str, int]:

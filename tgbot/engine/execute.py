@@ -11,6 +11,7 @@ from tgbot.engine.effects import apply, follow_menu, game_for, run_job
 from tgbot.engine.interpreter import interpret, worded
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place, answer
 from tgbot.engine.privacy import WouldShow, scene_for, with_prompting
+from tgbot.engine.reading import rationed
 from tgbot.engine.topics import scene_of
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall
@@ -33,7 +34,7 @@ async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     call, result = await interpret(call, line)
     if isinstance(result, Job):
         result = await run_job(result, origin, line, work)
-    plan = lookup.completed(result)
+    plan = rationed(lookup.completed(result), origin, work)
     if not isinstance(plan, Performance):
         return with_prompting(answer(origin, plan, call.audience), call, line)
 

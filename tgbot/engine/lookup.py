@@ -75,6 +75,11 @@ class BotLookup:
     def is_recording(self) -> bool:
         return self._origin.place in self._work.services.filter.recorded_scenes
 
+    def is_on_its_way(self, key: str) -> bool:
+        record, is_on_its_way = self.record, self._work.services.is_on_its_way
+        chats = (record.chat_id or 0, self._origin.sender.user_id)
+        return any(is_on_its_way(chat, f"{record.id}:{key}") for chat in chats)
+
     async def chat_status(self, user_id: int) -> str | None:
         return await inquiries.chat_status(self._bot, self._origin.place.chat, user_id)
 

@@ -13,7 +13,7 @@ from tgbot.engine.circumstances import game_key_on, numbers_on, replied_to, repl
 from tgbot.engine.execute import execute
 from tgbot.engine.origin import Origin, Place, answer, refusal
 from tgbot.engine.sending import PROMPT_SIGN, send
-from tgbot.engine.throttle import COMMANDS_A_MINUTE, OVERLOADED, Allowance
+from tgbot.engine.throttle import OVERLOADED, TOO_FAST, Allowance
 from tgbot.engine.together import execute_all, naming
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply
@@ -26,7 +26,6 @@ from tgbot.parsing.posts import Spot, Where, spots_in
 from tgbot.parsing.text import clean
 from tgbot.transport.letters import Removal
 
-_TOO_FAST = f"Больше {COMMANDS_A_MINUTE} команд в минуту я не принимаю. Подождите немного."
 _TOO_MANY = f"В одном сообщении — не больше {MOST_COMMANDS} бросков и команд. Я не сделал ничего."
 _WHO = "Вы пишете анонимно, а мне нужно знать, кто вы. Нажмите кнопку, и я выполню команду."
 _WHOSE_CARD = (
@@ -54,7 +53,7 @@ async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
     if parts or place.private:
         allowance = services.throttle.command(author.id, message.date)
         if allowance is Allowance.JUST_SPENT:
-            await send(refusal(origin, _TOO_FAST), origin, work)
+            await send(refusal(origin, TOO_FAST), origin, work)
         if allowance is not Allowance.GRANTED:
             return
     if post.rolls and not place.private:
@@ -221,7 +220,7 @@ def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork
     if private and origin.reply.numbers and origin.reply.numbers[0] < 0:
         return f"answersecret {origin.reply.numbers[0]} {post.text}"
     if origin.reply.numbers and work.loaded.is_gm(origin.sender.user_id):
-        return f"consequence {origin.reply.numbers[0]} {post.text}"
+        return f"consequence {','.join(map(str, origin.reply.cards))} {post.text}"
     if post.rolls:
         return ""
     if prompts.is_prompt(replied_to(message), work):

@@ -11,9 +11,10 @@ from eventstore.questions import Question
 from tgbot import markup
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place
+from tgbot.engine.throttle import FLOOD_REFUSALS
 from tgbot.engine.topics import kept_apart
 from tgbot.engine.unit_of_work import UnitOfWork
-from tgbot.game.call import Upload
+from tgbot.game.call import Sender, Upload
 from tgbot.game.cards import MOST_BUTTONS, Ask, Button, Card, Notice, Prompt, shortened
 from tgbot.game.russian import dotted, lines
 from tgbot.transport.letters import Key, Letter, Post, Removal
@@ -41,8 +42,14 @@ class Options(BaseModel):
 async def send(outcome: Outcome, origin: Origin, work: UnitOfWork) -> None:
     for message in outcome.messages:
         work.letters += _fitted(await _post(message, origin, work))
-    if outcome.popup:
-        work.popup, work.popup_stays = markup.brief(outcome.popup, POPUP_LENGTH), outcome.refused
+    if popup := outcome.popup or (origin.pressed and _preview(outcome)):
+        work.popup, work.popup_stays = markup.brief(popup, POPUP_LENGTH), outcome.refused
+
+
+def _preview(outcome: Outcome) -> str:
+    """What is tapped open may have to wait for play, but a pop-up costs the chat nothing."""
+    cards = (each.content for each in outcome.messages if isinstance(each.content, Card))
+    return next((card.text for card in cards if card.pace == "reading"), "")
 
 
 async def _post(message: Outgoing, origin: Origin, work: UnitOfWork) -> Post:
@@ -59,7 +66,7 @@ async def _post(message: Outgoing, origin: Origin, work: UnitOfWork) -> Post:
         case Card():
             post = _card(content, to, record)
         case Notice():
-            post = Post(to.chat, content.text, to.scene, reply_to=origin.message)
+            post = _notice(content, to, origin, record)
         case Ask():
             post = _menu(content, replace(origin, place=to), work)
         case Prompt():
@@ -89,13 +96,22 @@ def _switch(others: list[GameRecord], work: UnitOfWork) -> Button:
     return Button(f"Другая игра: {title}", f"usegame {others[0].id}")
 
 
-def replace_menu(letters: list[Letter], place: Place, message: int) -> None:
+def replace_menu(letters: list[Letter], place: Place, message: int, menu: str) -> None:
     """The menu turns into the first answer to its own topic, or else goes away."""
     for at, post in enumerate(letters):
         if isinstance(post, Post) and not post.refresh and (post.chat, post.topic) == place:
-            letters[at] = replace(post, replaces=message)
+            letters[at] = replace(post, replaces=message, part=menu)
             return
-    letters.append(Removal(place.chat, message))
+    letters.append(Removal(place.chat, message, part=menu))
+
+
+def _notice(notice: Notice, to: Place, origin: Origin, game: GameRecord | None) -> Post:
+    post = Post(to.chat, notice.text, to.scene, reply_to=origin.message, game=_id_of(game))
+    return replace(post, pace="refusal") if notice.text in FLOOD_REFUSALS else post
+
+
+def _id_of(game: GameRecord | None) -> str:
+    return game.id if game else ""
 
 
 def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
@@ -115,6 +131,9 @@ def _card(card: Card, to: Place, game: GameRecord | None) -> Post:
         pin=card.pin,
         file=(card.attachment.name, card.attachment.path) if card.attachment else None,
         is_photo=bool(card.attachment and card.attachment.is_photo),
+        game="" if card.chat_wide else _id_of(game),
+        pace=card.pace,
+        whose=card.whose,
     )
 
 
@@ -138,7 +157,22 @@ def _menu(ask: Ask, origin: Origin, work: UnitOfWork) -> Post:
         keys.append((Key("Отмена", _choice(id, CANCEL)),))
     if keys:
         _keep_question(id, None, options, origin, work)
-    return Post(origin.place.chat, ask.text, origin.place.scene, tuple(filter(None, keys)))
+    return Post(
+        origin.place.chat,
+        ask.text,
+        origin.place.scene,
+        tuple(filter(None, keys)),
+        game=_id_of(work.game.record if work.game else None),
+        pace=ask.pace,
+        whose=_known_as(origin.sender, work),
+        menu=id if keys else "",
+    )
+
+
+def _known_as(sender: Sender, work: UnitOfWork) -> str:
+    person = work.game.person(sender.user_id) if work.game else None
+    played = work.loaded.head.game.world.played_by(person.member) if person else None
+    return played.name if played else sender.name
 
 
 def _prompt(prompt: Prompt, origin: Origin, work: UnitOfWork) -> Post:
@@ -166,8 +200,5 @@ def _fitted(post: Post) -> list[Post]:
         # It has to stay one message to be edited.
         return [replace(post, text=markup.clip(post.text, markup.MESSAGE_LENGTH))]
     *first, last = markup.split(post.text)
-    parts = [
-        Post(post.chat, part, post.topic, alarm=post.alarm, signature=post.signature)
-        for part in first
-    ]
+    parts = [replace(post.bare(part), alarm=post.alarm, pace=post.pace) for part in first]
     return [*parts, replace(post, text=last) if first else post]

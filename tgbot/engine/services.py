@@ -34,6 +34,7 @@ class Services:
     throttle: Throttle
     spool: Path
     overloaded: Callable[[int], bool]
+    is_on_its_way: Callable[[int, str], bool]  # Of a card, by its chat and key.
     odds: OddsWorker = field(default_factory=OddsWorker)
     long_jobs: Counter[int] = field(default_factory=Counter)  # How many each chat has waiting.
 

@@ -125,7 +125,7 @@ async def _choose(choice: Choice, origin: Origin, work: UnitOfWork) -> Outcome:
         return outcome
     await send(outcome, origin, work)
     questions.consume(work.write, question)
-    replace_menu(work.letters, place, origin.message)
+    replace_menu(work.letters, place, origin.message, question.id)
     return Outcome()
 
 

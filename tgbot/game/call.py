@@ -59,6 +59,7 @@ class Reply(Value):
     text: str = ""
     message: int = 0
     upload: Upload | None = None
+    cards: tuple[int, ...] = ()  # The number that heads each card of a merged message.
 
 
 def is_private(chat: int) -> bool:
@@ -85,6 +86,9 @@ class Lookup(Protocol):
         """For a roll outside any game."""
 
     def is_recording(self) -> bool: ...
+
+    def is_on_its_way(self, key: str) -> bool:
+        """Whether the card with this key still waits its turn, so that nobody has seen it."""
 
     async def chat_status(self, user_id: int) -> str | None:
         """`creator`, `administrator`, `member` and so on. None if Telegram will not say."""

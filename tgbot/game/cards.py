@@ -13,6 +13,10 @@ from tgbot.game.effects import AdoptGame, ChooseGame, Effect, OpenGame
 LABEL_WIDTH = {1: 30, 2: 16, 3: 10, 4: 6}
 MOST_BUTTONS = 100
 
+# How a card fares at a busy table. The edits of a `live` one, which everyone is tapping, are due
+# in seconds, and those of a `board` in half a minute. `reading` waits until play has been shown.
+Pace = Literal["", "live", "board", "reading"]
+
 
 class Button(Value):
     """A tap runs `line` as if its presser had typed it: `wound #7 2`.
@@ -72,6 +76,8 @@ class Card(Value):
     sole: bool = False  # With `anew`: the key's old message is edited to point down the chat.
     final: bool = False  # The key is let go, so that later refreshes edit nothing.
     postscript: bool = False  # Posted after all else that the command has to say.
+    pace: Pace = ""
+    whose: str = ""  # Heads its buttons in a merged message, in place of its title or number.
 
 
 class Ask(Value):
@@ -81,6 +87,7 @@ class Ask(Value):
     options: Keyboard
     cancel: bool = True  # Off for pages, which are worth keeping as they are.
     admins_only: bool = False  # For the chat's admins, when it is not known who asked.
+    pace: Pace = ""
 
 
 class Prompt(Value):

@@ -26,7 +26,8 @@ from tgbot.game.due_cards import due_cards
 from tgbot.game.due_text import dues_read_otherwise
 from tgbot.game.party import ON_A_BOARD, board, glance
 from tgbot.game.post_cards import post_card
-from tgbot.game.request_cards import completion_text, in_play, is_complete, request_card
+from tgbot.game.request_cards import completion_text, in_play, is_complete
+from tgbot.game.request_pages import page_keys, request_cards
 from tgbot.game.roll_text import first_faces, verdict_text
 from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import AnyStage, Report
@@ -103,6 +104,8 @@ def _undone_cards(report: Report[Any]) -> Iterator[Card]:
         yield undone_card(action, report, action_key(action))
         if action.first(RollRequested) or action.first(PostsRequested):
             yield undone_card(action, report, f"request.{action.number}")
+        for asked in action.all(RollRequested):
+            yield from (undone_card(action, report, key) for key in page_keys(asked.request)[1:])
 
 
 def _reveal_button(action: Action, stage: AnyStage) -> Button | None:
@@ -123,7 +126,7 @@ def board_refresh(report: Report[Any]) -> list[Card]:
         return []
     # Both are drawn at one moment, by which a lapsed absence is already left out.
     is_same = board(before) == board(after) and not report.action.first(AbsenceLapsed)
-    return [] if is_same else [replace(board(after), refresh=True)]
+    return [] if is_same else [replace(board(after), refresh=True, pace="board")]
 
 
 def popup_of(report: Report[Any]) -> str:
@@ -240,7 +243,7 @@ def _with_completions(own: list[Card], completed: list[Request], report: Report[
         posted = (n for n, card in enumerate(own) if card.anew or not (card.key or card.buttons))
         last = max(posted, default=None)
         news = completion_text(report.after, request, 0 if last is None else report.action.number)
-        if last is None:
+        if last is None or not fits(f"{own[last].text}\n\n{news}"):
             own.append(Card(news, scene=request.scene))
         else:
             own[last] = replace(own[last], text=f"{own[last].text}\n\n{news}")
@@ -253,11 +256,15 @@ def _answered_cards(report: Report[Any]) -> Iterator[Card]:
     for id, request in after.world.answered.items():
         was = before.world.answered.get(id)
         if request != was or in_play(before, request) != in_play(after, request):
-            yield replace(request_card(after, request), refresh=was is not None)
+            shown = list(request_cards(before, was)) if was else []
+            for card in request_cards(after, request):
+                if card not in shown:
+                    yield replace(card, refresh=was is not None)
 
 
 def _open_cards(stage: AnyStage) -> dict[str, Card]:
-    requests = (request_card(stage, request) for request in stage.world.requests.values())
+    asked = stage.world.requests.values()
+    requests = (card for request in asked for card in request_cards(stage, request))
     posts = (post_card(stage, request) for request in stage.world.post_requests.values())
     return {card.key: card for card in (*requests, *posts, *stage.presenter.open_cards(stage))}
 
@@ -269,8 +276,11 @@ def _open_card_changes(report: Report[Any], settled: set[str]) -> Iterator[Card]
     action = report.action
     for card in _answered_cards(report):
         settled = settled | {card.key}
-        yield card
-    answered = {f"request.{answer.request}" for answer in action.all(RequestAnswered)}
+        if card != before.get(card.key):
+            yield card
+    requests = report.after.world.requests
+    asked = (requests.get(answer.request) for answer in action.all(RequestAnswered))
+    answered = {key for request in asked if request for key in page_keys(request)}
     for key, card in after.items():
         if key in settled or card == before.get(key):
             continue

@@ -81,7 +81,8 @@ def request_card(stage: AnyStage, request: Request) -> Card:
         *stage.presenter.request_buttons(stage, request),
         *keyboard(due_buttons(stage, wait)),
     )
-    return Card(text, buttons, key, scene=request.scene)
+    whose = stage.name(request.characters[0]) if len(request.characters) == 1 else ""
+    return Card(text, buttons, key, scene=request.scene, whose=whose)
 
 
 def in_play(stage: AnyStage, request: Request) -> list[int]:

@@ -47,7 +47,7 @@ def waiting_refresh(report: Report[Any]) -> list[Card]:
     if is_same and not dues_read_otherwise(report):
         return []
     over = Card("Из этого списка больше никого не ждём.", key=_KEY, final=True)
-    return [replace(waiting_card(after) or over, refresh=True)]
+    return [replace(waiting_card(after) or over, refresh=True, pace="board")]
 
 
 def _listed(stage: AnyStage) -> object:

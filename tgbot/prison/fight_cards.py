@@ -36,7 +36,8 @@ def round_card(stage: Stage[Prison], fight: Fight) -> Card:
         due_line(stage, Wait(PICK, fight.id, fight.round)),
     )
     key = round_key(fight.id, fight.round)
-    return Card(_headed(text, fight), card_buttons(stage, fight), key, scene=fight.scene)
+    buttons = card_buttons(stage, fight)
+    return Card(_headed(text, fight), buttons, key, scene=fight.scene, pace="live")
 
 
 def _last_round(stage: Stage[Prison], fight: Fight) -> str:

@@ -15,7 +15,7 @@ from datetime import UTC, datetime, timedelta
 from aiogram import Bot
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from eventstore import games, inbox, questions
+from eventstore import bundles, games, inbox, questions
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.writes import Write
@@ -91,6 +91,7 @@ class Run:
             Throttle(limits_commands=settings.pacing),
             self._spool,
             self._delivery.overloaded,
+            self._delivery.is_on_its_way,
         )
         metrics = resources.metrics
         self._engine: Engine = Engine(
@@ -143,7 +144,8 @@ class Run:
 
     def problems(self) -> list[str]:
         now = self._clock.now()
-        oldest = min((item.since for item in self._delivery.waiting), default=now)
+        awaited = (item for item in self._delivery.waiting if item.urgency.is_awaited)
+        oldest = min((item.since for item in awaited), default=now)
         stuck = {
             "intake": now - self.intake.heard_at > _STUCK_AFTER,
             "sweep": now - self._swept_at > _STUCK_AFTER,
@@ -185,4 +187,5 @@ class Run:
         write = Write()
         inbox.expire(write, self._clock.now())
         questions.expire(write, self._clock.now())
+        bundles.expire(write, self._clock.now())
         self._committer.submit(write, urgent=False)

@@ -14,6 +14,7 @@ from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.text import DASHES
+from tgbot.stakes.unseen import ask_if_unseen
 from tgbot.stakes.wording import chapter_text
 
 _MOST_LISTED = 10
@@ -67,6 +68,10 @@ def _doubt_title(call: Call[Campaign], typed: str) -> Ask:
 
 def _start(call: Call[Campaign], title: str) -> Result:
     stage = call.stage
+    again = f"chapter {title}" if title else f"nextchapter {stage.state.chapter}"
+    anyway = Button("Всё равно начать главу", again)
+    if question := ask_if_unseen(call, stage.state.open_conflicts(), "Новая глава", anyway):
+        return question
     requests = list(stage.world.requests.values())
     if not requests:
         return rules.StartChapter(title)

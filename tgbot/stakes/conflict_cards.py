@@ -49,8 +49,11 @@ _MOST_DICE_SHOWN = 12
 def conflict_card(stage: Stage[Campaign], conflict: Conflict) -> Card:
     buttons = (*_reroll_buttons(stage, conflict), tuple(_gm_buttons(stage, conflict)))
     text = lines(conflict_text(stage, conflict), *_footer(stage, conflict))
-    key = f"conflict.{conflict.id}"
-    return Card(text, tuple(filter(None, buttons)), key, scene=conflict.scene)
+    return Card(text, tuple(filter(None, buttons)), conflict_key(conflict), scene=conflict.scene)
+
+
+def conflict_key(conflict: Conflict) -> str:
+    return f"conflict.{conflict.id}"
 
 
 def conflict_text(stage: Stage[Campaign], conflict: Conflict) -> str:

@@ -16,6 +16,7 @@ from domain.stakes.sheets import NoSuchTrait
 from domain.stakes.state import Campaign, Conflict, Kind, Trait
 from tgbot.game.call import MOST_NAMES, AnyCall, Call
 from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
+from tgbot.game.commands.corrections import about_replied_card
 from tgbot.game.russian import action_number, dotted
 from tgbot.game.telling import explain, explain_with
 from tgbot.game.verbs import button_verb, verb
@@ -132,10 +133,12 @@ def close(call: Call[Campaign]) -> Result:
 )
 def veto(call: Call[Campaign]) -> Result:
     words = call.words()
-    named = words.take_reference() or next(iter(call.reply.numbers), None)
+    typed = words.take_reference()
     who = words.take_name(call.cast())
     words.finish()
-    if named:
+    if not typed and len(call.reply.cards) > 1:
+        return about_replied_card(call)
+    if named := typed or next(iter(call.reply.numbers), None):
         return Veto(named)
     stage = call.stage
     rerolled = [c for c in stage.state.conflicts.values() if c.used and who in (None, c.character)]

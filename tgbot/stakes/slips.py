@@ -25,6 +25,7 @@ from tgbot.game.russian import action_number, dotted, lines, listed, signed
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import button_verb
 from tgbot.parsing.errors import Invalid
+from tgbot.stakes.unseen import ask_if_unseen
 from tgbot.stakes.vocabulary import STAKES
 from tgbot.stakes.wording import STAKE_TITLES, modifier_label, percent, trait_text
 
@@ -82,9 +83,19 @@ def next_step(call: Call[Campaign], slip: Slip) -> Command | Ask:
         return _ask_whether_requested(call, slip, slip.stake, owed)
     if not slip.perks_chosen and _optional(call.stage, slip, Kind.PERK):
         return _ask_perks(call, slip, slip.stake)
+    if question := _ask_if_it_closes_unseen(call, slip):
+        return question
     if slip.request is not None:
         return AnswerRequest(slip.request, slip.characters[0], slip.traits)
     return MakeStake(slip.characters[0], slip.stake, slip.traits, slip.modifiers, slip.reason)
+
+
+def _ask_if_it_closes_unseen(call: Call[Campaign], slip: Slip) -> Ask | None:
+    own = (each for each in call.stage.state.open_conflicts() if each.character in slip.characters)
+    closed = [each for each in own if each.secret or not call.secret]
+    if not closed:
+        return None
+    return ask_if_unseen(call, closed, "Новая ставка", Button("Всё равно поставить", slip.line))
 
 
 def stake_label(stage: Stage[Campaign], stake: Stake) -> str:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cache, partial
 from itertools import count
 
 from aiogram.exceptions import (
@@ -22,18 +23,20 @@ from eventstore.database import Database
 from eventstore.schema import to_stamp
 from eventstore.writes import Write
 from tgbot.clock import Clock
+from tgbot.transport import parcels
+from tgbot.transport.addresses import Addresses
 from tgbot.transport.api_sender import ApiSender, discard_file
 from tgbot.transport.chat_queue import ChatQueue, Queued
 from tgbot.transport.client import CALL_FAILURES, retry_delay
 from tgbot.transport.letters import Letter, Post, dump_letter, load_letter, readdressed
-from tgbot.transport.pacing import GROUP_SECONDS, Pacer
+from tgbot.transport.pacing import GROUP, Pacer
+from tgbot.transport.parcels import Parcel
 from tgbot.transport.upgrades import Upgrades
 
 log = logging.getLogger(__name__)
 
 _PERMANENT = (TelegramBadRequest, TelegramForbiddenError, TelegramEntityTooLarge)
-_LONGEST_BACKLOG = 60 / GROUP_SECONDS
-_MOVED = "⤵️ Эта карточка устарела, свежая — ниже."
+_LONGEST_BACKLOG = 60 // GROUP.gap
 
 Staged = list[tuple[int, Letter]]
 
@@ -43,6 +46,7 @@ class Route:
     """A chat with letters waiting, and the task that carries them."""
 
     queue: ChatQueue = field(default_factory=ChatQueue)
+    sending: list[Queued] = field(default_factory=list)
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
     rests_until: datetime | None = None
     failures: int = 0
@@ -64,7 +68,7 @@ class Delivery:
     def __post_init__(self) -> None:
         self._routes: dict[int, Route] = {}
         self._ids = count(1)
-        self._unrecorded: dict[tuple[int, str], int] = {}  # Cards' messages, until they are stored.
+        self._addresses = Addresses(self.db)
         self.upgrades = Upgrades()
 
     async def resume(self) -> None:
@@ -77,6 +81,8 @@ class Delivery:
         for chat in dict.fromkeys(letter.chat for _, letter in staged):
             if supergroup := (await games.chat(self.db, chat)).upgraded_to:
                 self.upgrades.note(chat, supergroup)
+            if self.pacer and chat < 0:
+                self.pacer.distrust(self.upgrades.first_id(chat), self.clock.now())
         self.send(staged)
 
     def stage(self, write: Write, letters: Iterable[Letter]) -> Staged:
@@ -93,6 +99,12 @@ class Delivery:
     def overloaded(self, chat: int) -> bool:
         route = self._routes.get(self.upgrades.first_id(chat))
         return bool(self.pacer and route and route.queue.messages_waiting() > _LONGEST_BACKLOG)
+
+    def is_on_its_way(self, chat: int, card: str) -> bool:
+        """Whether pacing has kept a new card from being seen so far."""
+        route = self._routes.get(self.upgrades.first_id(chat))
+        letters = (*route.sending, *route.queue.items) if route and self.pacer else ()
+        return any(each.card == card and each.post.anew and not each.address for each in letters)
 
     @property
     def idle(self) -> bool:
@@ -116,22 +128,55 @@ class Delivery:
             route.stirred.set()
 
     async def _carry(self, chat: int, route: Route) -> None:
-        waited = False
-        while route.queue.items:
-            item = route.queue.next()
-            if self.pacer and isinstance(item.letter, Post):
-                if wait := self.pacer.wait(chat, self.clock.now(), item.tokens_needed):
-                    await self._rest(route, wait)
-                    waited = True
-                    continue
-                self.pacer.spend(chat)
-                if waited or len(route.queue.items) > 2:
-                    route.queue.merge_into(item)
-            route.queue.items.remove(item)
-            if wait := await self._attempt(route, item):
-                route.queue.put_back(item)
+        queue = route.queue
+        while queue.items:
+            self._follow_upgrade(chat, queue)
+            if unlocated := [each for each in self._wanted_now(queue) if each.address is None]:
+                for item in unlocated:
+                    await self._addresses.locate(item, queue)
+            if self._drop_pointless(queue) or unlocated:
+                continue
+            route.sending, wait = self._take(chat, queue)
+            if route.sending:
+                wait = await self._attempt(chat, route)
+                route.sending = []
+            if wait:
                 await self._rest(route, wait)
         del self._routes[chat]
+
+    def _follow_upgrade(self, chat: int, queue: ChatQueue) -> None:
+        if (latest := self.upgrades.latest_id(chat)) != chat:
+            for item in queue.items:
+                if item.letter.chat != latest:
+                    item.letter = readdressed(item.letter, latest)
+                    item.forget_address()
+
+    def _wanted_now(self, queue: ChatQueue) -> list[Queued]:
+        """To choose among letters is to know which are edits, and of what."""
+        return queue.items if self.pacer else [queue.first()]
+
+    def _drop_pointless(self, queue: ChatQueue) -> bool:
+        """A refresh of a card that the chat does not have spends nothing."""
+        pointless = [each for each in queue.items if each.is_pointless]
+        for item in pointless:
+            queue.items.remove(item)
+            self._cross_off([item], Write())
+        return bool(pointless)
+
+    def _take(self, chat: int, queue: ChatQueue) -> tuple[list[Queued], float]:
+        """What goes in the next call, or else how long to wait."""
+        if not self.pacer:
+            return queue.take(queue.first(), None), 0
+        now = self.clock.now()
+        wait = cache(partial(self.pacer.wait, chat, now))
+        item, seconds = queue.next(now, wait)
+        if not isinstance(item.letter, Post):
+            return queue.take(item, None), 0
+        if seconds := max(seconds, self.pacer.wait_overall(now)):
+            return [], seconds
+        taken = queue.take(item, wait)
+        self.pacer.spend(chat, now)
+        return taken, 0
 
     async def _rest(self, route: Route, seconds: float) -> None:
         """Until the time is up, or a new letter may have changed what goes next."""
@@ -145,92 +190,98 @@ class Delivery:
             alarm.cancel()
             route.rests_until = None
 
-    async def _attempt(self, route: Route, item: Queued) -> float:
-        """Gives how long to wait before trying this item again, or 0 if it is done with."""
-        if (chat := self.upgrades.latest_id(item.letter.chat)) != item.letter.chat:
-            item.letter = readdressed(item.letter, chat)
-        letter, card = item.letter, item.card
-        post = letter if isinstance(letter, Post) and card else None
-        known = (
-            await self._address(post) if post and (post.sole or post.pin or not post.anew) else 0
-        )
-        address = message = 0 if post and post.anew else known
-        if post and post.refresh and not address:
-            if self.pacer:
-                self.pacer.refund(self.upgrades.first_id(chat))
-            self._cross_off(item, Write())
+    async def _attempt(self, chat: int, route: Route) -> float:
+        """Gives how long to wait before the next attempt."""
+        parcel = await self._packed(route.sending, route.queue)
+        if not parcel.items:
             return 0
+        letter, message = parcel.letter, parcel.address
         try:
-            message = await self.sender.deliver(letter, address, known)
+            message = await self.sender.deliver(letter, parcel.address, parcel.former)
             self.attempts.labels("sent").inc()
         except TelegramMigrateToChat as moved:
-            self.upgrades.note(chat, moved.migrate_to_chat_id)
-            self.on_upgrade(chat, moved.migrate_to_chat_id)
-            return await self._attempt(route, item)
+            self.upgrades.note(letter.chat, moved.migrate_to_chat_id)
+            self.on_upgrade(letter.chat, moved.migrate_to_chat_id)
+            route.queue.put_back(parcel.items)
+            return 0
         except _PERMANENT as error:
             self.attempts.labels("dropped").inc()
             log.warning("Dropped a message that Telegram will not take: %s", error.message)
             route.failures = 0
-            await self._give_up(item)
+            await self._give_up(parcel)
             return 0
         except CALL_FAILURES as error:
             self.attempts.labels("retried").inc()
             log.warning("A message will be sent again: %s", str(error).partition("\n")[0])
             route.failures += 1
+            route.queue.put_back(parcel.items)
             asked = error.retry_after if isinstance(error, TelegramRetryAfter) else 0
             return asked or retry_delay(route.failures)
         except Exception:
             # Left in the outbox, it would end the bot at every start.
             self.attempts.labels("dropped").inc()
             log.exception("Dropped a message that could not be sent")
+        finally:
+            if self.pacer and isinstance(letter, Post):
+                self.pacer.answered(chat, self.clock.now())
         route.failures = 0
-        if post and post.sole and message and known not in (0, message):
-            pointer = Post(chat, _MOVED, refresh=True, replaces=known)
-            self._enqueue(Queued(pointer, [], self.clock.now()))
-        if post and (post.final or message != address):
-            self._cross_off_moved(item, 0 if post.final else message)
-        else:
-            self._cross_off(item, Write())
+        await self._record(parcel, message, route.queue)
         return 0
 
-    async def _address(self, post: Post) -> int:
-        if (post.chat, post.card) in self._unrecorded:
-            return self._unrecorded[post.chat, post.card]
-        return await outbox.card_message(self.db, post.chat, post.card)
+    async def _packed(self, items: list[Queued], queue: ChatQueue) -> Parcel:
+        """Those that it cannot hold after all go back into the queue."""
+        first, message = items[0], items[0].edits
+        if not message or any(each.edits != message for each in items):
+            return parcels.merged(items) if len(items) > 1 else parcels.alone(first)
+        parts = await self._addresses.parts_of(first.letter.chat, message)
+        parcel = parcels.alone(first) if parts is None else parcels.edit_of(message, parts, items)
+        if left := [each for each in items if each not in parcel.items]:
+            queue.put_back(left)
+        return parcel
 
-    def _cross_off_moved(self, item: Queued, message: int) -> None:
-        """Every roll's card has a key, so the chat's next letter does not wait for this commit."""
-        card, write = (item.letter.chat, item.card), Write()
-        outbox.address_card(write, *card, message)
-        self._unrecorded[card] = message
+    async def _record(self, parcel: Parcel, message: int, queue: ChatQueue) -> None:
+        if parcel.parts and parcel.address and not message:
+            # The merged message is gone, so each of these cards is now without one.
+            for item in parcel.items:
+                item.address = 0
+            queue.put_back(parcel.items)
+            return
+        write = Write()
+        self._addresses.note(write, parcel, message, self.clock.now())
+        for item in parcel.items:
+            queue.moved(item.card)
+        sequels = self._stage_once(write, parcels.sequels(parcel, message))
+        recorded = self._cross_off(parcel.items, write, urgent=bool(sequels))
+        recorded.add_done_callback(lambda _: self._addresses.stored(write, parcel, message))
+        if sequels:
+            await recorded
+            self.send(sequels)
 
-        def forget(_: object) -> None:
-            if self._unrecorded.get(card) == message:
-                del self._unrecorded[card]
-
-        self._cross_off(item, write).add_done_callback(forget)
-
-    async def _give_up(self, item: Queued) -> None:
+    async def _give_up(self, parcel: Parcel) -> None:
         write, instead = Write(), Staged()
-        if isinstance(post := item.letter, Post):
-            instead = [(next(self._ids), letter) for letter in post.otherwise]
+        if isinstance(post := parcel.letter, Post):
+            instead = self._stage_once(write, post.otherwise)
             if post.unread:
                 unread.mark(write, *post.unread)
-        for id, letter in instead:
-            outbox.post_letter_once(write, id, dump_letter(letter))
-        await self._cross_off(item, write, urgent=True)
+        await self._cross_off(parcel.items, write, urgent=True)
         self.send(instead)
 
+    def _stage_once(self, write: Write, letters: Iterable[Letter]) -> Staged:
+        """Into a receipt, which is written again if the answer to its commit is lost."""
+        staged = [(next(self._ids), letter) for letter in letters]
+        for id, letter in staged:
+            outbox.post_letter_once(write, id, dump_letter(letter))
+        return staged
+
     def _cross_off(
-        self, item: Queued, write: Write, *, urgent: bool = False
+        self, items: list[Queued], write: Write, *, urgent: bool = False
     ) -> asyncio.Future[None]:
-        discard_file(item.letter)
-        for id in item.ids:
+        ids = [id for item in items for id in item.ids]
+        discard_file(items[0].letter)  # A file goes alone.
+        for id in ids:
             outbox.mark_delivered(write, id)
         recorded = self.committer.submit(write, urgent=urgent)
-        if item.ids:
-            self.receipts[item.ids[0]] = write
-            recorded.add_done_callback(
-                lambda done: done.cancelled() or self.receipts.pop(item.ids[0])
-            )
+        if ids:
+            self.receipts[ids[0]] = write
+            recorded.add_done_callback(lambda done: done.cancelled() or self.receipts.pop(ids[0]))
         return recorded

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field, TypeAdapter
 
 from domain.game.value import Value
+from tgbot.game.cards import Pace
 
 
 class Key(NamedTuple):
@@ -15,11 +16,14 @@ class Key(NamedTuple):
     url: str | None = None  # In place of the data.
 
 
+Keys = tuple[tuple[Key, ...], ...]
+
+
 class Post(Value):
     chat: int
     text: str  # In `tgbot.markup`.
     topic: int = 0
-    keys: tuple[tuple[Key, ...], ...] = ()
+    keys: Keys = ()
     card: str = ""  # Edits the message that has this key, if one has.
     anew: bool = False
     sole: bool = False
@@ -37,21 +41,28 @@ class Post(Value):
     otherwise: "tuple[Post, ...]" = ()
     unread: tuple[str, int, int] | None = None
     signature: str = ""  # Says whose it is, if its topic will not take it and General has to.
+    game: str = ""  # Cards of different games never share a message.
+    pace: Pace | Literal["refusal", "call"] = ""
+    whose: str = ""
+    menu: str = ""  # The id of the one that it shows.
+    part: str = ""  # The menu or the card that it `replaces`, should that share its message.
     kind: Literal["post"] = "post"
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it may share a message with others. A card that does loses its key."""
-        is_edit = self.card and (self.sole or not self.anew)
-        return not (
-            self.keys or is_edit or self.force_reply or self.file or self.pin or self.unread
-        )
+    def may_merge(self) -> bool:
+        return not (self.force_reply or self.file or self.pin or self.unread)
+
+    def bare(self, text: str) -> "Post":
+        """Another text to the same place, with nothing else of this one's."""
+        post = Post(self.chat, text, self.topic, member_of=self.member_of, game=self.game)
+        return replace(post, signature=self.signature)
 
 
 class Removal(Value):
     chat: int
     message: int
     kind: Literal["removal"] = "removal"
+    part: str = ""  # The menu, should it share the message.
 
 
 class Menu(Value):

@@ -1,57 +1,121 @@
-"""Staying inside Telegram's flood limits."""
+"""Staying inside Telegram's flood limits, and what each kind of letter may take of them."""
 
-from dataclasses import dataclass
+from collections import deque
 from datetime import datetime
+from enum import Enum
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
-# A burst of 7, one more for an alarm, and 12 a minute never make more than a group's 20 a minute,
-# and a waiting card is at most 5 seconds from its turn.
-GROUP_BURST, GROUP_SECONDS = 7, 5.0
-# Burst included, a private chat stays under a message a second over any 20 seconds.
-_PRIVATE_BURST, _PRIVATE_SECONDS = 5, 1.4
-_OVERALL_BURST, _OVERALL_SECONDS = 5, 1 / 25
+from tgbot.transport.letters import Post
 
 
-@dataclass
+class Limit(NamedTuple):
+    """At most `calls` in any `seconds`, spent so that the next is never more than `gap` away."""
+
+    calls: int
+    seconds: float
+    gap: float
+
+    @property
+    def burst(self) -> int:
+        return self.calls - int(self.seconds / self.gap)
+
+
+# The odd second allows for Telegram's clock. Four turns at this gap come within 20 seconds.
+GROUP = Limit(20, 61, 4.75)
+_PRIVATE = Limit(20, 21, 1.4)
+_OVERALL = Limit(25, 1, 0.05)
+# A card may be held this long, for each topic that waits, to let something overdue through.
+PLAY_WAITS_SECONDS = 6.25
+
+
+class Urgency(Enum):
+    """Most urgent first. By a letter's age in seconds, how many calls it must leave in hand."""
+
+    ALARM = ((0, -1),)
+    REFUSAL = ((0, 0),)
+    PLAY = ((0, 1), (PLAY_WAITS_SECONDS, 0))
+    MARK = ((0, 2), (5, 0))
+    BOARD = ((0, 3), (15, 0))
+    CALL = ((0, 3), (10, 1))
+    READING = ((0, 4), (4, 2), (20, 1))
+    TIDYING = ((0, 3), (20, 1))
+
+    def __init__(self, *steps: tuple[float, int]) -> None:
+        self.steps = steps
+
+    @property
+    def is_awaited(self) -> bool:
+        """The table cannot play on without it. All the rest are chores."""
+        return self in _AWAITED
+
+    def spare(self, age: float) -> int:
+        return min(spare for since, spare in self.steps if since <= age)
+
+
+_AWAITED = (Urgency.ALARM, Urgency.REFUSAL, Urgency.PLAY)
+_BY_PACE = {
+    "refusal": Urgency.REFUSAL,
+    "board": Urgency.BOARD,
+    "call": Urgency.CALL,
+    "reading": Urgency.READING,
+}
+
+
+def urgency_of(post: Post) -> Urgency:
+    if post.alarm:
+        return Urgency.ALARM
+    if post.pace in _BY_PACE:
+        return _BY_PACE[post.pace]
+    if post.refresh:
+        return Urgency.MARK if post.pace == "live" else Urgency.TIDYING
+    return Urgency.PLAY
+
+
 class Budget:
-    """A token bucket."""
+    """The latest calls. Unlike a token bucket, it lets a busy table spend the whole limit."""
 
-    burst: int
-    seconds_each: float
-    tokens: float
-    at: datetime
+    def __init__(self, limit: Limit) -> None:
+        self._limit = limit
+        self.made: deque[float] = deque(maxlen=limit.calls)  # The latest first.
 
-    def wait(self, now: datetime, needed: int = 1) -> float:
-        """Seconds until this many tokens are in hand."""
-        earned = max((now - self.at).total_seconds(), 0) / self.seconds_each
-        self.tokens, self.at = min(self.tokens + earned, self.burst), now
-        wait = (needed - self.tokens) * self.seconds_each
-        return wait if wait > 1e-3 else 0
-
-    def spend(self) -> None:
-        self.tokens -= 1
+    def wait(self, now: float, spare: int = 0) -> float:
+        """Until a call leaves room for `spare` more at once, and for one every gap after it."""
+        calls, seconds, gap = self._limit
+        free_at = self.made[-1] + seconds if len(self.made) == calls else now
+        for spent, at in enumerate(self.made, start=1):
+            # Until the call made `at` leaves the window, what is left of the limit must do.
+            free_at = max(free_at, at + seconds - max(calls - spent - spare, 0) * gap)
+        return free_at - now if free_at - now > 1e-3 else 0
 
 
 class Pacer:
-    def __init__(self, now: datetime) -> None:
-        self._overall = Budget(_OVERALL_BURST, _OVERALL_SECONDS, _OVERALL_BURST, now)
+    def __init__(self) -> None:
+        self._overall = Budget(_OVERALL)
         self._chats: LRUCache[int, Budget] = LRUCache(10_000)
 
-    def wait(self, chat: int, now: datetime, needed: int) -> float:
+    def wait(self, chat: int, now: datetime, spare: int) -> float:
+        return self._budget(chat).wait(now.timestamp(), spare)
+
+    def wait_overall(self, now: datetime) -> float:
+        return self._overall.wait(now.timestamp())
+
+    def spend(self, chat: int, now: datetime) -> None:
+        for budget in self._budget(chat), self._overall:
+            budget.made.appendleft(now.timestamp())
+
+    def answered(self, chat: int, now: datetime) -> None:
+        """Telegram may have counted a slow call as late as its answer."""
+        if made := self._budget(chat).made:
+            made[0] = now.timestamp()
+
+    def distrust(self, group: int, now: datetime) -> None:
+        """An earlier process left letters for it, and may have spent its burst."""
+        if group not in self._chats:
+            self._budget(group).made.extend([now.timestamp()] * GROUP.burst)
+
+    def _budget(self, chat: int) -> Budget:
         if chat not in self._chats:
-            burst, seconds = (
-                (GROUP_BURST, GROUP_SECONDS) if chat < 0 else (_PRIVATE_BURST, _PRIVATE_SECONDS)
-            )
-            self._chats[chat] = Budget(burst, seconds, burst, now)
-        return max(self._chats[chat].wait(now, needed), self._overall.wait(now))
-
-    def spend(self, chat: int) -> None:
-        self._chats[chat].spend()
-        self._overall.spend()
-
-    def refund(self, chat: int) -> None:
-        """For a letter that turned out to need no call."""
-        for budget in self._chats.get(chat), self._overall:
-            if budget:
-                budget.tokens += 1
+            self._chats[chat] = Budget(GROUP if chat < 0 else _PRIVATE)
+        return self._chats[chat]

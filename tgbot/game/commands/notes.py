@@ -21,7 +21,7 @@ from tgbot.game.russian import action_number, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import tell
 from tgbot.game.verbs import button_verb, verb
-from tgbot.parsing.errors import Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid
 
 _WORDS_ALONE = Card("Я записал только слова: картинки и файлы в заметках не хранятся.")
 
@@ -102,11 +102,16 @@ async def record(call: AnyCall) -> Result:
 
 @button_verb("consequence", gm=True)
 def consequence(call: AnyCall) -> Result:
-    number, text = call.button_args(r"(-?[0-9]{1,9}) (.+)")
-    if int(number) < 0 or call.private:
+    """`consequence 12,13 TEXT`: in reply to a message with the cards of these actions."""
+    cards, text = call.button_args(r"(-?[0-9]{1,9}(?:,-?[0-9]{1,9})*) (.+)")
+    number, *others = map(int, cards.split(","))
+    if number < 0 or call.private:
         return Notice("Последствие видят все, поэтому его пишут в группе. Здесь: /secret note")
+    if others:
+        options = ((action_number(each), f"{each} {text}") for each in (number, *others))
+        raise Ambiguous("На этой карточке несколько действий. К какому это последствие?", options)
     post = new_post(call.member, text, call.message)
-    return Performance(NoteConsequence(post.id, int(number)), effects=(post,))
+    return Performance(NoteConsequence(post.id, number), effects=(post,))
 
 
 @button_verb("recordpost")

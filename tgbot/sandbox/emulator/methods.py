@@ -14,6 +14,7 @@ from tgbot.sandbox.emulator.world import World
 
 MAX_POPUP = 200
 MAX_COMMANDS = 100
+MAX_NOTIFIED = 5  # Of the people whom one message mentions: reported by users, not documented.
 MAX_DOWNLOAD_BYTES = 20 * 2**20
 DELETABLE_FOR = timedelta(hours=48)
 _COMMAND = re.compile(r"[a-z0-9_]{1,32}")
@@ -241,6 +242,7 @@ class Methods:
         message.markup, message.reply_to = markup, replied
         world.write(message, text, entities)
         message.has_preview = not document and params.previews(text, entities)
+        message.notified = message.mentions[:MAX_NOTIFIED]
         if document:
             world.attach(message, document)
         chat.live[message.id] = message

@@ -125,6 +125,7 @@ class Message:
     markup: Json = field(default_factory=dict)
     document: Document | None = None
     mentions: list[int] = field(default_factory=list)
+    notified: list[int] = field(default_factory=list)  # Of those, when it was sent.
     pinned: bool = False
     has_preview: bool = False
     edits: int = 0

@@ -115,7 +115,8 @@ async def test_every_example_of_the_page_works(yard):
 
 def test_start_up_and_a_plain_roll_load_neither_library():
     program = (
-        "import sys, tgbot.app, tgbot.cli.program; from tgbot.parsing.dice import parse_dice;"
+        "import sys, tgbot.app; from tgbot.cli import app;"
+        "from tgbot.parsing.dice import parse_dice;"
         "assert parse_dice('2d6 + 1d4 - 1 урон') and not {'lark', 'icepool'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True, cwd=ROOT)

@@ -8,7 +8,8 @@ import sys
 AS_MODULE = "import runpy; runpy.run_module('tgbot', run_name='__main__')"
 
 _SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(["tgbot.cli.program", "tgbot.app", __name__])
+_COMMANDS = [f"tgbot.cli.{each}" for each in ("program", "logbook", "replay", "serving", "upkeep")]
+_SERVER.set_forkserver_preload([*_COMMANDS, "tgbot.app", __name__])
 
 
 class Forked:

@@ -19,11 +19,12 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # An exception in the middle of an import may be swallowed, or come out as another.
     usual = signal.signal(signal.SIGINT, _leave)
-    from tgbot.cli.program import obey
+    from tgbot.cli.program import application, obey
 
+    app = application(rules_only=sys.argv[1:2] == ["rules"])
     try:
         signal.signal(signal.SIGINT, usual)
-        sys.exit(obey())
+        sys.exit(obey(app))
     except KeyboardInterrupt:
         _leave()
 
@@ -37,6 +38,6 @@ def __getattr__(name: str) -> object:
     """`app` is the Typer application."""
     if name != "app":
         raise AttributeError(name)
-    from tgbot.cli.program import app
+    from tgbot.cli.program import application
 
-    return app
+    return application()

@@ -19,7 +19,6 @@ from domain.own.rulebook.model import (
 from domain.own.rulebook.rolls import Compared
 from tgbot.game.dice_text import part_text
 from tgbot.game.russian import number
-from tgbot.game.telling import explain
 from tgbot.parsing.errors import quote
 
 ROLL_WORDS = {
@@ -90,8 +89,3 @@ def refusal_text(refusal: refusals.RulebookRefusal) -> str:
             why = "выходит деление на ноль" if by_zero else "числа выходят за миллиард"
             return f"{quote(name)} по этому листу не сосчитать: {why}. Поправьте лист или правила."
     return "С такой поправкой кубиков было бы другое число. Отмените бросок и бросьте заново."
-
-
-@explain.register
-def _(refusal: refusals.RulebookRefusal, call: object) -> str:
-    return refusal_text(refusal)

@@ -10,6 +10,7 @@ from domain.own import tracks as rules
 from domain.own.countdowns import CountDownAgain, countdown_of
 from domain.own.rulebook.limits import NUMBER
 from domain.own.rulebook.model import Rulebook, Track
+from domain.own.rulebook.refusals import RulebookRefusal
 from domain.own.state import OwnGame, tag_of
 from domain.own.tracks import Cause, Level, SetTrack, ShiftTrack, levels_of
 from tgbot.game.call import Call
@@ -20,7 +21,7 @@ from tgbot.game.stage import Stage
 from tgbot.game.telling import explain, explain_with, tell
 from tgbot.game.verbs import Verb, button_verb, verb
 from tgbot.own.names import label, lexicon
-from tgbot.own.rulebook_text import change_text
+from tgbot.own.rulebook_text import change_text, refusal_text
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.slots import keyword
 from tgbot.parsing.spelling import Tier
@@ -160,6 +161,11 @@ def _(event: rules.StateEntered, stage: Stage[OwnGame]) -> str:
 @tell.register
 def _(event: rules.StateLeft, stage: Stage[OwnGame]) -> str:
     return dotted(stage.title(event.character), f"состояние прошло: {event.state}")
+
+
+@explain.register
+def _(refusal: RulebookRefusal, call: Call[OwnGame]) -> str:
+    return refusal_text(refusal)
 
 
 @explain.register

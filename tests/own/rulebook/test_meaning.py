@@ -17,10 +17,13 @@ from domain.own.rulebook.changes import moved
 from domain.own.rulebook.model import Rulebook
 from domain.own.rulebook.odds import chance_of_success, odds
 from domain.own.rulebook.sheets import sheet_of
+from domain.own.sheets import WriteSheet
+from domain.own.tracks import ShiftTrack
 from domain.prison import rolling
-from domain.prison.health import Wound
+from domain.prison.health import Heal, Wound
 from domain.prison.state import Stat
 from tests.own.rulebook.books import PRISON_FILE, SAMPLE, fall, one_roll, plan_of
+from tests.own.station import Station
 from tests.prison.yard import LOM, Yard
 from tgbot.own.reading.book import read_rulebook
 from tgbot.own.rulebook_text import decided_text
@@ -45,6 +48,35 @@ def test_the_prison_as_a_file_gives_the_coded_verdicts_and_odds(wounds):
             assert (verdicts[ruling.place], ruling.total) == (coded.verdict, coded.total)
         declared = rolling.Attempt(**asked).terms(by_gm=True)
         assert chance_of_success(plan) * 100 == rolling.odds(yard.world, LOM, declared)
+
+
+@pytest.mark.parametrize(
+    ("steps", "dies"),
+    [
+        (((-2, 90),), False),
+        (((-3, 29), (0, 1)), True),
+        (((-3, 20), (-1, 9), (0, 1)), True),  # Another wound does not start it again.
+        (((-3, 29), (1, 90)), False),
+        (((-3, 29), (1, 0), (-1, 29), (0, 1)), True),  # A new one after healing does.
+    ],
+)
+def test_the_prison_as_a_file_has_the_coded_dying_deadline(steps, dies):
+    coded, filed = Yard(), Station(PRISON_FILE)
+    filed.do(WriteSheet(("Лом",)))
+
+    def fate(story):
+        due = [each.due for each in story.world.deadlines.values()]
+        return story.world.characters[LOM].in_play, due
+
+    for change, minutes in steps:
+        if change:
+            coded.do((Wound if change < 0 else Heal)((LOM,), abs(change)))
+            filed.attempt(ShiftTrack((LOM,), "Здоровье", change))
+        coded.wait(minutes=minutes)
+        filed.wait(minutes=minutes)
+        assert fate(filed) == fate(coded)
+        assert filed.number(LOM, "Здоровье") == coded.sheet(LOM).health
+    assert fate(filed) == (not dies, [])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Rules files as people write and save them, and what they are told of their faults."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,8 @@ from tgbot.cli import app
 from tgbot.own.reading.book import read_rulebook
 from tgbot.own.ready import READY, file_of, ready_made
 
-GUIDE = (Path(__file__).parents[3] / "docs/own-rules.md").read_text("utf-8")
+ROOT = Path(__file__).parents[3]
+GUIDE = (ROOT / "docs/own-rules.md").read_text("utf-8")
 
 SAVED = {
     **{
@@ -181,3 +184,10 @@ def test_the_command_line_lists_checks_and_refuses(tmp_path):
     file.write_text(SAMPLE.replace("Свет -", "Свт -"), "utf-8")
     assert run(file) == (1, "строка 35: нет шкалы «Свт»; может быть, «Свет»?\n")
     assert run(tmp_path / "нет.txt")[0] == 1
+
+
+def test_the_command_line_loads_no_store_and_no_bot_for_rules():
+    command = (sys.executable, "-X", "importtime", "-m", "tgbot", "rules", "d20")
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=True)
+    assert "ошибок нет" in done.stdout
+    assert not re.search("sqlalchemy|aiogram", done.stderr)

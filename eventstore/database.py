@@ -8,7 +8,6 @@ from contextlib import (
     AsyncExitStack,
     asynccontextmanager,
     contextmanager,
-    suppress,
 )
 from typing import Any
 
@@ -30,6 +29,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from eventstore import dialects
 from eventstore.errors import Rejected, StorageError
 from eventstore.runners import runner_for
+from eventstore.scrubber import Scrubber
 
 AnyRow = Row[*tuple[Any, ...]]
 Batches = Mapping[Executable, Sequence[Mapping[str, Any]]]  # Each statement with its rows.
@@ -75,7 +75,7 @@ class Database:
         with _translated():
             self.engine = dialects.create_engine(url)
         self.runner = runner_for(self.engine)
-        self.holds_erased = True  # For all we know: a crash may have come between the two steps.
+        self.scrubber = Scrubber(self.engine.url.database)
 
     async def __aenter__(self) -> "Database":
         return self
@@ -123,14 +123,6 @@ class Database:
             await connection.run_sync(_PROBE.create)
             await connection.execute(insert(_PROBE).values(noise=os.urandom(_PROBE_BYTES)))
             await connection.run_sync(_PROBE.drop)
-
-    async def scrub(self) -> None:
-        """Clear the files of what was erased. If that cannot be done now, the next call tries."""
-        if self.holds_erased:
-            self.holds_erased, is_done = False, False
-            with suppress(sqlite3.Error):
-                is_done = await dialects.empty_journal(self.engine)
-            self.holds_erased |= not is_done
 
     def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._transaction(writes=True)

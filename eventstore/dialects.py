@@ -174,15 +174,3 @@ def _takes(lock: sqlite3.Connection, statement: str) -> bool:
             raise
         return False
     return True
-
-
-async def empty_journal(engine: AsyncEngine) -> bool:
-    """SQLite's journal keeps old copies of pages. False while a reader still needs them."""
-
-    def checkpoint() -> bool:
-        # Writers wait for as long as this does, so it soon gives up.
-        with closing(sqlite3.connect(str(engine.url.database), timeout=0.25)) as connection:
-            is_busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        return not is_busy
-
-    return not is_sqlite(engine) or await asyncio.to_thread(checkpoint)

@@ -92,8 +92,8 @@ def change(write: Write, game_id: str, **columns: object) -> None:
     write.add(update(games).where(games.c.id == game_id).values(**columns))
 
 
-def erase(write: Write, game_id: str) -> None:
-    write.erases = True
+def erase(write: Write, game_id: str, *, from_files: bool = False) -> None:
+    write.erases |= from_files
     # Its events can be deleted only once the game's own row is gone.
     write.add(delete(games).where(games.c.id == game_id))
     write.add(delete(cards).where(cards.c.key.startswith(f"{game_id}:")))

@@ -52,5 +52,4 @@ async def commit(db: Database, writes: Iterable[Write]) -> None:
     batches[_RELEASE] = [{"key": key} for key in released if key not in kept]
     await db.apply(batches)
     if erases:
-        db.holds_erased = True
-        await db.scrub()
+        await db.scrubber.scrub()

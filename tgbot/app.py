@@ -145,7 +145,7 @@ class Sotka:
         async with db.sole_bot(self._stand_by) as watch_lock:
             await migrate(db)
             await sweep_orphans(db)
-            await db.scrub()
+            await db.scrubber.empty_journal()
             if former := await serve_as(db, resources.bot.id, followed=f":{BOARD_KEY}"):
                 log.warning(_ANOTHER_BOT, former)
             self._database_is_sound = True

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from eventstore.database import Database
 from eventstore.orphans import sweep_orphans
 from eventstore.schema import events
+from eventstore.scrubber import Scrubber
 from tests.transport.scenes import seat_lom
 
 NAME, NOTE = "Евлампия", "подкоп под кухней"
@@ -53,8 +54,20 @@ async def test_a_reader_such_as_a_backup_only_delays_that(table, leaver):
         reader.executescript("BEGIN; SELECT * FROM members")
         assert "стёрты" in await leaver.tap("Да, стереть")
         assert files_with_her_words(table)
-    await table.bot.current_run.services.db.scrub()
+    await table.bot.current_run.services.db.scrubber.catch_up()
     assert files_with_her_words(table) == []
+
+
+async def test_no_stray_copy_of_a_row_outlasts_the_scrub(tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "old.db")) as old:
+        old.executescript(f"""
+            PRAGMA secure_delete = OFF;
+            CREATE TABLE notes AS SELECT '{NOTE}' AS text UNION ALL SELECT 'другая';
+            DELETE FROM notes WHERE text = '{NOTE}';
+        """)
+    assert NOTE.encode() in file.read_bytes()
+    await Scrubber(str(file)).scrub()
+    assert NOTE.encode() not in file.read_bytes()
 
 
 async def test_what_a_killed_import_left_is_swept_but_not_while_another_runs(

@@ -121,7 +121,7 @@ class Run:
         scheduler.add_job(self._beat, "interval", seconds=_SWEEP_SECONDS)
         scheduler.add_job(self._expire, "interval", hours=1, next_run_time=datetime.now(UTC))
         scheduler.add_job(self._engine.background.prepare_searches, "interval", hours=1)
-        scheduler.add_job(self._db.scrub, "interval", seconds=_SCRUB_SECONDS)
+        scheduler.add_job(self._db.scrubber.catch_up, "interval", seconds=_SCRUB_SECONDS)
         scheduler.start()
         try:
             await stopping.wait()

@@ -150,7 +150,7 @@ async def delete_game(call: AnyCall) -> Result:
             "Сохранить копию: /export в личном чате со мной.",
             [("Да, удалить навсегда", "forever")],
         )
-    erase = Store(partial(games.erase, game_id=call.lookup.record.id))
+    erase = Store(partial(games.erase, game_id=call.lookup.record.id, from_files=True))
     if own_topic(call) and await is_current(call):
         done = Card(f"Игра {title} удалена, и её тема снова общая.")
         return Performance(None, (done,), (erase, SetMenu(None)))

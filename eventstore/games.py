@@ -55,7 +55,7 @@ _DUE = (
     .join(alarms, alarms.c.game_id == games.c.id)
     .join(chats, chats.c.id == games.c.chat_id)
     .where(alarms.c.at <= bindparam("now"), ~chats.c.absent)
-    .order_by(alarms.c.at)
+    .order_by(alarms.c.at, games.c.id)
 )
 _FIRST_ALARM = select(func.min(alarms.c.at)).where(
     alarms.c.at > bindparam("after"), alarms.c.at <= bindparam("until")

@@ -194,7 +194,9 @@ async def test_a_press_on_a_deleted_message_has_it_inaccessible(telegram, bot, c
 async def test_an_upgrade_is_announced_in_both_chats(telegram, bot, anya, new_first):
     old = telegram.group("Камера", "group", owner=anya)
     new = telegram.upgrade(old, new_first)
-    news = [update.message for update in await bot.get_updates()]
+    joined, *updates = await bot.get_updates()
+    assert joined.my_chat_member.chat.id == new.id
+    news = [update.message for update in updates]
     in_old, in_new = reversed(news) if new_first else news
     assert (in_old.migrate_to_chat_id, in_new.migrate_from_chat_id) == (new.id, old.id)
 

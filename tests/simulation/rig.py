@@ -98,14 +98,16 @@ class Rig(Table):
             "scheduler": self._new_scheduler,
         }
         self._scheduler = None
+        self._is_inside_step = False
         self._turnstile = Turnstile(random.Random(seed))
         self._patches = (
             # Games are swept in the order of their ids. Nothing in the bot lets one choose an id.
             patch.object(games, "secrets", random.Random(seed)),
             patch.object(portraits, "shrunk", self._as_step("shrink", portraits.shrunk)),
-            # A long job rests for real milliseconds, and would be taken for one that has ended.
+            patch.object(asyncio, "to_thread", self._as_step("thread", asyncio.to_thread)),
             # In odd seeds every export is a long job.
             patch.object(export, "LONG_LOG", 0 if seed % 2 else export.LONG_LOG),
+            # A long job rests for real milliseconds, and would be taken for one that has ended.
             patch.object(Pacer, "give_way", lambda _: asyncio.sleep(0)),
         )
 
@@ -166,7 +168,14 @@ class Rig(Table):
         await standstill()
         self.clock.advance(seconds)
         await standstill()
-        await self._scheduler.run_due()
+        await self._inside_step(self._scheduler.run_due)
+
+    async def _inside_step(self, work):
+        self._is_inside_step = True
+        try:
+            return await work()
+        finally:
+            self._is_inside_step = False
 
     async def _take(self, step):
         self.steps.append(step.name)
@@ -179,7 +188,7 @@ class Rig(Table):
         cut_off = step.uses_database and self.database_down
         if not cut_off and (blow is None or blow.comes_after):
             try:
-                heard = partial(step.outcome.set_result, await step.work())
+                heard = partial(step.outcome.set_result, await self._inside_step(step.work))
             except Exception as error:
                 heard = partial(step.outcome.set_exception, error)
             tell_bot = tell_bot if blow else heard
@@ -220,6 +229,7 @@ class Rig(Table):
         db = quick_database(url)
         rows = db.rows
         db.rows = lambda *query: self._turnstile.through("read", partial(rows, *query))
+        db.apply = self._as_step("write", db.apply)
         db.sole_bot = partial(self._sole_bot, db.sole_bot)
         return db
 
@@ -255,8 +265,13 @@ class Rig(Table):
         return bot
 
     def _as_step(self, name, work):
-        """For what takes real time, yet is neither a query nor a Bot API method."""
-        return lambda *args, **more: self._turnstile.through(name, partial(work, *args, **more))
+        """For what takes real time. Called by another step, it is a part of that one."""
+
+        async def step(*args, **more):
+            call = partial(work, *args, **more)
+            return await (call() if self._is_inside_step else self._turnstile.through(name, call))
+
+        return step
 
     async def _call(self, request, bot, method):
         name = method.__api_method__

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 @dataclass(eq=False)
 class Step:
-    name: str  # "read", "commit", "download", "shrink", or a Bot API method.
+    name: str  # "read", "commit", "write", "download", "shrink", "thread", or a Bot API method.
     work: Callable[[], Awaitable]
     ready: Callable[[], bool]
     outcome: asyncio.Future
 
     @property
     def uses_database(self):
-        return self.name in ("read", "commit")
+        return self.name in ("read", "commit", "write")
 
     def hang(self):
         """Whoever waits for it is never answered."""

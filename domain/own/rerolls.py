@@ -95,9 +95,11 @@ class Reroll(Command):
         return self.number
 
     def decide(self, turn: Turn[OwnGame]) -> None:
+        if self.number < 0:  # Any other refusal would tell whether there is such a secret.
+            raise NothingToReroll
         action = last_ruling(turn, self.number)
         failure = next(iter(judged_rolls(action)), None)
-        if not failure or action.secret or failure.character is None:
+        if not failure or failure.character is None:
             raise NothingToReroll
         character = turn.controlled(failure.character).id
         if not (track := price_of(turn.state, failure)):

@@ -1,6 +1,6 @@
 """A rulebook's roll in a game: its terms and its record in the log."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from domain.dice.play.rolls import dice_of, drawing
 from domain.dice.record import Record
@@ -113,7 +113,7 @@ def cast(turn: Turn[OwnGame], terms: Roll, plan: Plan) -> tuple[Roll, Ruling]:
 
 def judged(turn: Turn[OwnGame], roll: Roll, ruling: Ruling, blind: bool) -> Roll:
     rule, level = ruling.plan.rule, roll.judgement.difficulty if roll.judgement else ""
-    decided = tuple(map(astuple, ruling.decided))
+    decided = tuple((c.left, c.left_value, c.sign, c.right, c.right_value) for c in ruling.decided)
     return replace(
         roll,
         number=turn.number,

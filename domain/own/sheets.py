@@ -49,8 +49,12 @@ class Entries(SheetDraft):
             for name, value in _news(state, character, self._asked(turn, character)).items()
             if sheet_key(character, "number", name) not in spared
         }
+        shown = shown_numbers(state, character)
+        if not is_new and all(
+            value is not None and shown.get(n) == value for n, value in numbers.items()
+        ):
+            numbers = {}
         if numbers:
-            shown = shown_numbers(state, character)
             earlier = {name: shown[name] for name in numbers if name in shown}
             turn.emit(NumbersWritten(character, earlier, numbers))
         levels = _started_anew(turn, character, state, numbers) | {
@@ -62,7 +66,10 @@ class Entries(SheetDraft):
         settle(turn, character, Before() if is_new else Before.of(state, character), levels)
         if written := turn.events[start:]:
             editable(turn, character)
-            require_players_own(turn, character, written)
+            # A track that only follows a stat is not what its player asked to change.
+            followed = {sheet_key(character, "level", each.name) for each in state.rules.tracks}
+            followed -= {sheet_key(character, "level", name) for name in self.levels}
+            require_players_own(turn, character, written, lambda e: set(e.changes()) - followed)
 
     def _asked(self, turn: Turn[OwnGame], character: int) -> dict[str, int | None]:
         state = turn.state

@@ -1,6 +1,7 @@
 """What a game with its own rules keeps. A sheet's other numbers, and its states, are derived."""
 
 from dataclasses import field, replace
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -13,7 +14,8 @@ from domain.own.rulebook.sheets import Sheet, sheet_of
 # What a game has until its first action, which brings the real ones.
 NO_RULES = Rulebook((RollRule("d100", outcomes=(Outcome("?"),)),))
 
-Shifts = tuple[tuple[str, int], ...]  # Tracks, and how far each was moved.
+_Pairs = tuple[tuple[str, int], ...]
+Shifts = _Pairs  # Tracks, and how far each was moved.
 
 
 class Toll(Value):
@@ -46,7 +48,13 @@ class OwnGame(Value):
 
     def sheet(self, character: int) -> Sheet:
         written = self.written(character)
-        return sheet_of(self.rules, written.numbers, written.levels)
+        return _derived(self.rules, tuple(written.numbers.items()), tuple(written.levels.items()))
+
+
+@lru_cache(maxsize=2048)
+def _derived(rules: Rulebook, numbers: _Pairs, levels: _Pairs) -> Sheet:
+    """Most rolls leave a sheet as it is, so the next one finds it worked out."""
+    return sheet_of(rules, dict(numbers), dict(levels))
 
 
 def with_written(world: World[OwnGame], character: int, **changes: Any) -> World[OwnGame]:

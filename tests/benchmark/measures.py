@@ -18,6 +18,7 @@ from tests.benchmark.busy_tables import busy_tables
 from tests.benchmark.campaigns import Campaign, migrated
 from tests.benchmark.growth import big_game, first_stats
 from tests.benchmark.rig import BASELINE, SOTKA, Rig
+from tests.own.station import NEW_GAME
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.writers import write_export
@@ -54,6 +55,24 @@ async def rolls(rig, new_database):
     for what, figures, unit in (("Rolls a second", rates, "/s"), ("A lone roll", latencies, "ms")):
         # The first round only warms up.
         yield f"{what}, against the baseline", *(median(f[1:]) for f in figures.values()), unit
+
+
+async def own_rules(rig, new_database):
+    """One bot, whose chats of each system take turns. The file's roll has a state and a reroll."""
+
+    async def start_own_game(chat):
+        for command in (NEW_GAME, "/char Лом, сила 60", "/здоровье Лом -5"):
+            await rig.say(chat, command)
+
+    async with rig.running(SOTKA, new_database()):
+        own, coded = ([rig.group() for _ in range(CHATS)] for _ in range(2))
+        await asyncio.gather(*map(start_own_game, own), *(start_game(rig, chat) for chat in coded))
+        loaded, lone = ([], []), ([], [])
+        for side, chats in [*enumerate((own, coded))] * (ROUNDS + 1):
+            loaded[side].append(1000 / await rig.rolls_a_second(chats, 20))
+            lone[side].append(await rig.lone_roll(chats[0], 40) * 1000)
+    for what, figures in (("A roll under load", loaded), ("A lone roll", lone)):
+        yield f"{what}, own rules against «Тюрячка»", *(median(f[1:]) for f in figures), "ms"
 
 
 async def many_games(rig, new_database):
@@ -195,5 +214,8 @@ async def odds(rig, new_database):
 
 MEASURES = {
     each.__name__: each
-    for each in (rolls, long_game, big_game, first_stats, many_games, deadlines, odds, busy_tables)
+    for each in (
+        *(rolls, own_rules, long_game, big_game, first_stats),
+        *(many_games, deadlines, odds, busy_tables),
+    )
 }

@@ -26,7 +26,13 @@ class Station(Story):
     def with_cast(self):
         self.do(WriteSheet(("Рик",), Entries({"Внимательность": 55, "Воля": 60})), RICKS_PLAYER)
         self.do(WriteSheet(("Берта",)), BERTAS_PLAYER)
-        self.do(WriteSheet(("Тень",), Entries({"Сила": 77, "Здоровье": 777}), Role.HIDDEN_NPC))
+        self.do(
+            WriteSheet(
+                ("Тень",),
+                Entries({"Сила": 77, "Внимательность": 777, "Здоровье": 777}),
+                Role.HIDDEN_NPC,
+            )
+        )
         return self
 
     def number(self, who, name):

@@ -95,5 +95,7 @@ class Catalogue:
         """Those of other systems too, so that the bot can say whose they are."""
         own = self._named(presenter)
         indexes = map(self._named, (None, *self.presenters.values(), presenter))
-        names = (name for verbs in indexes for name in verbs if verbs[name].summary)
+        names = (
+            name for verbs in indexes for name, verb in verbs.items() if verb.summary or verb.yields
+        )
         return CommandNames(names, (SYNONYMS, presenter.synonyms if presenter else {}), own)

@@ -22,7 +22,7 @@ from tgbot.game.roll_terms import (
     take_no_stat,
 )
 from tgbot.game.verbs import button_verb
-from tgbot.own.names import TAG, Kind, Names, lexicon, refuse_stale_tag
+from tgbot.own.names import Kind, Names, has_tag, lexicon, refuse_stale_tag
 from tgbot.own.rulebook_text import refusal_text
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.leftovers import with_reason
@@ -48,6 +48,7 @@ class AttemptForm:
     def __init__(self, call: Call[OwnGame], stats: int = 1) -> None:
         self.words, self.names = call.words(), lexicon(call.stage)
         self._rules = call.stage.state.rules
+        self._is_typed = bool(call.args) and not call.pressed
         self.roll = Slot(self.names.rolls)
         self.stat = Slot(self.names.numbers, most=stats)
         self.no_stat = Slot(take_no_stat)
@@ -62,10 +63,17 @@ class AttemptForm:
 
     @property
     def is_chosen(self) -> bool:
-        """Whether the words say what is rolled."""
+        """Whether the words say what is rolled. Typed ones that name no roll mean the usual one."""
         if self.stat.value or self.no_stat.value:
             return True
-        return bool(self.roll.value or self.words.text) and not needs_stat(self.rule)
+        return bool(self.roll.value or self._is_typed) and not needs_stat(self.rule)
+
+    @property
+    def has_only_terms(self) -> bool:
+        """«+1», «проверка 12»: there is no word in them that may be meant as a stat."""
+        return self._is_typed and bool(
+            self.roll.value or self.modifiers.values or self.number.values
+        )
 
     def read_one(self, *others: Slot[Any]) -> bool:
         """Once it is known what is rolled, a word that a sentence goes on from is the reason."""
@@ -153,20 +161,20 @@ def _take_alone(words: Words, names: Names) -> str | None:
     found = words.peek(names)
     if found is None or found.tier > Tier.ENDING:
         return None
-    is_a_tag = TAG in words.text[words.position : found.end]
+    is_a_tag = has_tag(words.text[words.position : found.end])
     return words.take(names) if is_a_tag or not word_after(words.exposed, found.end) else None
 
 
 def written(attempt: Attempt, *first: str, no_stat: bool = False) -> str:
-    """Arguments that can only be read as this attempt."""
+    """Arguments that can only be read as this attempt, though a stat be called «Бонус»."""
     level = attempt.difficulty
     parts = (
         *first,
         Kind.ROLL.tag(attempt.rule) if attempt.rule else "",
         Kind.NUMBER.tag(attempt.stat) if attempt.stat else NO_STAT * no_stat,
         Kind.DIFFICULTY.tag(level) if isinstance(level, str) else "",
-        f"сл {level}" if isinstance(level, int) else "",
-        *(f"бонус {modifier:+}" for modifier in attempt.modifiers),
+        f"сложность {level}" if isinstance(level, int) else "",
+        *(f"{modifier:+}" for modifier in attempt.modifiers),
     )
     return with_reason(" ".join(filter(None, parts)), attempt.reason)
 
@@ -194,4 +202,4 @@ def difficulty(call: Call[OwnGame]) -> Result:
     if (number := words.take_threshold()) is None:
         raise Invalid(f"Нужно число от 0 до {MODIFIER}.")
     words.finish()
-    return Instead(f"{before}сл {number}{after}")
+    return Instead(f"{before}сложность {number}{after}")

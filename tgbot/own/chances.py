@@ -16,7 +16,7 @@ from tgbot.game.verbs import verb
 from tgbot.markup import bold
 from tgbot.own.attempts import AttemptForm
 from tgbot.own.menus import RollMenu
-from tgbot.own.names import TAG
+from tgbot.own.names import has_tag
 from tgbot.own.roll_text import roll_title
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.slots import Slot, keyword
@@ -33,11 +33,11 @@ _BY_THE_RULES = "по правилам"
 def odds(call: Call[OwnGame]) -> Result:
     if not call.args:
         return shared.odds_menu(((Button("Бросок по правилам…", f"odds {_BY_THE_RULES}"),),))
-    if TAG not in call.args and (result := shared.dice_odds(call)):
+    if not has_tag(call.args) and (result := shared.dice_odds(call)):
         return result
     form, named = AttemptForm(call), Slot(call.cast(guesses=False))
     form.read(named, keyword(_BY_THE_RULES))
-    if not form.words.last.end and TAG not in call.args:
+    if not form.words.last.end and not has_tag(call.args):
         raise Invalid(f"Не вижу в {quote(call.args)} ни кубиков, ни характеристики, ни броска.")
     stage, who = call.stage, call.actor(named.value, "Чьи шансы?")
     shared.require_shown(call, who)

@@ -17,7 +17,7 @@ _LINE_LENGTH = 200
 
 
 def differences(stage: Stage[OwnGame], new: Rulebook) -> str:
-    in_rules = list(_in_rules(stage.state.rules, new)) or ["Только оформление файла."]
+    in_rules = list(_in_rules(stage.state.rules, new)) or ["Только порядок или написание имён."]
     on_sheets = list(_on_sheets(stage, new))
     return lines(*_some(in_rules), bold("На листах") * bool(on_sheets), *_some(on_sheets))
 

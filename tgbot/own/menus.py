@@ -93,7 +93,15 @@ class RollMenu(NamedTuple):
 
     @property
     def is_needed(self) -> bool:
-        return not self.form.is_chosen or lacks_difficulty(self.form.rule, self.attempt)
+        if lacks_difficulty(self.form.rule, self.attempt):
+            return True
+        return not self.form.is_chosen and not self._has_nothing_to_choose()
+
+    def _has_nothing_to_choose(self) -> bool:
+        if self.attempt.reason or not self.form.has_only_terms:
+            return False
+        stage, who = self.stage, self.characters
+        return not any(map(stage.veiled, who)) and not stats_of(stage.state, who)
 
     def text(self, question: str) -> str:
         stage, attempt, form = self.stage, self.attempt, self.form

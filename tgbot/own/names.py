@@ -19,7 +19,7 @@ from tgbot.parsing.words import Words
 TAG = "§"
 STALE = "Эта кнопка устарела: правила или лист с тех пор изменились. Наберите команду заново."
 
-_TAGGED = re.compile(f"{TAG}[0-9]++")
+_TAGGED = re.compile(f"{TAG}[1-3][0-9]{{4,}}+")
 
 
 class Kind(IntEnum):
@@ -49,6 +49,10 @@ class Names(Vocabulary[str]):
             return super().find(folded, start)
         name = self._tagged.get(tag[0])
         return Match((name,), Tier.EXACT, tag.end()) if name else None
+
+
+def has_tag(args: str) -> bool:
+    return _TAGGED.search(args) is not None
 
 
 def refuse_stale_tag(words: Words) -> None:

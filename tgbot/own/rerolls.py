@@ -26,6 +26,7 @@ from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.words import Words
 
 _ROLLS_LOOKED_AT = 30
+_CARDS_AT_ONCE = 10  # A post may hold so many rolls, and their odds share the time of one card.
 
 
 @verb(
@@ -39,7 +40,6 @@ async def reroll(call: Call[OwnGame]) -> Result:
     if not any(each.reroll for each in call.stage.state.rules.rolls):
         raise Invalid("По правилам этой игры перебросов нет.")
     words = call.words()
-    # «#12» is a character here, as it is on every button.
     named, number = Slot(call.cast()), Slot(Words.take_reference)
     price = Slot(lexicon(call.stage).tracks)
     fill(words, named, number, price)
@@ -72,9 +72,10 @@ def reroll_buttons(action: Action, stage: Stage[OwnGame]) -> Iterator[Button]:
             if track not in sheet.numbers or sheet.numbers[track] <= sheet.bounds[track].low:
                 continue
             with suppress(Refusal):
-                chance = chance_of_success(rules.plan_of(rule_of(stage.state, roll), roll))
+                plan = rules.plan_of(rule_of(stage.state, roll), roll)
+                chance = chance_of_success(plan, _CARDS_AT_ONCE)
         text = with_odds(f"Переброс: {shortened(label(stage.glossary, track), 10)} −1", chance)
-        yield Button(text, f"reroll {action.number}", "primary")
+        yield Button(text, f"reroll {action_number(action.number)}", "primary")
 
 
 @tell.register

@@ -20,6 +20,7 @@ from tgbot.markup import bold, clip, italic
 from tgbot.own.names import capital, label
 from tgbot.own.rulebook_text import ROLL_WORDS, change_text, decided_text
 
+_LINE_LENGTH = 30  # On a phone.
 _REMARK_LENGTH = 200
 
 # For `$value` and `$modifier`: each of their parts, with its label.
@@ -65,7 +66,9 @@ def judged_dice(stage: Stage[OwnGame], roll: Roll) -> str:
     shown |= numbers.keys() - {VALUE, MODIFIER, DIFFICULTY, *dict(record.names)}
     decided = decided_text(tuple(Compared(*each) for each in roll.judgement.decided))
     given = _given(stage, roll, {name: n for name, n in numbers.items() if name not in shown})
-    return lines(dice, dotted(", ".join(given), decided))
+    below = (", ".join(given), decided)
+    join = dotted if len(dotted(*below)) <= _LINE_LENGTH else lines
+    return lines(dice, join(*below))
 
 
 def _term_label(term: Term) -> str:

@@ -22,7 +22,7 @@ from tgbot.game.whom import everyone_written, own_actor, references, replied_or_
 from tgbot.own.attempts import AttemptForm, needs_stat, written
 from tgbot.own.characters import add_button
 from tgbot.own.menus import RollMenu, offered_stats
-from tgbot.own.names import TAG, Kind, capital, label, lexicon
+from tgbot.own.names import Kind, capital, has_tag, label, lexicon
 from tgbot.parsing.errors import Ambiguous, quote
 from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.slots import Slot, fill
@@ -47,7 +47,7 @@ _AGAINST = re.compile(r"против(?= )")
 )
 @offering_own_rolls
 def roll(call: Call[OwnGame]) -> Result:
-    if TAG not in call.args and (dice := free_dice(call, call.args)):
+    if not has_tag(call.args) and (dice := free_dice(call, call.args)):
         _doubt_dice(call)
         return dice
     form = AttemptForm(call)
@@ -55,7 +55,7 @@ def roll(call: Call[OwnGame]) -> Result:
     who = roller(call, form)
     if call.is_gm and form.words:
         form.words.expect(_another_roll(call))
-    opposed = _names_an_opponent(call, form.words)
+    opposed = bool(form.words) and _names_an_opponent(call, form.words)
     attempt, stage = form.attempt(), call.stage
     menu = RollMenu(stage, "roll", f"#{who}", (who,), form, attempt)
     if menu.is_needed:
@@ -92,7 +92,7 @@ def _doubt(call: Call[OwnGame], who: int, attempt: Attempt, opposed: bool) -> As
         if each.roll.judgement and each.roll.judgement.rule == attempt.rule
         if name_key(each.roll.trait) == name_key(attempt.stat)
     ]
-    is_missing = attempt.stat and state.rules.free_stats and TAG not in call.args
+    is_missing = attempt.stat and state.rules.free_stats and not has_tag(call.args)
     is_missing = is_missing and not (
         call.stage.veiled(who) or stat_on(state.sheet(who), attempt.stat)
     )
@@ -152,7 +152,7 @@ def _another_roll(call: Call[OwnGame]) -> Stray:
 
 def _names_an_opponent(call: Call[OwnGame], words: Words) -> bool:
     ahead = words.ahead(words.position)
-    return bool(words and ahead.take_pattern(_AGAINST) and ahead.peek(call.cast(guesses=False)))
+    return bool(ahead.take_pattern(_AGAINST) and ahead.peek(call.cast(guesses=False)))
 
 
 def pad(stage: Stage[OwnGame]) -> Keyboard:

@@ -37,7 +37,8 @@ def name_text(name: str) -> str:
 
 
 def formula_text(formula: Formula) -> str:
-    return part_text(Part(tree_of(formula)), name_text)
+    # Telegram would make a command of the «/5» in «(a+b)/5».
+    return part_text(Part(tree_of(formula)), name_text).replace(")/", ") / ")
 
 
 def condition_text(test: Test | None) -> str:

@@ -73,7 +73,7 @@ def verb_of(track: str) -> str:
 
 def verbs_of(track: Track, taken: Container[str]) -> Iterator[Verb]:
     parse = partial(_change, track.name)
-    yield Verb(parse, (verb_of(track.name),), gm=True, track=True)
+    yield Verb(parse, (verb_of(track.name),), gm=True, track=True, yields=True)
     typed = (name.replace(" ", "_") for name in _typed(track))
     if names := tuple(name for name in typed if name not in taken):
         summary, examples = f"Шкала {quote(track.name)}", (f"/{names[0]} Рик -1",)

@@ -5,7 +5,9 @@ a stat or a track just as the rulebook does. Only a roll's `dice` and a change's
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from datetime import timedelta
+from functools import cached_property
 from typing import TypeVar
 
 from domain.game.state import name_key
@@ -119,6 +121,14 @@ class Rulebook(Value):
         within = all(fewest <= len(items) <= most for items, fewest, most in counts)
         if not within or sum(map(len, filter(None, self.formulas()))) > limits.SPELLED:
             raise ValueError("The rulebook is past its limits")
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Caches look a rulebook up several times for every command."""
+        return hash(tuple(getattr(self, each.name) for each in fields(self)))
 
     def formulas(self) -> Iterator[Formula | None]:
         for stat in self.stats:

@@ -33,7 +33,7 @@ _LONGEST_LINE = 2**20
 _LONGEST_TEXT = 2 * limits.NOTE
 _LARGEST_ACTION = 10_000
 _MOST_BLANK_LINES = 1000
-_DEEPEST = 20
+_DEEPEST = 64
 
 _TOO_DEEP = "слишком глубокая вложенность"
 _NOT_A_LOG = "это не журнал игры. Нужен файл, который даёт /export json"

@@ -4,6 +4,9 @@ import logging
 
 import pytest
 
+from eventstore import bundles
+from eventstore.identity import serve_as
+from eventstore.writes import Write, commit
 from tests.support.table import Table
 from tests.transport.scenes import push_command, seat_lom
 
@@ -58,3 +61,11 @@ async def test_under_another_token_the_board_is_posted_afresh(sqlite_url, tmp_pa
         assert not table.telegram.errors
     (warning,) = [each for each in caplog.records if each.levelno >= logging.WARNING]
     assert "another bot's token" in warning.message
+
+
+async def test_another_bot_does_not_take_its_messages_for_the_merged_ones_of_the_last(table):
+    bundles.keep(write := Write(), table.chat.id, 7, "game", "[]", table.clock.now())
+    db = table.bot.current_run.services.db
+    await commit(db, [write])
+    assert await serve_as(db, 42, followed=":party") == table.telegram.bot.id
+    assert await bundles.parts_of(db, table.chat.id, 7) is None

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from hashlib import sha256
 from typing import Any
-from zlib import crc32
 
 from domain.game import limits
 from domain.game.deadlines import resume_deadline
@@ -17,7 +17,7 @@ from domain.game.state import Character, Deadline, Ledger, World, name_key
 from domain.game.turn import Command, GmCommand, Turn, require_length
 from domain.game.value import put
 
-# Ids from here on are made from a name, not counted, so that they betray nobody off stage.
+# Ids from here on are scattered, not counted, so that they betray nobody off stage.
 _PREPARED_IDS = 1_000_000
 
 
@@ -211,11 +211,18 @@ def _open_off_stage(turn: Turn[Any], name: str) -> Character:
     if namesake := turn.world.named(name):
         raise NameTaken(namesake.id)
     require_room(turn, off_stage=True)
-    id = _PREPARED_IDS + crc32(name_key(name).encode()) % _PREPARED_IDS
-    while id in turn.ledger.cast:
-        id += 1
+    id = _prepared_id(turn, name)
     turn.emit(CharacterPrepared(id, name, npc=True, hidden=True))
     return turn.character(id)
+
+
+def _prepared_id(turn: Turn[Any], name: str) -> int:
+    """Salted with a moment that no player knows, or it would confirm a guess at his first name."""
+    digest = sha256(f"{turn.now.isoformat()} {name}".encode()).digest()
+    id = _PREPARED_IDS + int.from_bytes(digest) % _PREPARED_IDS
+    while id in turn.ledger.cast:
+        id += 1
+    return id
 
 
 def _create(turn: Turn[Any], name: str, role: Role, owner: int | None) -> Character:

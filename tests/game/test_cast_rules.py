@@ -54,6 +54,12 @@ def test_his_id_does_not_depend_on_who_else_is_off_stage(story):
     assert prepare(story, "Стукач") == prepare(other, "Стукач")
 
 
+def test_his_id_cannot_be_worked_out_from_his_name(story):
+    other = type(story)(story.system)
+    other.wait(microseconds=1)
+    assert prepare(story, "Стукач") != prepare(other, "Стукач")
+
+
 def test_the_public_log_folds_to_the_players_view_after_his_entrance(story):
     who = prepare(story, "Стукач")
     story.do(GiveWeapon(who, Weapon("шило")))

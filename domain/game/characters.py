@@ -25,8 +25,9 @@ def seat_keys(*members: int | None) -> list[str]:
     return [f"seat:{member}" for member in members if member is not None]
 
 
-def _names(*names: str) -> list[str]:
-    return [f"name:{name_key(name)}" for name in names]
+def _names(*names: str, off_stage: bool = False) -> list[str]:
+    kind = "name:off stage" if off_stage else "name"
+    return [f"{kind}:{name_key(name)}" for name in names]
 
 
 class CharacterCreated(CharacterEvent):
@@ -55,18 +56,19 @@ class CharacterPrepared(CharacterCreated):
         return replace(super().made, off_stage=True)
 
     def changes(self) -> Iterable[str]:
-        return [character_key(self.character), *_names(f"off stage:{self.name}")]
+        return [character_key(self.character), *_names(self.name, off_stage=True)]
 
 
 class CharacterRenamed(CharacterEvent):
     before: str
     after: str
+    off_stage: bool = False
 
     def apply(self, world: World[Any]) -> World[Any]:
         return world.with_character(replace(world.characters[self.character], name=self.after))
 
     def changes(self) -> Iterable[str]:
-        return _names(self.before, self.after)
+        return _names(self.before, self.after, off_stage=self.off_stage)
 
 
 class OwnerChanged(CharacterEvent):
@@ -276,14 +278,13 @@ class Rename(Command):
     def decide(self, turn: Turn[Any]) -> None:
         require_length("name", self.name, limits.NAME)
         character = editable(turn, self.character)
-        before, namesake = (
-            character.name,
-            turn.world.named(self.name, off_stage=character.off_stage),
-        )
+        namesake = turn.world.named(self.name, off_stage=character.off_stage)
         if namesake and namesake.id != self.character:
             raise NameTaken(namesake.id)
-        if before != self.name:
-            turn.emit(CharacterRenamed(self.character, before, self.name))
+        if character.name != self.name:
+            turn.emit(
+                CharacterRenamed(character.id, character.name, self.name, character.off_stage)
+            )
 
 
 class Claim(Command):

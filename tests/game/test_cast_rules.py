@@ -1,7 +1,7 @@
 """What the players' view keeps of someone off stage, and what the public log makes of him."""
 
 from domain.game import limits
-from domain.game.characters import NameTaken, Role
+from domain.game.characters import NameTaken, Rename, Role
 from domain.game.events import PUBLIC
 from domain.game.fold import Past
 from domain.game.off_stage import BringOn, Prepare
@@ -9,7 +9,7 @@ from domain.game.refusals import NoSuchCharacter, StillOffStage
 from domain.game.retirement import Retire, Return
 from domain.game.secrecy import Secretly
 from domain.game.things import ChangeThings
-from domain.game.undo import Undo
+from domain.game.undo import HasDependants, Undo
 from domain.game.visibility import view_action, view_game
 from domain.prison.health import Wound
 from domain.prison.sheets import Entries, WriteSheet
@@ -58,6 +58,13 @@ def test_his_id_cannot_be_worked_out_from_his_name(story):
     other = type(story)(story.system)
     other.wait(microseconds=1)
     assert prepare(story, "Стукач") != prepare(other, "Стукач")
+
+
+def test_his_renaming_is_bound_up_with_the_names_off_stage_and_no_others(story):
+    renamed = story.do(Rename(prepare(story, "Стукач"), "Тихоня"))
+    prepare(story, "Стукач")
+    story.do(WriteSheet(("Стукач",)), by=4)
+    assert story.refused(Undo(renamed.number)) == HasDependants((story.log[-2],))
 
 
 def test_the_public_log_folds_to_the_players_view_after_his_entrance(story):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game import limits, nouns
-from domain.game.events import Event, NumbersVeiled, Viewer
+from domain.game.events import Event, Viewer, veiled_if_hidden
 from domain.game.refusals import OutOfRange, Refusal, TooMany
 from domain.game.state import Counter, Game, World
 from domain.game.turn import GmCommand, Turn, require_length
@@ -23,9 +23,7 @@ class CounterEvent(Event, abstract=True):
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
         who = self.counter.character
-        if who and game.character(who).hidden and not viewer.gm:
-            return NumbersVeiled(who, type(self).__name__)
-        return self
+        return veiled_if_hidden(self, who, viewer, game) if who else self
 
 
 class CounterChanged(CounterEvent):

@@ -106,8 +106,13 @@ class NumbersVeiled(CharacterEvent):
     instead_of: str
 
 
+def is_veiled(character: int | None, viewer: Viewer, game: Game[Any]) -> bool:
+    """Whether there is such a character, and his numbers are kept from this viewer."""
+    return character is not None and not viewer.gm and game.character(character).hidden
+
+
 def veiled_if_hidden(event: Event, character: int, viewer: Viewer, game: Game[Any]) -> Event:
-    if game.character(character).hidden and not viewer.gm:
+    if is_veiled(character, viewer, game):
         return NumbersVeiled(character, type(event).__name__)
     return event
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from domain.game.dice import Dice
-from domain.game.events import Action, Event, Viewer, action_key
+from domain.game.events import Action, Event, Viewer, action_key, is_veiled
 from domain.game.roll import AMOUNT, PLAIN, Die, Roll, Term, Verdict
 from domain.game.state import DiceSeries, Game, Ledger, World
 from domain.game.turn import Command, Turn
@@ -15,8 +15,8 @@ Judge = Callable[[int, int], Verdict | None]  # From the face and the total.
 
 
 def roll_seen_by(roll: Roll, viewer: Viewer, game: Game[Any]) -> Roll:
-    hidden = roll.whose is not None and game.character(roll.whose).hidden
-    return roll.veiled() if (hidden or roll.blind) and not viewer.gm else roll
+    veiled = is_veiled(roll.whose, viewer, game) or (roll.blind and not viewer.gm)
+    return roll.veiled() if veiled else roll
 
 
 class RollEvent(Event, abstract=True):
@@ -91,8 +91,7 @@ class AmountCounted(Event):
     character: int | None = None  # A hidden one that it may tell of.
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
-        hidden = self.character is not None and game.character(self.character).hidden
-        return None if hidden and not viewer.gm else self
+        return None if is_veiled(self.character, viewer, game) else self
 
 
 def rolls_of(action: Action) -> list[Roll]:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from domain.game.deadlines import deadline_key, running, start_deadline, stop_deadline
-from domain.game.events import CharacterEvent, Event, SheetEvent, Viewer
+from domain.game.events import CharacterEvent, Event, SheetEvent, Viewer, is_veiled
 from domain.game.refusals import Refusal
 from domain.game.state import Game, World, name_key
 from domain.game.turn import GmCommand, Turn
@@ -68,7 +68,7 @@ class UnseenIfHidden(CharacterEvent, abstract=True):
     """Even that it happened would tell where a hidden character's numbers are."""
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
-        return None if game.character(self.character).hidden and not viewer.gm else self
+        return None if is_veiled(self.character, viewer, game) else self
 
 
 class StateEvent(UnseenIfHidden, abstract=True):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from domain.game.events import Event, Viewer
+from domain.game.events import Event, Viewer, is_veiled
 from domain.game.roll import Roll, Verdict
 from domain.game.state import Game, World
 from domain.game.turn import Turn
@@ -37,8 +37,8 @@ class RollsCompared(Event):
         return self.sides
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
-        hidden = any(game.character(side).hidden for side in self.sides)
-        return replace(self, margin=None) if hidden and not viewer.gm else self
+        veiled = any(is_veiled(side, viewer, game) for side in self.sides)
+        return replace(self, margin=None) if veiled else self
 
     def revealed(self) -> Event:
         return self

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.game import limits
-from domain.game.events import CharacterEvent, Event, Viewer
+from domain.game.events import CharacterEvent, Event, Viewer, is_veiled
 from domain.game.refusals import OutOfRange, Refusal, TooMany
 from domain.game.state import Game, World, name_key
 from domain.game.turn import GmCommand, Turn, require_length
@@ -62,7 +62,7 @@ class WeaponEvent(CharacterEvent, abstract=True):
         return (f"{place[0]}:{place[1]}" for place in self.route() if place)
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event:
-        if game.character(self.character).hidden and not viewer.gm:
+        if is_veiled(self.character, viewer, game):
             return replace(self, weapon=self.weapon.veiled())
         return self
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from domain.game.events import Action, CharacterEvent, Event, Viewer, action_key
+from domain.game.events import Action, CharacterEvent, Event, Viewer, action_key, is_veiled
 from domain.game.refusals import Refusal
 from domain.game.requests import with_revised_answer
 from domain.game.secrecy import CannotBeSecret
@@ -32,7 +32,7 @@ class ConflictEvent(CharacterEvent, abstract=True):
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
         if not self.conflict.known_to(viewer):
             return None
-        if game.character(self.character).hidden and not viewer.gm:
+        if is_veiled(self.character, viewer, game):
             return replace(self, conflict=self.conflict.veiled())
         return self
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from domain.game.events import CharacterEvent, Event, Viewer
+from domain.game.events import CharacterEvent, Event, Viewer, is_veiled
 from domain.game.refusals import Refusal
 from domain.game.rolls import roll_d100
 from domain.game.state import Game, World
@@ -30,7 +30,7 @@ class SpendEvent(CharacterEvent, abstract=True):
         return (f"chapter:{self.spend.chapter}",)
 
     def seen_by(self, viewer: Viewer, game: Game[Any]) -> Event | None:
-        return None if game.character(self.character).hidden and not viewer.gm else self
+        return None if is_veiled(self.character, viewer, game) else self
 
 
 class RerollSpent(SpendEvent):

@@ -8,13 +8,12 @@ again while `roll_d100` hands back the dice that it had.
 from dataclasses import replace
 from typing import Any
 
-from domain.game import limits
 from domain.game.events import Action, Event
 from domain.game.fold import HistoryCorrected
-from domain.game.refusals import OutOfRange, Refusal
+from domain.game.refusals import Refusal
 from domain.game.roll import AMOUNT, Roll, Term
 from domain.game.rolls import Judge, RollAdjusted, judged, rolls_of
-from domain.game.turn import GmCommand, Turn
+from domain.game.turn import GmCommand, Turn, require_modifiers
 from domain.game.undo import correct, last_ruling, used_other_numbers
 
 
@@ -41,8 +40,7 @@ class Adjust(GmCommand):
         return self.number
 
     def decide(self, turn: Turn[Any]) -> None:
-        if abs(self.term.value) > limits.MODIFIER:
-            raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)
+        require_modifiers(self.term.value)
         action = last_ruling(turn, self.number)
         if action.secret:
             turn.secret, turn.confidant = True, action.confidant

@@ -11,7 +11,7 @@ from domain.game import limits
 from domain.game.deadlines import resume_deadline
 from domain.game.events import CharacterEvent, character_key
 from domain.game.macros import inherited
-from domain.game.refusals import NotYours, Refusal, Retired, StillOffStage, TooMany
+from domain.game.refusals import Refusal, Retired, StillOffStage, TooMany
 from domain.game.requests import drop_from_requests
 from domain.game.state import Character, Deadline, Ledger, World, name_key
 from domain.game.turn import Command, GmCommand, Turn, require_length
@@ -307,9 +307,7 @@ class GiveUp(Command):
     character: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        owner = turn.living(self.character).owner
-        if owner != turn.by.member and not turn.by_gm:
-            raise NotYours(self.character)
+        owner = turn.owned(turn.living(self.character).id).owner
         if owner is not None:
             turn.emit(OwnerChanged(self.character, owner, None))
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from domain.game.events import Event, SheetEvent, Viewer, veiled_if_hidden
 from domain.game.posts import PostEvent
-from domain.game.refusals import NotYours
 from domain.game.state import Game, World
 from domain.game.turn import Command, Turn
 
@@ -46,9 +45,7 @@ class Describe(Command):
     extends: bool = False  # The post holds the earlier text too.
 
     def decide(self, turn: Turn[Any]) -> None:
-        character = turn.character(self.character)
-        if character.owner != turn.by.member and not turn.by_gm:
-            raise NotYours(character.id)
+        character = turn.owned(self.character)
         if self.post:
             replaced = "" if self.extends else character.description
             turn.emit(DescriptionWritten(self.post, character.id, replaced))

@@ -6,7 +6,6 @@ from typing import Any
 
 from domain.game.descriptions import Describe
 from domain.game.events import SheetEvent
-from domain.game.refusals import NotYours
 from domain.game.state import World
 from domain.game.turn import Command, Turn
 
@@ -33,9 +32,7 @@ class Portray(Command):
     description: str = ""  # A post that came with it.
 
     def decide(self, turn: Turn[Any]) -> None:
-        character = turn.character(self.character)
-        if character.owner != turn.by.member and not turn.by_gm:
-            raise NotYours(character.id)
+        character = turn.owned(self.character)
         if self.picture != character.portrait:
             turn.emit(PortraitChanged(character.id, self.picture, character.portrait))
         if self.description:

@@ -17,7 +17,6 @@ from domain.game.piles import (
     with_things,
 )
 from domain.game.piles import NoSuchThing as NoSuchThing
-from domain.game.refusals import NotYours
 from domain.game.state import Game, Thing, World
 from domain.game.turn import Command, GmCommand, Turn, require_length
 
@@ -102,10 +101,7 @@ class ChangeThings(Command):
 
     def decide(self, turn: Turn[Any]) -> None:
         who, secret = self.character, turn.conceals
-        owner = turn.character(who).owner
-        if owner != turn.by.member and not turn.by_gm:
-            raise NotYours(who)
-        turn.confidant = owner
+        turn.confidant = turn.owned(who).owner
         for lot in map(_checked, self.lost):
             recount = taking(turn.world, who, lot, secret)
             turn.emit(ThingLost(who, recount.name, secret, note=lot.note, recount=recount))

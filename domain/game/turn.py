@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
+from domain.game import limits
 from domain.game.dice import Dice
 from domain.game.events import Event
 from domain.game.fold import Past
@@ -11,6 +12,7 @@ from domain.game.refusals import (
     GmOnly,
     NoSuchCharacter,
     NotYours,
+    OutOfRange,
     Retired,
     StillOffStage,
     TooLong,
@@ -141,13 +143,23 @@ class Turn(Generic[S]):
             raise Retired(id)
         return character
 
-    def controlled(self, id: int) -> Character:
-        """A living character that the actor may act for: their own, or any for a GM."""
-        if self.character(id).owner != self.by.member and not self.by_gm:
+    def owned(self, id: int) -> Character:
+        """The actor's own character, or any for a GM. It may be dead or retired."""
+        character = self.character(id)
+        if character.owner != self.by.member and not self.by_gm:
             raise NotYours(id)
-        return self.living(id)
+        return character
+
+    def controlled(self, id: int) -> Character:
+        """A living character that the actor may act for."""
+        return self.living(self.owned(id).id)
 
 
 def require_length(what: str, text: str, limit: int) -> None:
     if len(text) > limit:
         raise TooLong(what, limit)
+
+
+def require_modifiers(*modifiers: int) -> None:
+    if any(abs(each) > limits.MODIFIER for each in modifiers):
+        raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)

@@ -6,7 +6,6 @@ from domain.dice.play.rolls import dice_of, drawing
 from domain.dice.record import Record
 from domain.dice.tree import Node, Pool, names_in, operands_of
 from domain.game import limits
-from domain.game.refusals import OutOfRange
 from domain.game.roll import (
     BY_GM,
     BY_PLAYER,
@@ -19,7 +18,7 @@ from domain.game.roll import (
 )
 from domain.game.rolls import RollMade
 from domain.game.state import name_key
-from domain.game.turn import Turn, require_length
+from domain.game.turn import Turn, require_length, require_modifiers
 from domain.game.value import Value
 from domain.own.rulebook import rolls
 from domain.own.rulebook.formulas import tree_of
@@ -59,8 +58,7 @@ class Attempt(Value):
 
 def declare(turn: Turn[OwnGame], attempt: Attempt) -> Roll:
     require_length("reason", attempt.reason, limits.REASON)
-    if any(abs(each) > limits.MODIFIER for each in attempt.modifiers):
-        raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)
+    require_modifiers(*attempt.modifiers)
     return attempt.terms(by_gm=turn.by_gm)
 
 

@@ -9,7 +9,7 @@ from domain.game.refusals import OutOfRange, Refusal
 from domain.game.roll import BY_GM, BY_PLAYER, Roll, Term, Verdict
 from domain.game.rolls import Judge, roll_d100
 from domain.game.state import World
-from domain.game.turn import Turn, require_length
+from domain.game.turn import Turn, require_length, require_modifiers
 from domain.game.value import Value
 from domain.prison.house_rules import Rule, house_rule
 from domain.prison.influence import AUTHORITY, influence, listener_of
@@ -81,8 +81,7 @@ def declare(turn: Turn[Prison], attempt: Attempt, *rollers: int) -> Roll:
     require_length("reason", attempt.reason, limits.REASON)
     if attempt.difficulty is not None and attempt.difficulty not in FACES:
         raise OutOfRange(FACES[0], FACES[-1])
-    if any(abs(modifier) > limits.MODIFIER for modifier in attempt.modifiers):
-        raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)
+    require_modifiers(*attempt.modifiers)
     if isinstance(attempt.listener, int) and turn.living(attempt.listener).id in rollers:
         raise AimedAtSelf
     return attempt.terms(by_gm=turn.by_gm)

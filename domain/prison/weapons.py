@@ -8,7 +8,7 @@ from domain.game import limits
 from domain.game.events import CharacterEvent, Event, Viewer, is_veiled
 from domain.game.refusals import OutOfRange, Refusal, TooMany
 from domain.game.state import Game, World, name_key
-from domain.game.turn import GmCommand, Turn, require_length
+from domain.game.turn import GmCommand, Turn, require_length, require_modifiers
 from domain.game.value import put, without
 from domain.prison.rolling import AimedAtSelf
 from domain.prison.state import WORST, Prison, Weapon, WeaponKind, changed
@@ -169,8 +169,7 @@ class GiveWeapon(WeaponCommand):
         require_length("reason", self.weapon.note, limits.REASON)
         if not 1 <= (self.weapon.damage or 0) <= -WORST:
             raise OutOfRange(1, -WORST)
-        if max(abs(self.weapon.to_hit), abs(self.weapon.to_damage)) > limits.MODIFIER:
-            raise OutOfRange(-limits.MODIFIER, limits.MODIFIER)
+        require_modifiers(self.weapon.to_hit, self.weapon.to_damage)
         carried = self.carried(turn)
         if carried[-1:] == (self.weapon,):
             return

@@ -36,7 +36,7 @@ def _players_character(turn: Turn[Any], id: int) -> Character:
     return character
 
 
-class HandOver(GmCommand):
+class Reassign(GmCommand):
     is_play = False
 
     character: int

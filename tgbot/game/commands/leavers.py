@@ -69,7 +69,7 @@ def hand_over(call: AnyCall) -> Result:
     if member:
         if int(member) not in takers:
             raise Invalid("Этому человеку персонажа уже не передать. Выберите другого.")
-        return rules.HandOver(who, int(member))
+        return rules.Reassign(who, int(member))
     free = list(filter(stage.world.has_seat_for, takers))
     buttons = [
         Button(shortened(stage.member_name(each)), f"handover #{who} {each}")

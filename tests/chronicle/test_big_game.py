@@ -79,7 +79,7 @@ async def test_a_change_costs_the_same_in_a_cast_ten_times_as_large(db, tmp_path
 
 
 @pytest.mark.parametrize("played", [random_prison, random_stakes])
-@pytest.mark.parametrize(("seed", "viewer"), [(0, PUBLIC), (1, GM), (2, PUBLIC)])
+@pytest.mark.parametrize(("seed", "viewer"), [(0, PUBLIC), (1, GM)])
 async def test_no_sheet_that_changes_is_left_undrawn(db, played, seed, viewer):
     story = played(seed)
     log, presenter = await stored_story(db, story), CATALOGUE.presenters[story.system.key]

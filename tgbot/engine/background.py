@@ -69,7 +69,7 @@ class Background:
         for promise in work.promises:
             self._begin(promise)
         if work.to_tally:
-            self._lanes.run(_COUNTING, partial(_quietly, tallies.catch_up, work.to_tally))
+            self._lanes.run(_COUNTING, partial(sparing_others, tallies.catch_up, work.to_tally))
 
     async def prepare_searches(self) -> None:
         """Now and then, rather than as a game is played: that would slow every roll."""
@@ -81,7 +81,7 @@ class Background:
             stored = await games.load(services.db, game_id)
             if presenter := stored and services.catalogue.presenters.get(stored[0].system):
                 word = partial(word_ahead, presenter=presenter, now=services.clock.now())
-                await _quietly(word, GameLog(services.db, game_id, presenter.system))
+                await sparing_others(word, GameLog(services.db, game_id, presenter.system))
 
     def _begin(self, promise: Promise) -> None:
         chat = promise.origin.place.chat
@@ -166,7 +166,9 @@ async def _show(card: Card, origin: Origin, work: UnitOfWork) -> None:
     await send(answer(origin, card, PUBLIC), origin, work)
 
 
-async def _quietly(upkeep: Callable[[GameLog[Any]], Awaitable[None]], game: GameLog[Any]) -> None:
+async def sparing_others(
+    upkeep: Callable[[GameLog[Any]], Awaitable[None]], game: GameLog[Any]
+) -> None:
     """A log that cannot be read stops its own game alone."""
     try:
         await upkeep(game)

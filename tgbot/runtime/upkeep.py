@@ -4,8 +4,8 @@ import logging
 
 from eventstore import games, rebuild, tallies
 from eventstore.database import Database
-from eventstore.errors import StorageError
 from eventstore.log import log_of
+from tgbot.engine.background import sparing_others
 from tgbot.game.catalogue import Catalogue
 
 log = logging.getLogger(__name__)
@@ -19,12 +19,7 @@ async def bring_up_to_date(db: Database, catalogue: Catalogue) -> None:
     log.info("Bringing %d games up to date", len(stale | lagging))
     systems = {key: each.system for key, each in catalogue.presenters.items()}
     for record in await games.every_game(db):
-        try:
-            if record.id in stale:
-                await rebuild.renew_snapshots(log_of(db, record, systems))
-            if record.id in lagging:
-                await tallies.catch_up(log_of(db, record, systems))
-        except StorageError:
-            raise
-        except Exception as error:  # A log that cannot be read stops its own game alone.
-            log.warning("Game %s cannot be brought up to date: %r", record.id, error)
+        if record.system in systems and record.id in stale:
+            await sparing_others(rebuild.renew_snapshots, log_of(db, record, systems))
+        if record.system in systems and record.id in lagging:
+            await sparing_others(tallies.catch_up, log_of(db, record, systems))

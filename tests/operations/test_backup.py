@@ -188,7 +188,10 @@ async def test_a_backup_from_a_later_release_is_refused(tmp_path, sqlite_url, he
 
 async def test_one_unreadable_game_does_not_stop_a_restore(telegram, file, source, sqlite_url):
     with closing(sqlite3.connect(source.removeprefix("sqlite:///"))) as connection, connection:
-        connection.execute("INSERT INTO games VALUES ('odd', 'key', 'chess', '', NULL, 0, 0, '')")
+        connection.execute(
+            "INSERT INTO games (id, button_key, system, title, has_board, created_at) "
+            "VALUES ('odd', 'key', 'chess', '', 0, 0)"
+        )
     await back_up(source, file.with_name("second"), telegram.clock.now())
     restored = await restore(sqlite_url, file.with_name("second"))
     assert (restored.games, restored.unreadable) == (2, ["odd"])

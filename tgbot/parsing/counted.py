@@ -4,7 +4,7 @@ import re
 
 from tgbot.parsing.declension import singular
 from tgbot.parsing.numbers import SPELLED, integer
-from tgbot.parsing.text import fold_in_place
+from tgbot.parsing.text import capitalized, fold_in_place
 
 _COUNT = re.compile(
     rf"(?:[xх×] ?)?(?P<count>[0-9]{{1,3}}+|{SPELLED}|(?P<group>четверо|пятеро|шестеро))"
@@ -20,5 +20,4 @@ def split_count(typed: str) -> tuple[str, int | None]:
     name = typed[found.end() :]
     if found["count"].isalpha() and typed[0].isupper() and name[0].isupper():
         return typed, None  # «Три Пальца»
-    name = singular(name)
-    return name[0].upper() + name[1:], _GROUPS.get(found["group"]) or integer(found["count"])
+    return capitalized(singular(name)), _GROUPS.get(found["group"]) or integer(found["count"])

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.leftovers import Leftover, Stray, exposed
 from tgbot.parsing.spelling import FILLERS
-from tgbot.parsing.text import clean, fold_in_place
+from tgbot.parsing.text import clean, end_of, fold_in_place
 
 REASON_LIMIT = 500
 
@@ -50,7 +50,7 @@ class Cursor:
 
     def __bool__(self) -> bool:
         """Whether anything but punctuation is left."""
-        return _end_of(_BEFORE_REASON, self._folded, self._head) < len(self._folded)
+        return end_of(_BEFORE_REASON, self._folded, self._head) < len(self._folded)
 
     @property
     def next_word(self) -> str:
@@ -77,7 +77,7 @@ class Cursor:
 
     def skip_to(self, end: int) -> None:
         """Take all up to there as one argument."""
-        self.last, self._head = Span(_end_of(_SEPARATORS, self._folded, self._head), end), end
+        self.last, self._head = Span(end_of(_SEPARATORS, self._folded, self._head), end), end
 
     def expect(self, *strays: Stray) -> None:
         """Have `rest` look for these too: arguments of this command that may come late."""
@@ -88,7 +88,7 @@ class Cursor:
 
         The span is explicit if a group named `label` took part.
         """
-        start = _end_of(_SEPARATORS, self._folded, self._head)
+        start = end_of(_SEPARATORS, self._folded, self._head)
         if start == len(self._folded) or _SENTENCE_BELOW.match(self._folded, self._head):
             return None
         for inner in (start, start + 1) if self._folded[start] in _CLOSERS else (start,):
@@ -151,7 +151,7 @@ class Cursor:
         self._folded = self._folded[:start] + " " * (end - start) + self._folded[end:]
 
     def _left(self) -> str:
-        position = _end_of(_BEFORE_REASON, self._folded, self._head)
+        position = end_of(_BEFORE_REASON, self._folded, self._head)
         pieces = []
         for start, end in sorted(self._holes):
             if start >= position:
@@ -162,8 +162,8 @@ class Cursor:
     def _starts(self) -> Iterator[int]:
         """Where the next word may begin: past separators, then a filler or two, or a quote."""
         folded = self._folded
-        bare = _end_of(_BLANK, folded, self._head)
-        start = _end_of(_SEPARATORS, folded, bare)
+        bare = end_of(_BLANK, folded, self._head)
+        start = end_of(_SEPARATORS, folded, bare)
         if bare < start and folded[start - 1] in ",.;:" and folded[start - 2 : start - 1] in " ":
             yield start - 1  # «,firf» is «башка» in the Latin layout
         for _ in range(3):
@@ -190,8 +190,3 @@ class Cursor:
     def _take(self, start: int, end: int, *, explicit: bool = False) -> None:
         self.last = Span(start, end, explicit)
         self._head = end + len(self._closer(start))
-
-
-def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.match(text, start)
-    return found.end() if found else start

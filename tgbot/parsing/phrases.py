@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from tgbot.parsing.spelling import FILLERS, Speller, Tier
+from tgbot.parsing.text import end_of
 
 T = TypeVar("T")
 
@@ -122,7 +123,7 @@ class PhraseBook(Generic[T]):
     def _follow(self, phrase: Phrase[T], tier: Tier, folded: str, end: int) -> Match[T] | None:
         """Match the phrase's other words, its first having been read up to `end`."""
         for word in phrase.words[1:]:
-            readings = self._readings(folded, _after_gap(folded, end))
+            readings = self._readings(folded, end_of(_GAP, folded, end))
             reading = next((reading for reading in readings if reading[0] == word), None)
             if reading is None:
                 return None
@@ -148,7 +149,7 @@ class PhraseBook(Generic[T]):
     def _readings_of_split_word(self, folded: str, start: int) -> list[tuple[str, Tier, int]]:
         """Autocorrect cuts a word that it does not know in two: «хитро жопость»."""
         first = _WORD.match(folded, start)
-        second = first and _WORD.match(folded, _after_gap(folded, first.end()))
+        second = first and _WORD.match(folded, end_of(_GAP, folded, first.end()))
         if not first or not second or not second[0].isalpha() or second[0] in FILLERS:
             return []
         joined = first[0] + second[0]
@@ -169,8 +170,3 @@ class PhraseBook(Generic[T]):
 
 def _starts_alike(known: str, typed: str) -> bool:
     return known[0] == typed[0] and len(typed) - len(known) < _SHORTEST_FRAGMENT
-
-
-def _after_gap(folded: str, end: int) -> int:
-    gap = _GAP.match(folded, end)
-    return gap.end() if gap else end

@@ -9,7 +9,7 @@ from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.expressions.reading import take_amount
 from tgbot.parsing.numbers import SPELLED, integer
 from tgbot.parsing.speech import is_a, measures_something, word_after
-from tgbot.parsing.text import fold_in_place
+from tgbot.parsing.text import end_of, fold_in_place
 from tgbot.parsing.words import Words
 
 _DIGITS = r"[0-9]{1,3}(?: [0-9]{3})+(?![0-9])|[0-9]++"
@@ -36,8 +36,7 @@ class Quantity(NamedTuple):
 
 
 def read_quantity(text: str, note: str = "") -> Quantity:
-    filler = _FILLER.match(fold_in_place(text))
-    text = text[filler.end() if filler else 0 :]
+    text = text[end_of(_FILLER, fold_in_place(text)) :]
     name, count, dice = _split(text)
     if not name.strip("0123456789 .,-+") and (count or name.isdigit()):
         raise Invalid("После числа нужно название вещи.")

@@ -1,4 +1,4 @@
-"""The free text that ends a command, and keeping it apart from the arguments."""
+"""Public names that systems written by others may use. The bot itself uses `leftovers`."""
 
 import re
 

@@ -22,7 +22,7 @@ from typing import Any
 from tgbot.parsing.numbers import integer
 from tgbot.parsing.phrases import Source
 from tgbot.parsing.spelling import Tier
-from tgbot.parsing.text import DASHES, clean, fold, fold_in_place
+from tgbot.parsing.text import DASHES, clean, end_of, fold, fold_in_place
 
 _DASH = f"[{DASHES}]"
 _EMOJI = "\u2190-\u21ff\u2300-\u23ff\u2500-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\u20e3"
@@ -124,8 +124,7 @@ def split_copies(name: str) -> tuple[str, int | None]:
 
 def _undecorated(line: str) -> tuple[str, bool]:
     line = _BEFORE_VALUE.sub("", _EMPHASIS.sub(r"\2", line))
-    bullet = _BULLET.match(line)
-    start = bullet.end() if bullet else 0
+    start = end_of(_BULLET, line)
     words = line[start:].split()
     while words and _ORNAMENT.fullmatch(words[-1]):
         words.pop()

@@ -82,5 +82,16 @@ def other_layout(folded: str) -> str:
     return folded.translate(_TO_LATIN if _CYRILLIC.search(folded) else _TO_RUSSIAN)
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def end_of(pattern: re.Pattern[str], text: str, start: int = 0) -> int:
+    """Where the text goes on, past whatever the pattern matches at `start`."""
+    found = pattern.match(text, start)
+    return found.end() if found else start
+
+
 def _mend_mixed_word(word: re.Match[str]) -> str:
     return as_cyrillic(word[0]) if _CYRILLIC.search(word[0]) else word[0]

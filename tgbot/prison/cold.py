@@ -13,6 +13,7 @@ from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.slots import Slot, keyword
+from tgbot.parsing.text import capitalized
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.prison.levels import up_to
 from tgbot.prison.relief import until_it_recurs
@@ -133,7 +134,7 @@ def _(event: rules.Chilled | rules.Warmed, stage: Stage[Prison]) -> str:
     change = change_text(stage, event.character, title, event.before, event.after, event.reason)
     state = COLD.get(event.after, "")
     again = "снова на морозе" if event.before == event.after else ""
-    return lines(f"{mark} {change}", dotted(state[:1].upper() + state[1:], again))
+    return lines(f"{mark} {change}", dotted(capitalized(state), again))
 
 
 @offer.register

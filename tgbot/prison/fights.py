@@ -24,7 +24,7 @@ from tgbot.game.russian import listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references, target_or_asked, who_acts
-from tgbot.parsing.reasons import with_reason
+from tgbot.parsing.leftovers import with_reason
 from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
 from tgbot.prison.fight_cards import round_card

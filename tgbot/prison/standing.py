@@ -21,7 +21,7 @@ from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
 from tgbot.game.verbs import verb
 from tgbot.parsing.errors import Ambiguous, Invalid
-from tgbot.parsing.reasons import with_reason
+from tgbot.parsing.leftovers import with_reason
 from tgbot.parsing.slots import Slot, keyword
 from tgbot.prison.characters import caste_options
 from tgbot.prison.roll_text import DISPUTES

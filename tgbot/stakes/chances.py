@@ -7,7 +7,7 @@ from tgbot.game.call import Call
 from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.commands import odds as shared
 from tgbot.game.odds_text import percent
-from tgbot.game.russian import dotted, lines, plural, signed
+from tgbot.game.russian import dotted, lines, signed
 from tgbot.game.verbs import verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Invalid, quote
@@ -15,6 +15,7 @@ from tgbot.parsing.slots import Slot, fill
 from tgbot.stakes.slips import stake_label
 from tgbot.stakes.terms import Terms
 from tgbot.stakes.vocabulary import STAKES
+from tgbot.stakes.wording import rerolls_text
 
 _REROLLS = (1, 2, 3)
 
@@ -45,8 +46,7 @@ def odds(call: Call[Campaign]) -> Result:
     added = [*(f"{signed(t.value)} {t.name}" for t in traits), *map(signed, slip.modifiers)]
     threshold = call.stage.state.threshold(slip.stake)
     rerolled = (
-        f"{plural(count, 'переброс', 'переброса', 'перебросов')}: "
-        + percent(chance(slip.stake, bonus, 1 + count, threshold))
+        f"{rerolls_text(count)}: {percent(chance(slip.stake, bonus, 1 + count, threshold))}"
         for count in _REROLLS
     )
     heading = dotted(

@@ -20,12 +20,13 @@ from domain.stakes.state import (
 )
 from tgbot.game.cards import LABEL_WIDTH, Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.roll_text import dice_line, verdict_text
-from tgbot.game.russian import action_number, dotted, lines, plural
+from tgbot.game.russian import action_number, dotted, lines
 from tgbot.game.stage import Report, Stage
 from tgbot.game.telling import numbered, tell
 from tgbot.markup import struck
+from tgbot.parsing.text import capitalized
 from tgbot.stakes.vocabulary import KINDS
-from tgbot.stakes.wording import STAKE_TITLES, capitalized, percent, pool_text, source_name
+from tgbot.stakes.wording import STAKE_TITLES, percent, pool_text, rerolls_text, source_name
 
 _WINS = {
     Stake.SMALL: "малый выигрыш",
@@ -64,7 +65,7 @@ def conflict_text(stage: Stage[Campaign], conflict: Conflict) -> str:
     return lines(
         numbered(head, conflict.id),
         dice_line(stage, first.roll),
-        f"… и ещё {plural(skipped, 'переброс', 'переброса', 'перебросов')}" * (skipped > 0),
+        f"… и ещё {rerolls_text(skipped)}" * (skipped > 0),
         *(_reroll_line(stage, attempt) for attempt in rerolls[-_MOST_DICE_SHOWN:]),
         dotted(verdict_text(conflict.last.roll), outcome(conflict)),
     )
@@ -101,8 +102,7 @@ def _footer(stage: Stage[Campaign], conflict: Conflict) -> Iterator[str]:
     if conflict.ending is None:
         yield f"Если принять — {_LOSSES[conflict.stake]}"
         if most := most_rerolls(campaign, conflict):
-            count = plural(most, "переброс", "переброса", "перебросов")
-            yield dotted(f"Ещё {count}, шанс {_odds(conflict, most)}", pool)
+            yield dotted(f"Ещё {rerolls_text(most)}, шанс {_odds(conflict, most)}", pool)
         return
     if any(attempt.source == CLASS_REROLL for attempt in conflict.attempts):
         yield pool

@@ -11,10 +11,11 @@ from tgbot.game.russian import dotted, lines, signed
 from tgbot.game.verbs import button_verb
 from tgbot.game.whom import own_actor
 from tgbot.parsing.errors import Invalid
+from tgbot.parsing.text import capitalized
 from tgbot.stakes.pasted import FORM, read_sheet
 from tgbot.stakes.sheet_text import sheet_lines
 from tgbot.stakes.vocabulary import KINDS
-from tgbot.stakes.wording import LIST_TITLES, capitalized, kind_word, trait_text
+from tgbot.stakes.wording import LIST_TITLES, kind_word, trait_text
 
 _PROMPTS = {
     Kind.CLASS: "Напишите класс, можно с уровнем: «плут» или «плут 2».",

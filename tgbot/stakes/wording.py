@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from domain.stakes.state import Campaign, Kind, Stake, Track, Trait
 from tgbot.game.cards import LABEL_WIDTH, shortened
-from tgbot.game.russian import dotted, signed
+from tgbot.game.russian import dotted, plural, signed
+from tgbot.parsing.text import capitalized
 from tgbot.stakes.vocabulary import KINDS
 
 STAKE_TITLES = {Stake.SMALL: "Малая ставка", Stake.BIG: "Большая ставка", Stake.ALL_IN: "Олл-ин"}
@@ -21,8 +22,8 @@ def percent(chance: Fraction) -> int:
     return 100 if chance == 1 else min(round(chance * 100), 99)
 
 
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def rerolls_text(count: int) -> str:
+    return plural(count, "переброс", "переброса", "перебросов")
 
 
 def kind_word(kind: Kind) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from tgbot.parsing.forms.fields import Fields
 from tgbot.parsing.forms.grids import in_pairs
-from tgbot.parsing.text import DASHES, clean
+from tgbot.parsing.text import DASHES, clean, end_of
 
 DASH = re.escape(DASHES)  # For a character class.
 _PICTURES = (
@@ -139,7 +139,7 @@ def _entries(value: object, bullet: str) -> Iterator[str]:
 
 def _typed_by_hand(row: str, fields: Fields) -> Line | None:
     """One short line, in which what looks like markup may be a part of the name."""
-    text = _trimmed(row[_end(_BULLET, row) :])
+    text = _trimmed(row[end_of(_BULLET, row) :])
     return Line(row, _paired(text, fields), text) if text else None
 
 
@@ -201,19 +201,14 @@ def _without_emphasis(text: str) -> tuple[str, bool]:
 
 
 def _without_mark(text: str, counted: bool) -> tuple[str, int | None, str]:
-    start = 0 if _ORDINAL.match(text) else _end(_LEADING, text)
+    start = 0 if _ORDINAL.match(text) else end_of(_LEADING, text)
     mark, text = text[:start].replace("|", "").strip(), text[start:]
     found = _ORDINAL.match(text)
     if not found or (found["bare"] and not counted):
         return mark, None, text
     text = text[found.end() :]
     style = re.sub("[а-еa-e]", "а", re.sub("[IVX]+", "I", re.sub("[0-9]+", "1", found[0].strip())))
-    return mark + style, int(found["number"] or 0) or None, text[_end(_LEADING, text) :]
-
-
-def _end(pattern: re.Pattern[str], text: str) -> int:
-    found = pattern.match(text)
-    return found.end() if found else 0
+    return mark + style, int(found["number"] or 0) or None, text[end_of(_LEADING, text) :]
 
 
 def _trimmed(text: str) -> str:

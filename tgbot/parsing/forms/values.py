@@ -7,7 +7,7 @@ from tgbot.parsing.forms.fields import Field, Fields, Holds, is_another_word
 from tgbot.parsing.forms.layout import DASH
 from tgbot.parsing.numbers import SPELLED, integer
 from tgbot.parsing.spelling import Tier
-from tgbot.parsing.text import DASHES, fold, fold_in_place
+from tgbot.parsing.text import DASHES, end_of, fold, fold_in_place
 
 _REMARK = r"(?:[.!]*+|(?: ?(?=\()| - |[.!] )(?P<remark>.*))"
 _AMOUNT = re.compile(
@@ -62,8 +62,7 @@ def numbered_label(text: str) -> tuple[str, str] | None:
 def choice_of(field: Field, value: str, surest: Tier = Tier.TYPO) -> tuple[Any, str] | None:
     """The choice and the remark after it. `surest` is the loosest match that will do."""
     folded = fold_in_place(value)
-    lead = _BEFORE_A_CHOICE.match(folded)
-    start = lead.end() if lead else 0
+    start = end_of(_BEFORE_A_CHOICE, folded)
     found = field.choices.find(folded, start) if field.choices else None
     if not found or len(found.values) > 1 or found.tier > surest:
         return None

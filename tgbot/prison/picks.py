@@ -100,14 +100,14 @@ def _for_whom(call: Call[Prison], fight: Fight) -> Ask:
 @button_verb("pick")
 def pick(call: Call[Prison]) -> Result:
     """`pick FIGHT ROUND [#FIGHTER] MOVE [#TARGET | WEAPON]`."""
-    head, _, tail = call.args.partition(_move_in(call.args))
+    head, move, tail = call.args.partition(_move_in(call.args))
     words, argument = Words(head), tail.strip()
     fight = _open_round(call, words)
     target = Words(argument).take_name(call.cast()) if argument.startswith("#") else None
     named = words.take_name(call.cast())
     if (who := named or _picker(call, fight, target)) is None:
         return _for_whom(call, fight)
-    if (move := _move_in(call.args)) == REPEAT:
+    if move == REPEAT:
         return PickMove(fight.id, fight.round, who, tapped=not named)
     weapon = ""
     if move == Move.PICK_UP:

@@ -171,9 +171,8 @@ class PrisonPresenter(Presenter[Prison]):
         if owed.kind != PICK:
             return (Button("Бросить", f"oppose {owed.id}", about=who),)
         at = f"{owed.id} {stage.state.fights[owed.id].round}"
-        return Button("Ход", f"moves {at} #{who}", about=who), Button(
-            "Пропустить", f"skippicks {at}"
-        )
+        pick = Button("Ход", f"moves {at} #{who}", about=who)
+        return pick, Button("Пропустить", f"skippicks {at}")
 
     def skip_line(self, stage: Stage[Prison], owed: Owed) -> str:
         return f"skippicks {owed.id} {owed.round}"

@@ -91,17 +91,16 @@ def _sheet_cards(action: Action, stage: Stage[Prison]) -> list[Card] | None:
 def _round_result(action: Action, stage: Stage[Prison], played: RoundPlayed) -> Iterator[Card]:
     """A new message, since the round's own card may have scrolled far up by now."""
     result = action_card(action, stage)
-    yield replace(result, text=lines(result.text, _mentions(action, stage)))
+    yield replace(result, text=lines(result.text, _mentions(action, stage, played)))
     if fight := stage.state.fights.get(played.fight):
         yield replace(round_card(stage, fight), anew=True)
     closed = f"⚔️ Раунд {played.round} сыгран, итог ниже: {action_number(action.number)}"
     yield Card(closed, key=round_key(played.fight, played.round), refresh=True)
 
 
-def _mentions(action: Action, stage: Stage[Prison]) -> str:
+def _mentions(action: Action, stage: Stage[Prison], played: RoundPlayed) -> str:
     """A fight's last round has no next card to call its players."""
-    played = action.first(RoundPlayed)
-    if not played or not action.first(FightEnded):
+    if not action.first(FightEnded):
         return ""
     return "🔔 " + ", ".join(map(stage.mention, played.fighters))
 

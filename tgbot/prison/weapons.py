@@ -111,9 +111,8 @@ def weapon(call: Call[Prison]) -> Result:
     if deed == _PASS:
         return _hand_over(call, words, who)
     name = _known_name(call, who, words.verbatim(limits.NAME))
-    return {_TAKE: rules.TakeWeapon, _DROP: rules.DropWeapon, _PICK_UP: rules.PickUpWeapon}[deed](
-        who, name
-    )
+    commands = {_TAKE: rules.TakeWeapon, _DROP: rules.DropWeapon, _PICK_UP: rules.PickUpWeapon}
+    return commands[deed](who, name)
 
 
 def _owner_named_last(call: Call[Prison], words: Words) -> int | None:
@@ -158,11 +157,10 @@ def _menu(call: Call[Prison], who: int) -> Ambiguous:
     state = call.stage.state
     options = [(kind.split()[0].capitalize(), kind) for kind in _READY_MADE]
     options.append(("Другое…", _OTHER))
-    if state.in_hand(who):
+    if in_hand := state.in_hand(who):
         options += [(deed, deed) for deed in (_TAKE, _PASS, _DROP)]
     for name in dict.fromkeys(each.name for each in state.floors.get(call.scene, ())[-10:]):
         options.append((f"{_PICK_UP}: {shortened(name, 21)}", f"{_PICK_UP} {name}"))
-    in_hand = state.in_hand(who)
     now = f"в руках {in_hand.name}" if in_hand else "без оружия"
     question = f"{call.stage.name(who)} — {now}. Что выдать?"
     return Ambiguous(question, [(label, f"#{who} {args}") for label, args in options])

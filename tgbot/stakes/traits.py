@@ -42,9 +42,8 @@ def read_trait(kind: Kind, item: str, typed: str) -> Trait | None:
         return None  # Two items that were not told apart.
     if kind.gives_rerolls:
         item = _HYPHENATED.sub(" ", _LEVEL_IN_WORDS.sub(_as_digit, item))
-        if (found := _LEVEL_THEN_REMARK.fullmatch(item)) and found[1].count("(") == found[1].count(
-            ")"
-        ):
+        found = _LEVEL_THEN_REMARK.fullmatch(item)
+        if found and found[1].count("(") == found[1].count(")"):
             item, remark = found.groups()
     entry = read_entry(item, typed)
     trait = _learned(kind, entry, remark) if kind.gives_rerolls else _modifying(kind, entry)

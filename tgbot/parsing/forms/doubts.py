@@ -48,9 +48,9 @@ def doubted(kept: list[Kept], form: Form, fields: Fields) -> Iterator[str]:
     for each in kept:
         is_under_one = any(each.under is heading for heading in headings)
         if is_under_one or any(_is_doubtful(p, each, fields, unfilled) for p in each.pieces):
-            headings += [each.row.first] * (
-                not each.row.first.separator or not each.row.first.value
-            )
+            first = each.row.first
+            if not (first.separator and first.value):
+                headings.append(first)
             yield each.text
 
 

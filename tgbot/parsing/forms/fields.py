@@ -137,10 +137,9 @@ class Fields:
             return ()
         if found := self.exact.match(label):
             return found
-        if (found := self.exact.match(label.rstrip("0123456789 №#"))) and found[
-            0
-        ].holds is Holds.LIST:
-            return found  # «Навык №2»
+        numbered = self.exact.match(label.rstrip("0123456789 №#"))
+        if numbered and numbered[0].holds is Holds.LIST:
+            return numbered  # «Навык №2»
         parts = [essence(part) for part in label_parts(label)]
         if len(parts) == 1 and not parts[0]:
             return (NAME,) * (is_of_hero(label) and not re.match("(?i)об? ", label))

@@ -85,3 +85,16 @@ async def test_the_history_tells_a_new_sheet_as_values_and_not_as_changes(prison
 
 async def test_authority_that_adds_nothing_is_left_off_the_card(prison):
     assert "🎲 40 +20 Приблатнённость = 60" in await prison.borya.say("/influence Лом", dice=[40])
+
+
+async def test_a_weapons_terms_count_in_brackets_and_after_them(prison):
+    as_printed = "обрез (огнестрел, урон 3, попадание −10, бросок урона +5, дедов, без приклада)"
+    for typed, given in {
+        as_printed: as_printed,
+        "нож (урон 2)": "нож (урон 2)",
+        "тесак (ржавый) урон 2": "тесак (урон 2, ржавый)",
+        "шило — из гвоздя (кривого)": "шило (урон 1, из гвоздя (кривого))",
+        "штырь (из ограды — гнутый": "штырь (урон 1, из ограды — гнутый)",
+    }.items():
+        assert f"получает оружие: {given}" in await prison.gm.say(f"/weapon Кабан {typed}")
+    assert "другое число" in await prison.gm.say("/weapon Кабан пика урон 2, урон 3")

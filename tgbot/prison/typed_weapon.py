@@ -7,8 +7,9 @@ from domain.game import limits
 from domain.prison import weapons as rules
 from domain.prison.state import WORST, Weapon, WeaponKind
 from tgbot.parsing import strays
-from tgbot.parsing.errors import Ambiguous, Invalid
+from tgbot.parsing.errors import Ambiguous, Invalid, quote
 from tgbot.parsing.numbers import bounded
+from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Keywords
 from tgbot.parsing.words import Words
 from tgbot.prison.vocabulary import WEAPON_KINDS
@@ -34,7 +35,10 @@ _DECLINED = Keywords(
     }
 )
 _NO_DICE = "Урон оружия — число от 1 до 3."
-_NOTE = re.compile(r"\s+[-–—]+\s+(?![0-9])|\s*\(")
+_NOTE = re.compile(
+    r"\s+[-–—]+\s+(?![0-9])(?P<after_dash>.*)|\((?P<in_brackets>(?:[^()]|\([^()]*+\)?)*+)\)?",
+    re.DOTALL,
+)
 _WORD = re.compile(r"[^\s,;]+")
 _AMOUNT = r"(?P<sign>[-+]?) ?(?P<amount>[0-9]+)(?!\w)"
 _HEALTH = r"(?:к здоровью|здоровь[яе]|хп|hp|ран[аыу])(?!\w)"
@@ -58,7 +62,7 @@ def read_weapon(typed: Words, owner: str) -> Weapon:
     typed.leftover().check(
         (strays.COMMAND, strays.SECRET, replace(strays.DICE, hint=_NO_DICE, starts=""))
     )
-    description, note = [*_NOTE.split(typed.verbatim(), maxsplit=1), ""][:2]
+    description, note = _split_note(typed.verbatim())
     tail = f" — {note}" if note else ""
     words = Words(description)
     name: list[str] = []
@@ -82,7 +86,27 @@ def read_weapon(typed: Words, owner: str) -> Weapon:
     kind = kind or _kind_by_name(name)
     damage = numbers.get("damage", rules.usual_damage(kind))
     to_hit, to_damage = numbers.get("to_hit", 0), numbers.get("to_damage", 0)
-    return Weapon(" ".join(name), kind, damage, to_hit, to_damage, note.removesuffix(")"))
+    return Weapon(" ".join(name), kind, damage, to_hit, to_damage, note)
+
+
+def _split_note(text: str) -> tuple[str, str]:
+    """Brackets may hold both terms and a note, as on a sheet: «нож (урон 2, ржавый)»."""
+    notes: list[str] = []
+
+    def terms_in(found: re.Match[str]) -> str:
+        if found["in_brackets"] is None:
+            notes.append(found["after_dash"])
+            return ""
+        parts = found["in_brackets"].split(", ")
+        notes.extend(part for part in parts if not _is_a_term(part))
+        return f" {', '.join(filter(_is_a_term, parts))} "
+
+    return _NOTE.sub(terms_in, text), ", ".join(filter(None, notes))
+
+
+def _is_a_term(text: str) -> bool:
+    folded, numbers = fold(text).strip(), (*_TO_HIT, *_TO_DAMAGE, *_DAMAGE)
+    return bool(WEAPON_KINDS.match(text)) or any(each.fullmatch(folded) for each in numbers)
 
 
 def _kind_by_name(name: list[str]) -> WeaponKind:
@@ -103,7 +127,9 @@ def _take_number(words: Words, numbers: dict[str, int]) -> bool:
             raise _what_number(words, found["sign"] + found["amount"])
         elif field == "damage" and not 1 <= amount <= -WORST:
             raise Invalid("Урон оружия — от 1 до 3. Бонус к броску пишется со знаком: урон +10.")
-        numbers[field] = -amount if found["sign"] == "-" else amount
+        value = -amount if found["sign"] == "-" else amount
+        if numbers.setdefault(field, value) != value:
+            raise Invalid(f"{quote(found[0])}: для этого уже указано другое число.")
         return True
     if found := words.take_pattern(_LOOSE_NUMBER):
         raise _what_number(words, found[0].replace(" ", ""))

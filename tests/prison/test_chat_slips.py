@@ -98,3 +98,9 @@ async def test_a_weapons_terms_count_in_brackets_and_after_them(prison):
     }.items():
         assert f"получает оружие: {given}" in await prison.gm.say(f"/weapon Кабан {typed}")
     assert "другое число" in await prison.gm.say("/weapon Кабан пика урон 2, урон 3")
+
+
+async def test_one_health_for_several_heals_some_and_wounds_others(prison):
+    await prison.gm.say("/wound Лом 2")
+    card = await prison.gm.say("/health Лом Седой Щегол =-1")
+    assert "Лом · Здоровье: −2 → −1" in card and card.text.count("Здоровье: 0 → −1") == 2

@@ -8,7 +8,7 @@ from domain.prison import health as rules
 from domain.prison.state import WORST, Prison
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Instead, Result
-from tgbot.game.orders import FULLY, Order, Scale, change_text, read_order
+from tgbot.game.orders import FULLY, Order, Scale, change_text, read_order, together
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, offer, tell
@@ -96,9 +96,12 @@ def health(call: Call[Prison]) -> Result:
         return _wound_or_heal(order)
     if amount.sign == "=" or not amount.value:
         goal = -abs(amount.value)
-        rises = not goal or any(
-            call.stage.state.sheet(who).health < goal for who in order.characters
-        )
+        now = [call.stage.state.sheet(who).health for who in order.characters]
+        if min(now) < goal < max(now):
+            return together(
+                (up_to(order, rules.Heal, _health), down_to(order, rules.Wound, _health))
+            )
+        rises = not goal or min(now) < goal
         return Instead(order.line(f"до {order.size}", "heal" if rises else "wound"))
     if not amount.sign:
         return _wound_or_heal(order)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.corpus.forms import cases_in, judged, reading, warned_of
-from tgbot.parsing.counted import split_count
+from tgbot.parsing.counted import one_of, split_count
 from tgbot.parsing.errors import Ambiguous, Invalid
 
 HERE = Path(__file__).parent
@@ -128,6 +128,7 @@ def test_a_doubt_is_asked_about_and_its_answer_settles_it(system, typed, answer,
         ("два пьяных матроса", "Пьяный матрос", 2),
         ("2 старые крысы", "Старая крыса", 2),
         ("трое заключённых", "Заключённый", 3),
+        ("3 вертухаи", "Вертухай", 3),
         ("x3 Гоблин", "Гоблин", 3),
         ("Три Пальца", "Три Пальца", None),
         ("2-й пилот", "2-й пилот", None),
@@ -135,6 +136,14 @@ def test_a_doubt_is_asked_about_and_its_answer_settles_it(system, typed, answer,
 )
 def test_a_count_may_stand_before_a_name(typed, name, count):
     assert split_count(typed) == (name, count)
+
+
+def test_a_plural_before_its_count_names_each_in_the_singular():
+    several = ("вертухаи", "пьяные матросы", "Крысы", "заключённые", "Стражи ворот")
+    ones = ("Вертухай", "Пьяный матрос", "Крыса", "Заключённый", "Страж ворот")
+    assert tuple(map(one_of, several)) == ones
+    for name in (*ones, "вертухай", "Джонни", "Ножницы", "Зомби", "Шныря", "Сын крысы", "Урка"):
+        assert one_of(name) == name
 
 
 PARTS = sorted({part for case in CASES for part in re.findall(r"\w+|\W", case["typed"])[:25]})

@@ -104,3 +104,7 @@ async def test_one_health_for_several_heals_some_and_wounds_others(prison):
     await prison.gm.say("/wound Лом 2")
     card = await prison.gm.say("/health Лом Седой Щегол =-1")
     assert "Лом · Здоровье: −2 → −1" in card and card.text.count("Здоровье: 0 → −1") == 2
+
+
+async def test_npcs_counted_in_the_plural_are_named_in_the_singular(prison):
+    assert "Вертухай-В · новый НПС" in await prison.gm.say("/npc вертухаи x3, охранник")

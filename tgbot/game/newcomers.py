@@ -11,7 +11,7 @@ from tgbot.game.call import CONFIRMED, MOST_NAMES, AnyCall
 from tgbot.game.cards import Ask, Button, Prompt, Result, keyboard, shortened
 from tgbot.game.party import name_label
 from tgbot.game.verbs import button_verb
-from tgbot.parsing.counted import split_count
+from tgbot.parsing.counted import one_of, split_count
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.sheets import split_copies
 from tgbot.parsing.spelling import Tier
@@ -78,7 +78,9 @@ def checked_name(name: str) -> str:
 def npc_names(call: AnyCall, typed: str) -> tuple[str, ...]:
     """«Вертухай x3» is the next three of Вертухай-А, -Б and so on that are free."""
     name, copies = split_copies(typed)
-    if copies is None and not call.stage.world.named(typed):
+    if copies is not None:
+        name = one_of(checked_name(name))
+    elif not call.stage.world.named(typed):
         name, copies = split_count(typed)
     if copies == 1 and not split_copies(typed)[1]:
         copies = None

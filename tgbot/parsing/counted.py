@@ -1,4 +1,4 @@
-"""A count before a name: «3 вертухая» are three, each called Вертухай."""
+"""A counted name: «3 вертухая» and «вертухаи x3» are three, each called Вертухай."""
 
 import re
 
@@ -21,3 +21,9 @@ def split_count(typed: str) -> tuple[str, int | None]:
     if found["count"].isalpha() and typed[0].isupper() and name[0].isupper():
         return typed, None  # «Три Пальца»
     return capitalized(singular(name)), _GROUPS.get(found["group"]) or integer(found["count"])
+
+
+def one_of(name: str) -> str:
+    """The name of each, where the count stands after it."""
+    one = singular(name, after_a_number=False)
+    return name if one == name else capitalized(one)

@@ -6,6 +6,7 @@ lookup costs nothing. The dictionary is loaded only for what the rules miss, suc
 
 import re
 from functools import lru_cache
+from typing import Any
 
 from domain.game.nouns import analyzer
 
@@ -40,6 +41,7 @@ _ENDINGS = (
 _LONGEST_FIRST = _ENDINGS.split()
 _PLURAL_ENDINGS = "ы и ов ев ей ам ям ами ями ах ях ые ие ых их ыми ими".split()  # noqa: SIM905
 _FLEETING_VOWEL = re.compile(r"(.*[^ео])[еоя]([бвгклмнрстц])(ь?)")
+_NEVER_SEVERAL = frozenset({"Pltm", "Fixd", "Name", "Surn", "Geox"})
 _RUSSIAN = re.compile("[а-я]{2,}")
 
 
@@ -112,15 +114,19 @@ def is_oblique(word: str) -> bool:
     return bool(tags) and tags[0].POS == "NOUN" and not may_lead
 
 
-def singular(counted: str) -> str:
-    """«пьяных матроса с Авроры» as «пьяный матрос с Авроры». An unknown word may stay as it is."""
+def singular(counted: str, *, after_a_number: bool = True) -> str:
+    """«пьяных матроса с Авроры» as «пьяный матрос с Авроры». An unknown word may stay as it is.
+
+    With no number before it, only a plural in the nominative changes: «пьяные матросы».
+    """
     words = counted.split(" ")
     for at, word in enumerate(words):
         parses = analyzer().parse(word)
         may_agree = any(each.tag.POS in ("ADJF", "PRTF") for each in parses)
         if may_agree and words[at + 1 :] and len(words[at + 1]) > 2:
             continue
-        readings = [each for each in parses if each.tag.case == "gent"]
+        bent = [each for each in parses if after_a_number and each.tag.case == "gent"]
+        readings = bent or [each for each in parses if each.is_known and _is_several(each.tag)]
         likeliest = parses[0].tag
         if not readings or (likeliest.case, likeliest.number) == ("nomn", "sing"):
             break
@@ -130,6 +136,11 @@ def singular(counted: str) -> str:
         agreed = [_inflected(each, grammemes) for each in words[:at]]
         return " ".join([*agreed, _like(word, base), *words[at + 1 :]])
     return counted
+
+
+def _is_several(tag: Any) -> bool:
+    """«вертухаи», but not «ножницы» or «Джонни»."""
+    return {"nomn", "plur"} <= tag.grammemes and _NEVER_SEVERAL.isdisjoint(tag.grammemes)
 
 
 def _inflected(word: str, grammemes: set[str]) -> str:

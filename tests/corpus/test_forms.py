@@ -70,6 +70,11 @@ def test_the_score_tells_a_value_warned_of_from_one_lost_or_wrong(line, verdict)
     assert judged({"system": "prison", "typed": f"Имя: Лом\n{line}", "means": means})[0] == verdict
 
 
+def test_an_arrow_that_is_no_part_of_a_number_is_an_ornament():
+    typed = "Лом\nСтаты ⬇️\n🔻 Сила: 5 🔻 Прон: 5\nБашка: ⬇️ -10\nВес: ⬇️ 60"
+    assert reading("prison", typed)[0] == reading("prison", "Лом, сил 5, прон 5, башка -10")[0]
+
+
 def test_a_caste_is_not_cut_out_of_a_remark():
     assert reading("prison", "Лом (бывший вор)")[0]["caste"] is None
     assert warned_of("prison", "Имя: Лом\nКаста: пария (раньше был авторитетом)") == []
@@ -111,6 +116,10 @@ def test_a_line_under_an_unknown_label_sets_nothing_and_is_kept(label, layout):
         ("prison", "Гроза морей\nКаста: пария", "Гроза морей", "name", "Гроза морей"),
         ("prison", "Лом\nпр: 10", "Пронырливость", "stats", {"Пронырливость": 10}),
         ("prison", "Лом\nСилище:\n- 10", "−10", "stats", {"Силище": -10}),
+        ("prison", "Лом\nБашка: ⬇️ 10", "−10", "stats", {"Башковитость": -10}),
+        ("prison", "Лом\n[b]Башка[/b] 🔻10", "+10", "stats", {"Башковитость": 10}),
+        ("prison", "Лом\nБашка:\n↓ 10", "−10", "stats", {"Башковитость": -10}),
+        ("prison", "Лом, сил 10, башка 10↓", "−10", "stats", {"Силище": 10, "Башковитость": -10}),
         ("stakes", "Рик\nНавыки и умения: бег 2", "Умение", "abilities", {"бег": 2}),
     ],
 )

@@ -15,6 +15,10 @@ _HEADLINE = re.compile(
     r"^(?:👤 )?(.{1,64}?) · (?:играет .*|НПС|без игрока|новый (?:персонаж|НПС)\b.*)$", re.MULTILINE
 )
 _PRINTED = re.compile("⏳|📊|☠|📝|⚠|Числа скрыты|Класс и черты можно|После №")
+_DOWN = "[↓⇓⇩⬇▼▽🔻🔽⏬📉👎]\ufe0f?"
+_FALLING = re.compile(
+    rf"{_DOWN} ?(?P<after>[0-9]++)|(?<![-+−–0-9])(?P<before>[0-9]++) ?{_DOWN}(?= *+(?:[,;|]|$))"
+)
 _TITLE_BEFORE_NAME = re.compile(
     r"^(?:(?:лист|анкета|карточка) персонажа +(?=[«\w])|персонаж (?=«))", re.IGNORECASE
 )
@@ -59,6 +63,18 @@ class Outline:
             for each in self.rows
         )
         return "\n".join(mended)
+
+    def doubt_arrow(self, row: Row, label: str, number: int) -> None:
+        """The arrow of «Башка: ⬇️ 10» may be an ornament or a minus."""
+        for found in _FALLING.finditer(row.line.typed):
+            digits = found["after"] or found["before"]
+            if number and digits == str(number):
+                typed = re.compile(rf"(?<![-+−0-9]){re.escape(found[0])}(?![0-9])")
+                signed = {sign + digits: found[0].replace(digits, sign + digits) for sign in "+−"}
+                raise Ambiguous(
+                    f"Уточните: {quote(f'{label} {found[0]}')} — это…",
+                    ((each, typed.sub(new, self.text, 1)) for each, new in signed.items()),
+                )
 
 
 def outline_of(text: str, fields: Fields) -> Outline:

@@ -189,6 +189,8 @@ class _Reader:
         if field.holds is Holds.NUMBER:
             if not (amount := amount_of(value)) or self._may_have_lost_a_minus(piece, row):
                 return False
+            if not amount.signed:
+                self.outline.doubt_arrow(row, piece.label, amount.number)
             fact, remark = Fact(field.key, amount.number, piece.text, amount.maximum), amount.remark
         else:
             left, facts = peeled(value, self.fields)

@@ -75,6 +75,17 @@ def test_an_arrow_that_is_no_part_of_a_number_is_an_ornament():
     assert reading("prison", typed)[0] == reading("prison", "Лом, сил 5, прон 5, башка -10")[0]
 
 
+@pytest.mark.parametrize(
+    "motto", ["«Кто не рискует, тот не пьёт»", '"Никогда не сдавайся!"', "«Жизнь — игра» (с) дед"]
+)
+def test_a_quotation_in_a_list_is_kept_and_warned_of_and_the_list_goes_on(motto):
+    for items in ((motto, "взлом 2", "«Удар в спину»"), ("взлом 2", motto, "«Удар в спину»")):
+        typed = "\n• ".join(("Имя: Рик\nНавыки:", *items))
+        sheet, kept = reading("stakes", typed)
+        assert sheet["skills"] == {"взлом": 2, "Удар в спину": 1}
+        assert kept == warned_of("stakes", typed) == [motto]
+
+
 def test_a_caste_is_not_cut_out_of_a_remark():
     assert reading("prison", "Лом (бывший вор)")[0]["caste"] is None
     assert warned_of("prison", "Имя: Лом\nКаста: пария (раньше был авторитетом)") == []

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tgbot.parsing.forms.fields import BRIEF, NAME, Field, Fields, Holds, essence, is_usual
 from tgbot.parsing.forms.form import Form
 from tgbot.parsing.forms.layout import DASH
-from tgbot.parsing.forms.lists import is_level
+from tgbot.parsing.forms.lists import is_level, is_quotation
 from tgbot.parsing.forms.outline import Row
 from tgbot.parsing.forms.pieces import Piece
 from tgbot.parsing.forms.values import amount_of, choice_of, numbered_label, says_nothing
@@ -73,6 +73,8 @@ def _is_doubtful(piece: Piece, kept: Kept, fields: Fields, unfilled: list[Field]
         return True
     if kept.under and is_usual(kept.under.label or kept.under.text):
         return False
+    if has_lists and kept.row.line.mark and is_quotation(kept.row.line.text):
+        return True
     if piece is not kept.pieces[0] and not label and is_usual(kept.pieces[0].label):
         return False
     if any(field.choices and _has_a_choice(value, field) for field in unfilled):

@@ -10,6 +10,8 @@ from tgbot.parsing.forms.values import amount_of, numbered_label
 
 _MODIFIER = re.compile(rf"(?<![\w.,])[+{DASH}][0-9]")
 _PLAIN_BULLET = re.compile(rf"[{DASH}•·*+▪◦‣]|[1а][.)]")
+_QUOTATION = re.compile(r"[«\"“„](?P<words>[^«»\"“”„]++)[»\"”“]\.?(?: ?(?:\([сc]\)|©).*)?")
+_IN_A_SENTENCE = re.compile(rf"[,.!?…]| [{DASH}] ")
 _STOPS = (".", "!", "?", "…")
 _HIGHEST_USUAL_LEVEL = 6
 _WORDS_IN_A_SENTENCE = 7
@@ -165,6 +167,14 @@ def _pair(piece: Piece) -> tuple[str, str]:
 def is_level(value: str) -> bool:
     amount = amount_of(value.lstrip("xх×"))
     return bool(amount and not amount.maximum and 0 <= amount.number <= _HIGHEST_USUAL_LEVEL)
+
+
+def is_quotation(text: str) -> bool:
+    """A sentence in quotes, such as a motto. A few words in them may be an item's name."""
+    if not (found := _QUOTATION.fullmatch(text)):
+        return False
+    words = found["words"]
+    return bool(_IN_A_SENTENCE.search(words)) or len(words.split()) >= _WORDS_IN_A_SENTENCE
 
 
 def _is_bullet(line: Line) -> bool:

@@ -15,7 +15,7 @@ from tgbot.parsing.forms.doubts import Kept, doubted
 from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds
 from tgbot.parsing.forms.form import Fact, Form
 from tgbot.parsing.forms.layout import DASH
-from tgbot.parsing.forms.lists import OpenList
+from tgbot.parsing.forms.lists import OpenList, is_quotation
 from tgbot.parsing.forms.name_finder import NameFinder
 from tgbot.parsing.forms.naming import Naming
 from tgbot.parsing.forms.outline import Outline, Row, outline_of
@@ -73,7 +73,7 @@ class _Reader:
             self.list = self.stories.label = None
         elif self.list and self.form.facts and self.list.wraps(row.line, row.first):
             self._extend_last(f", {row.line.text}")
-        elif self.list and self.list.is_interrupted(row.line, below.line if below else None):
+        elif self.list and self._interrupts(self.list, row, below):
             self._keep(row, row.pieces)
         elif self.list and self._list_goes_on(self.list, row, below):
             self._read_items(self.list, row)
@@ -93,6 +93,11 @@ class _Reader:
         is_laid_out = len(self.outline.rows) > 2 or self.names.labelled or self.outline.headline
         form.whole = bool(form.name and is_laid_out and len({f.key for f in form.facts}) > 1)
         return form
+
+    def _interrupts(self, list_: OpenList, row: Row, below: Row | None) -> bool:
+        if self.names.naming is not Naming.ABSENT and is_quotation(row.line.text):
+            return True
+        return list_.is_interrupted(row.line, below.line if below else None)
 
     def _list_goes_on(self, list_: OpenList, row: Row, below: Row | None) -> bool:
         if self.names.naming is Naming.ABSENT and not (row.first.fields and row.first.separator):

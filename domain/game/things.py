@@ -11,6 +11,8 @@ from domain.game.piles import (
     Lot,
     Recount,
     adding,
+    meant,
+    pile_of,
     taking,
     thing_key,
     uncovering,
@@ -108,6 +110,24 @@ class ChangeThings(Command):
         for lot in map(_checked, self.gained):
             recount = adding(turn.world, who, lot, secret)
             turn.emit(ThingGained(who, recount.name, secret, note=lot.note, recount=recount))
+
+
+class SetCount(Command):
+    """Gains or loses what it takes. Only the rules see a secret pile, so they do the sum."""
+
+    can_be_secret = True
+
+    character: int
+    name: str
+    count: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        who, secret = self.character, turn.conceals
+        own = (each for each in turn.character(who).things if each.secret == secret)
+        name = meant(Lot(self.name), own, taking=True)
+        more = self.count - (pile_of(turn.world, who, name, secret).count if name else 0)
+        lot = Lot(name or self.name, abs(more))
+        ChangeThings(who, (lot,) * (more > 0), (lot,) * (more < 0)).decide(turn)
 
 
 class ChangeStash(GmCommand):

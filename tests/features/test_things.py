@@ -17,6 +17,26 @@ async def things(player, name=""):
     return (await player.say(f"/sheet {name}")).text.partition("Вещи: ")[2].partition("\n")[0]
 
 
+async def test_a_count_is_set_exactly(yard):
+    anya = yard.anya
+    for line, after in {
+        "сигареты =10": "сигареты ×10",
+        "=4 сигареты": "сигареты ×4",
+        "сигарет = 7, спички=2": "сигареты ×7, спички ×2",
+        "Лом спички =0": "сигареты ×7",
+        "сигареты =7": "сигареты ×7",
+        "+сигареты =3": "сигареты ×7",
+        "сигареты =99999999999": "сигареты ×7",
+    }.items():
+        await anya.say(f"/item {line}")
+        assert await things(anya) == after, line
+    await yard.borya.say("/item Лом сигареты =1")
+    for count in (5, 2):
+        assert "сигарет" not in await anya.say(f"/secret item сигареты ={count}")
+    assert await things(anya) == "сигареты ×7"
+    assert "×2" in await things(anya.private)
+
+
 async def test_things_are_counted_and_bad_counts_change_nothing(yard):
     anya = yard.anya
     for line in ("+5 сигарет", "-2 сигареты", "+сигарета x3", "сигареты +2", "-две сигареты"):

@@ -27,6 +27,7 @@ _AFTER = re.compile(
 )
 _DICE_BEFORE = re.compile(rf"{_DIE}\S* +\S")
 _DICE_AFTER = re.compile(rf" [xх×*] ?(?={_DIE}\S*$)")
+_EXACT = re.compile(r"= ?(?P<before>[0-9]++) (?P<name>[^=]+)|(?P<named>[^=]+)= ?(?P<after>[0-9]++)")
 _INNER_NUMBER = re.compile(r" [0-9]++(?= [а-я]{3})")
 
 
@@ -37,6 +38,8 @@ class Quantity(NamedTuple):
 
 def read_quantity(text: str, note: str = "") -> Quantity:
     text = text[end_of(_FILLER, fold_in_place(text)) :]
+    if exact := read_exact_count(text):
+        raise Invalid(f"Здесь число пишут без «=»: {quote(f'{exact[0]} x{exact[1]}')}.")
     name, count, dice = _split(text)
     if not name.strip("0123456789 .,-+") and (count or name.isdigit()):
         raise Invalid("После числа нужно название вещи.")
@@ -47,6 +50,13 @@ def read_quantity(text: str, note: str = "") -> Quantity:
     sign, digits = (-1, count[1:]) if count[0] == "-" else (1, count)
     digits = digits if digits[0].isalpha() else digits.replace(" ", "")
     return Quantity(Lot(name, sign * integer(digits), note))
+
+
+def read_exact_count(text: str) -> tuple[str, int] | None:
+    """«сигареты =10» or «=10 сигарет»: the thing, and how many there are to be."""
+    if not (found := _EXACT.fullmatch(text)):
+        return None
+    return (found["name"] or found["named"]).strip(), integer(found["before"] or found["after"])
 
 
 def _split(text: str) -> tuple[str, str, Expression | None]:

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from domain.game.piles import Lot
 from domain.game.state import Character
-from domain.game.things import ChangeThings
+from domain.game.things import ChangeThings, SetCount
 from domain.game.turn import Command
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Prompt, Result, keyboard
@@ -26,6 +26,7 @@ from tgbot.game.whom import references, require_own
 from tgbot.markup import clip
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
+from tgbot.parsing.quantities import read_exact_count
 from tgbot.parsing.vocabulary import Keywords
 from tgbot.parsing.words import Words
 
@@ -51,8 +52,8 @@ _DEEDS = Keywords(
     "item вещь вещи инвентарь",
     summary="Вещи персонажа",
     help="Плюс даёт вещь, минус забирает; несколько — через запятую, примечание — после тире. "
-    "Вещи считаются, в каком бы падеже их ни назвали; число можно бросить. Игрок меняет только "
-    "свои.",
+    "Вещи считаются, в каком бы падеже их ни назвали; число можно бросить, а «сигареты =10» "
+    "ставит его ровно. Игрок меняет только свои.",
     examples=(
         "/item Лом +верёвка",
         "/item Лом +5 сигарет, +фонарь — почти сел",
@@ -90,11 +91,19 @@ def item(call: AnyCall) -> Result:
         _split_by_holder(call, whose, changes)
         return together(one for each in holders for one in _changes(call, each.id, changes))
     if typed := head.verbatim():
+        if counts := _exact_counts(typed):
+            return together(SetCount(who.id, *each) for who in holders for each in counts)
         options = [("Дать", f"{whose} +{typed}"), ("Забрать", f"{whose} -{typed}")]
         raise Ambiguous(f"{names}: что сделать с вещью {quote(typed)}?", options)
     if len(holders) > 1:
         raise call.which_character("Чьи вещи?", holders, "{}")
     return _menu(call, holders[0])
+
+
+def _exact_counts(typed: str) -> list[tuple[str, int]]:
+    """«сигареты =10, спички =0». Empty unless every thing is written so."""
+    counts = [read_exact_count(each.strip()) for each in re.split("[,;\n]", typed)]
+    return list(filter(None, counts)) if all(counts) else []
 
 
 def _put_count_first(call: AnyCall, head: Words, count: str) -> None:

@@ -17,7 +17,7 @@ _HEADLINE = re.compile(
 _PRINTED = re.compile("⏳|📊|☠|📝|⚠|Числа скрыты|Класс и черты можно|После №")
 _DOWN = "[↓⇓⇩⬇▼▽🔻🔽⏬📉👎]\ufe0f?"
 _FALLING = re.compile(
-    rf"{_DOWN} ?(?P<after>[0-9]++)|(?<![-+−–0-9])(?P<before>[0-9]++) ?{_DOWN}(?= *+(?:[,;|]|$))"
+    rf"{_DOWN} ?(?P<after>[0-9]++)|(?<![-+−–0-9])(?P<before>[0-9]++) ?{_DOWN}(?= *+(?:[,;|\n]|$))"
 )
 _TITLE_BEFORE_NAME = re.compile(
     r"^(?:(?:лист|анкета|карточка) персонажа +(?=[«\w])|персонаж (?=«))", re.IGNORECASE
@@ -64,16 +64,16 @@ class Outline:
         )
         return "\n".join(mended)
 
-    def doubt_arrow(self, row: Row, label: str, number: int) -> None:
+    def doubt_arrow(self, row: Row, number: int) -> None:
         """The arrow of «Башка: ⬇️ 10» may be an ornament or a minus."""
-        for found in _FALLING.finditer(row.line.typed):
-            digits = found["after"] or found["before"]
-            if number and digits == str(number):
-                typed = re.compile(rf"(?<![-+−0-9]){re.escape(found[0])}(?![0-9])")
-                signed = {sign + digits: found[0].replace(digits, sign + digits) for sign in "+−"}
+        in_row = {each[0] for each in _FALLING.finditer(row.line.typed)}
+        for found in _FALLING.finditer(self.text) if in_row and number else ():
+            start, end = found.span("after" if found["after"] else "before")
+            if found[0] in in_row and self.text[start:end] == str(number):
+                typed = re.split("[,;\n]", self.text[: found.end()])[-1]
                 raise Ambiguous(
-                    f"Уточните: {quote(f'{label} {found[0]}')} — это…",
-                    ((each, typed.sub(new, self.text, 1)) for each, new in signed.items()),
+                    f"Уточните: {quote(typed)} — это…",
+                    ((f"{s}{number}", self.text[:start] + s + self.text[start:]) for s in "+−"),
                 )
 
 

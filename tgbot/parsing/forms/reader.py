@@ -195,7 +195,7 @@ class _Reader:
             if not (amount := amount_of(value)) or self._may_have_lost_a_minus(piece, row):
                 return False
             if not amount.signed:
-                self.outline.doubt_arrow(row, piece.label, amount.number)
+                self.outline.doubt_arrow(row, amount.number)
             fact, remark = Fact(field.key, amount.number, piece.text, amount.maximum), amount.remark
         else:
             left, facts = peeled(value, self.fields)

@@ -36,7 +36,8 @@ _DECLINED = Keywords(
 )
 _NO_DICE = "Урон оружия — число от 1 до 3."
 _NOTE = re.compile(
-    r"\s+[-–—]+\s+(?![0-9])(?P<after_dash>.*)|\((?P<in_brackets>(?:[^()]|\([^()]*+\)?)*+)\)?",
+    r"\s+[-–—]+\s+(?![0-9])(?P<after_dash>.*)"
+    r"|\((?P<in_brackets>(?>(?:[^()]|\([^()]*+\)?)*))\)?",
     re.DOTALL,
 )
 _WORD = re.compile(r"[^\s,;]+")

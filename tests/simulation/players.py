@@ -18,7 +18,7 @@ _SHARED = {
         "/roll", "/pad", "/sheet", "/sheet {anyone}", "/party", "/history", "/history {anyone}",
         "/waiting", "/stats", "/item {own} +пайка", "/note долг", "/timers", "/help", "/replay 3",
         "/item {own} +к6 сигарет", "/give {anyone} 2 сигареты", "/give в общак сигарету", "/give",
-        "/stash", "/stash взять чай", "/secret give {anyone} сигарету",
+        "/stash", "/stash взять чай", "/secret give {anyone} сигарету", "/item {own} сигареты =3",
         "/bio шрам", "/bio {anyone}", "/bio убрать", "/char рост 180",
         "/roll 4d6!kh3 против 12, 4dF", "/macro урон 2d6+3", "/macro", "/r урон +1", "/table",
         "/bio портрет", "/bio {anyone}",

@@ -13,7 +13,8 @@ from domain.game.fold import Past
 from domain.game.refusals import Refusal
 from domain.game.requests import RequestAnswered, with_revised_answer
 from domain.game.roll import Roll
-from domain.game.rolls import RollMade, RollRepeated, roll_seen_by
+from domain.game.rolls import roll_seen_by
+from domain.game.standing import Standing
 from domain.game.state import Game, World
 from domain.game.turn import Command, Turn
 from domain.game.undo import last_ruling, lineage_of
@@ -64,8 +65,7 @@ class CannotPay(Refusal):
 
 def judged_rolls(action: Action) -> list[Roll]:
     """Those that it cast or ruled on again, but not one that it only revealed."""
-    cast = (each.roll for each in action.events if isinstance(each, RollMade | RollRepeated))
-    return [roll for roll in cast if roll.judgement]
+    return [roll for roll in Standing(action).rolls if roll.judgement]
 
 
 def price_of(state: OwnGame, roll: Roll) -> str | None:

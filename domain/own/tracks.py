@@ -169,10 +169,8 @@ def _follow_states(
     turn.emit(*(StateLeft(character, each.name) for each in held if not named(holding, each.name)))
     world, wanted = turn.world, counting_down(sheet)
     for deadline in (*world.deadlines.values(), *(each.deadline for each in world.halted.values())):
-        is_a_states = deadline.character == character and deadline.kind == deadline_kind(
-            deadline.name
-        )
-        if is_a_states and deadline.kind not in wanted:
+        is_a_states = deadline.kind == deadline_kind(deadline.name)
+        if deadline.character == character and is_a_states and deadline.kind not in wanted:
             stop_deadline(turn, deadline.kind, character)
     for state, modifier in sheet.states:
         earlier = named(held, state.name)
@@ -254,7 +252,7 @@ class SetTrack(TrackCommand):
 
     def change(self, turn: Turn[OwnGame], character: int, track: str) -> None:
         before, sheet = Before.of(turn.state, character), turn.state.sheet(character)
-        sheet.number(track)
+        sheet.number(track)  # Refuses a track that cannot be worked out.
         if self.greatest not in (None, high := sheet.bounds[track].high):
             require_within(character, track, self.greatest or 0, sheet.bounds[track].low, NUMBER)
             turn.emit(NumbersWritten(character, {track: high}, {track: self.greatest}))

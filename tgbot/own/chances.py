@@ -48,10 +48,8 @@ def odds(call: Call[OwnGame]) -> Result:
     plan = plan_for(stage.state, who, terms)
     if (chances := odds_of(plan)) is None:
         raise OddsTooCostly
-    roll, outcomes = (
-        with_plan(who, terms, plan),
-        list(zip(plan.rule.outcomes, chances, strict=True)),
-    )
+    roll = with_plan(who, terms, plan)
+    outcomes = list(zip(plan.rule.outcomes, chances, strict=True))
     against = "" if roll.threshold is None else f"против {roll.threshold}"
     given = (roll_title(stage, roll), against, *(term_text(stage, roll, t) for t in roll.terms))
     success = sum((chance for outcome, chance in outcomes if outcome.success), Fraction())

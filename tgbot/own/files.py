@@ -12,6 +12,7 @@ from tgbot.game.russian import lines
 from tgbot.markup import bold
 from tgbot.own.reading.book import read_rulebook
 from tgbot.own.reading.faults import Faulty
+from tgbot.own.reading.text import TOO_LARGE
 
 _MOST_FAULTS = 30
 _OPENS_A_FILE = re.compile(r"#|```|~~~|---|\W?(?:свои )?[^\s:]++ *+:", re.IGNORECASE)
@@ -45,7 +46,7 @@ def with_rules(call: AnyCall, then: Callable[[Rulebook], Result]) -> Result:
         return reading(call, text, then)
     assert upload
     if upload.size > limits.BYTES:
-        return Notice(f"Файл правил может быть не больше {limits.BYTES // 1024} КБ.")
+        return Notice(TOO_LARGE)
     return Job(lambda path: _read(call, path.read_bytes(), then), upload.file_id)
 
 

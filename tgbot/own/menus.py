@@ -45,11 +45,8 @@ def whole_percent(chance: Fraction | None) -> int | None:
     """Rounding never makes a thing look certain or impossible."""
     if chance is None:
         return None
-    return (
-        int(chance * 100)
-        if chance in (0, 1)
-        else min(max(int(chance * 100 + Fraction(1, 2)), 1), 99)
-    )
+    rounded = int(chance * 100 + Fraction(1, 2))
+    return rounded if chance in (0, 1) else min(max(rounded, 1), 99)
 
 
 def with_odds(text: str, chance: Fraction | None, value: int | None = None) -> str:
@@ -128,10 +125,8 @@ class RollMenu(NamedTuple):
         state, attempt, rule = self.stage.state, self.attempt, self.form.rule
         choices: list[_Choice] = []
         if needs_stat(rule):
-            stats, title = (
-                offered_stats(state, self.characters),
-                partial(label, self.stage.glossary),
-            )
+            stats = offered_stats(state, self.characters)
+            title = partial(label, self.stage.glossary)
             choices += (_Choice(title(name), replace(attempt, stat=name), rule) for name in stats)
             choices.append(_Choice(NO_STAT, attempt, rule, no_stat=True))
         for other in () if self.form.roll.value else state.rules.rolls:

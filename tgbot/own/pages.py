@@ -8,7 +8,7 @@ from tgbot.game.presenter import RulePage
 from tgbot.game.russian import dotted, duration, lines
 from tgbot.markup import bold, clip, code, italic
 from tgbot.own.names import capital
-from tgbot.own.rulebook_text import change_text, condition_text, formula_text
+from tgbot.own.rulebook_text import aftermath_text, change_text, condition_text, formula_text
 
 Entry = Stat | Track | State | RollRule
 
@@ -84,8 +84,7 @@ def _of_state(state: State) -> Iterator[str]:
     yield from _formulas({"Поправка": state.modifier})
     if countdown := state.countdown:
         yield f"Срок: {duration(countdown.length)}"
-        then = [*map(change_text, countdown.changes), *["смерть"] * countdown.kills]
-        yield f"Потом: {', '.join(then) or 'только напоминание'}"
+        yield f"Потом: {aftermath_text(countdown) or 'только напоминание'}"
 
 
 def _of_roll(rule: RollRule) -> Iterator[str]:

@@ -52,10 +52,8 @@ async def reroll(call: Call[OwnGame]) -> Result:
     for found in reversed(await history.find(call.lookup.log, search, _ROLLS_LOOKED_AT)):
         for roll in rules.judged_rolls(found.action):
             if roll.character == who:
-                if (
-                    price.value not in (None, track := rules.price_of(call.stage.state, roll))
-                    and track
-                ):
+                track = rules.price_of(call.stage.state, roll)
+                if track and price.value not in (None, track):
                     raise Invalid(f"За этот переброс платят другой шкалой: {track}.")
                 return rules.Reroll(found.action.number)
     raise rules.NothingToReroll

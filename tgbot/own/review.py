@@ -13,7 +13,13 @@ from domain.own.rulebook.rolls import prepare, reads
 from domain.own.rulebook.sheets import Sheet, sheet_of
 from tgbot.game.odds_text import percent
 from tgbot.game.russian import dotted, duration, number
-from tgbot.own.rulebook_text import change_text, condition_text, formula_text, refusal_text
+from tgbot.own.rulebook_text import (
+    aftermath_text,
+    change_text,
+    condition_text,
+    formula_text,
+    refusal_text,
+)
 from tgbot.parsing.expressions.causes import cause
 
 _MOST_VALUES = 6
@@ -53,7 +59,7 @@ def _state(state: State) -> str:
     if state.modifier:
         parts.append(f"поправка {formula_text(state.modifier)}")
     if countdown := state.countdown:
-        then = "смерть" if countdown.kills else ", ".join(map(change_text, countdown.changes))
+        then = aftermath_text(countdown)
         parts += [f"срок {duration(countdown.length)}", then and f"потом {then}"]
     return dotted(*parts)
 

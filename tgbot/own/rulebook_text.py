@@ -13,6 +13,7 @@ from domain.own.rulebook.model import (
     AnyOf,
     Change,
     Compare,
+    Countdown,
     Formula,
     Test,
 )
@@ -60,6 +61,11 @@ def change_text(change: Change) -> str:
     loose = change.sign != "=" and any(sign in amount for sign in "+−")
     sign = _SIGNS.get(change.sign, change.sign)
     return f"{change.track} {sign}{f'({amount})' if loose else amount}"
+
+
+def aftermath_text(countdown: Countdown) -> str:
+    """Empty for one that only rings."""
+    return "смерть" if countdown.kills else ", ".join(map(change_text, countdown.changes))
 
 
 def decided_text(decided: tuple[Compared, ...]) -> str:

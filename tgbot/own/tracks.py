@@ -21,7 +21,7 @@ from tgbot.game.stage import Stage
 from tgbot.game.telling import explain, explain_with, tell
 from tgbot.game.verbs import Verb, button_verb, verb
 from tgbot.own.names import label, lexicon
-from tgbot.own.rulebook_text import change_text, refusal_text
+from tgbot.own.rulebook_text import aftermath_text, refusal_text
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.slots import keyword
 from tgbot.parsing.spelling import Tier
@@ -138,8 +138,7 @@ def state_text(name: str, modifier: int) -> str:
 
 def deadline_title(book: Rulebook, deadline: Deadline) -> str:
     countdown = countdown_of(book, deadline)
-    changes = ", ".join(map(change_text, countdown.changes)) if countdown else ""
-    then = "смерть" if countdown and countdown.kills else changes
+    then = aftermath_text(countdown) if countdown else ""
     return f"{f'{then} от' if then else 'срок'} состояния «{deadline.name}»"
 
 

@@ -121,7 +121,7 @@ def prepare(
     )
     for outcome in rule.outcomes:
         for change in outcome.changes:
-            sheet.number(change.track)
+            sheet.number(change.track)  # Refuses a track that cannot be worked out.
     _check(rule, names)
     return Plan(rule, names, stat, states)
 

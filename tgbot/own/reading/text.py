@@ -7,6 +7,8 @@ from domain.own.rulebook import limits
 from tgbot.own.reading.faults import Fault, Faulty
 from tgbot.parsing.text import clean, clean_but_for_tabs
 
+TOO_LARGE = f"Файл правил может быть не больше {limits.BYTES // 1024} КБ."
+
 _TAB_WIDTHS = (4, 2, 8)
 _INDENT = re.compile(r"^[ \t]++(?=[^\s#])", re.MULTILINE)
 _NOT_TEXT = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")
@@ -20,7 +22,7 @@ def decoded(file: bytes | str) -> str:
     """Clean but for its tabs, and out of its code fence."""
     size = len(file if isinstance(file, bytes) else file.encode(errors="replace"))
     if size > limits.BYTES:
-        raise Faulty(Fault(0, f"Файл правил может быть не больше {limits.BYTES // 1024} КБ."))
+        raise Faulty(Fault(0, TOO_LARGE))
     text = clean_but_for_tabs(_decoded(file) if isinstance(file, bytes) else file)
     text, fenced = _OPENING_FENCE.subn(r"\1", text)
     return _CLOSING_FENCE.sub("", text) if fenced else text

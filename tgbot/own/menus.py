@@ -19,8 +19,9 @@ from tgbot.game.roll_terms import NO_STAT
 from tgbot.game.russian import dotted, lines, listed, number, signed
 from tgbot.game.stage import Stage
 from tgbot.own.attempts import AttemptForm, asking_difficulty, lacks_difficulty, needs_stat, written
-from tgbot.own.names import capital, label, stats_of
+from tgbot.own.names import label, stats_of
 from tgbot.own.roll_text import attempt_title
+from tgbot.parsing.text import capitalized
 
 MOST_STATS = 24
 
@@ -131,7 +132,7 @@ class RollMenu(NamedTuple):
             choices.append(_Choice(NO_STAT, attempt, rule, no_stat=True))
         for other in () if self.form.roll.value else state.rules.rolls:
             if other is not rule or not needs_stat(rule):
-                choice = _Choice(capital(other.name), replace(attempt, rule=other.name), other)
+                choice = _Choice(capitalized(other.name), replace(attempt, rule=other.name), other)
                 choices.append(choice._replace(label=choice.label + "…" * (not choice.rolls)))
         return choices
 

@@ -111,7 +111,3 @@ def free_stats(state: OwnGame, characters: Iterable[int]) -> tuple[str, ...]:
 
 def stats_of(state: OwnGame, characters: Iterable[int]) -> list[str]:
     return [*(each.name for each in state.rules.stats), *free_stats(state, characters)]
-
-
-def capital(name: str) -> str:
-    return name[:1].upper() + name[1:]

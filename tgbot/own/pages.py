@@ -7,8 +7,8 @@ from domain.own.rulebook.model import Named, RollRule, Rulebook, Stat, State, Tr
 from tgbot.game.presenter import RulePage
 from tgbot.game.russian import dotted, duration, lines
 from tgbot.markup import bold, clip, code, italic
-from tgbot.own.names import capital
 from tgbot.own.rulebook_text import aftermath_text, change_text, condition_text, formula_text
+from tgbot.parsing.text import capitalized
 
 Entry = Stat | Track | State | RollRule
 
@@ -51,7 +51,7 @@ def pages_of(rules: Rulebook) -> Iterator[RulePage]:
 
 
 def _names(entry: Named) -> tuple[str, ...]:
-    return (capital(entry.name), *entry.aliases)
+    return (capitalized(entry.name), *entry.aliases)
 
 
 def _in_a_list(entry: Entry) -> str:

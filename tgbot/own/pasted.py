@@ -12,13 +12,13 @@ from domain.own.sheets import Entries
 from tgbot.game.glossary import Glossary
 from tgbot.game.russian import number
 from tgbot.game.sheets import Pasted
-from tgbot.own.names import Lexicon, capital, spellings_of
+from tgbot.own.names import Lexicon, spellings_of
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds
 from tgbot.parsing.forms.naming import Naming
 from tgbot.parsing.forms.reader import read_form
 from tgbot.parsing.spelling import FILLERS, Tier
-from tgbot.parsing.text import fold, with_bars
+from tgbot.parsing.text import capitalized, fold, with_bars
 
 STATES, UNKNOWN = "Состояние", "Вне правил"
 
@@ -77,7 +77,7 @@ def _free_stats(names: Lexicon, text: str, naming: Naming) -> Iterator[str]:
         known = names.numbers.find(fold(label), 0)
         if not known or known.end < len(label) or known.tier >= Tier.TYPO:
             found.setdefault(
-                name_key(label), capital(label.lower() if label[3:].isupper() else label)
+                name_key(label), capitalized(label.lower() if label[3:].isupper() else label)
             )
         else:
             found |= {name_key(name): name for name in known.values if name in names.free}

@@ -17,8 +17,9 @@ from tgbot.game.roll_text import first_faces, term_text
 from tgbot.game.russian import dotted, lines, number
 from tgbot.game.stage import Stage
 from tgbot.markup import bold, clip, italic
-from tgbot.own.names import capital, label
+from tgbot.own.names import label
 from tgbot.own.rulebook_text import ROLL_WORDS, change_text, decided_text
+from tgbot.parsing.text import capitalized
 
 _LINE_LENGTH = 30  # On a phone.
 _REMARK_LENGTH = 200
@@ -34,7 +35,7 @@ def attempt_title(stage: Stage[OwnGame], attempt: Attempt) -> str:
     if stat and rule is rolls[0]:
         return stat
     is_chosen = stat and not (rule and rule.stat == attempt.stat)
-    return capital(attempt.rule) + (f" ({stat})" if is_chosen else "")
+    return capitalized(attempt.rule) + (f" ({stat})" if is_chosen else "")
 
 
 def roll_title(stage: Stage[OwnGame], roll: Roll) -> str:

@@ -22,13 +22,14 @@ from tgbot.game.whom import everyone_written, own_actor, references, replied_or_
 from tgbot.own.attempts import AttemptForm, needs_stat, written
 from tgbot.own.characters import add_button
 from tgbot.own.menus import RollMenu, offered_stats
-from tgbot.own.names import Kind, capital, has_tag, label, lexicon
+from tgbot.own.names import Kind, has_tag, label, lexicon
 from tgbot.parsing.errors import Ambiguous, quote
 from tgbot.parsing.leftovers import Stray
 from tgbot.parsing.slots import Slot, fill
 from tgbot.parsing.speech import counts_something
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.targets import doubt_last_name, lone_name, name_with_terms, take_namesakes
+from tgbot.parsing.text import capitalized
 from tgbot.parsing.words import Words
 
 _PLAIN_DICE = re.compile(r"[0-9]?[dдкk](?:[0-9]++|%|f)(?![\w!])")
@@ -161,7 +162,7 @@ def pad(stage: Stage[OwnGame]) -> Keyboard:
     stats = offered_stats(state, players) if needs_stat(usual) else []
     rolls = [(shortened(label(stage.glossary, name)), Kind.NUMBER.tag(name)) for name in stats]
     for rule in state.rules.rolls:
-        title = shortened(capital(rule.name), LABEL_WIDTH[1] - 1) + "…" * needs_stat(rule)
+        title = shortened(capitalized(rule.name), LABEL_WIDTH[1] - 1) + "…" * needs_stat(rule)
         rolls.append((title, Kind.ROLL.tag(rule.name)))
     buttons = (Button(title, f"roll {tag}", debounced=True) for title, tag in rolls)
     return keyboard((*buttons, Button("Кто кого…", "versus")), 2)

@@ -116,7 +116,7 @@ def judged(turn: Turn[OwnGame], roll: Roll, ruling: Ruling, blind: bool) -> Roll
         roll,
         number=turn.number,
         total=ruling.total,
-        verdict=_verdict(rule, ruling.place),
+        verdict=_verdict(rule, ruling.place) if rule.can_fail else None,
         formula=formula_of(rule.dice, ruling.record, roll.character, blind),
         judgement=Judgement(rule.name, level, ruling.outcome.name, ruling.plan.names, decided),
     )

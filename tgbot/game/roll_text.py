@@ -11,9 +11,10 @@ _SHARED_TERMS = {PLAIN: "", BY_PLAYER: "от игрока", BY_GM: "от мас�
 
 
 def verdict_text(roll: Roll) -> str:
-    if roll.verdict and roll.judgement:
-        return f"{VERDICTS[roll.verdict].partition(' ')[0]} {roll.judgement.outcome}"
-    return VERDICTS[roll.verdict] if roll.verdict else ""
+    if roll.verdict is None:
+        return roll.judgement.outcome if roll.judgement else ""
+    verdict = VERDICTS[roll.verdict]
+    return f"{verdict.partition(' ')[0]} {roll.judgement.outcome}" if roll.judgement else verdict
 
 
 def first_faces(roll: Roll, most: int = 4) -> str:

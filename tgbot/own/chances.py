@@ -18,6 +18,7 @@ from tgbot.own.attempts import AttemptForm
 from tgbot.own.menus import RollMenu
 from tgbot.own.names import has_tag
 from tgbot.own.roll_text import roll_title
+from tgbot.own.rulebook_text import outcome_text
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.slots import Slot, keyword
 
@@ -56,10 +57,7 @@ def odds(call: Call[OwnGame]) -> Result:
     return Card(
         lines(
             dotted(stage.title(who), " ".join(filter(None, given))),
-            *(
-                f"{'✅' if each.success else '❌'} {each.name}: {percent(n)}"
-                for each, n in outcomes
-            ),
-            f"Шанс: {bold(percent(success))}",
+            *(f"{outcome_text(plan.rule, each)}: {percent(n)}" for each, n in outcomes),
+            f"Шанс: {bold(percent(success))}" * plan.rule.can_fail,
         )
     )

@@ -130,7 +130,8 @@ def _editor(call: Call[OwnGame], who: int) -> Ask:
 def _(event: NumbersWritten, stage: Stage[OwnGame]) -> str:
     def change(name: str, after: int | None) -> str:
         before, now = event.before.get(name), "стёрто" if after is None else number(after)
-        name = label(stage.glossary, name)
+        is_a_track = named(stage.state.rules.tracks, name) is not None
+        name = label(stage.glossary, name) + " (наибольшее)" * is_a_track
         return (
             f"{name}: {now}"
             if before in (None, after)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from domain.own.rolling import stat_on
 from domain.own.rulebook.model import Rulebook, named
 from domain.own.state import OwnGame
 from domain.own.tracks import levels_of
@@ -12,14 +13,14 @@ from tgbot.markup import bold, clip
 from tgbot.own.pages import Entry, facts, sections
 from tgbot.own.tracks import level_text
 
-_MOST_LINES = 25  # Of each part.
+_MOST_LINES = 20  # Under each heading.
 _LINE_LENGTH = 200
 
 
 def differences(stage: Stage[OwnGame], new: Rulebook) -> str:
     in_rules = list(_in_rules(stage.state.rules, new)) or ["Только порядок или написание имён."]
     on_sheets = list(_on_sheets(stage, new))
-    return lines(*_some(in_rules), bold("На листах") * bool(on_sheets), *_some(on_sheets))
+    return lines(*in_rules, bold("На листах") * bool(on_sheets), *_some(on_sheets))
 
 
 def _some(items: list[str]) -> list[str]:
@@ -39,7 +40,7 @@ def _in_rules(old: Rulebook, new: Rulebook) -> Iterator[str]:
         yield f"Основной бросок: {old.rolls[0].name} → {new.rolls[0].name}"
     for (title, before), after in zip(sections(old).items(), sections(new).values(), strict=True):
         if changes := list(_in_section(before, after)):
-            yield from (bold(title), *changes)
+            yield from (bold(title), *_some(changes))
 
 
 def _in_section(before: Sequence[Entry], after: Sequence[Entry]) -> Iterator[str]:
@@ -79,5 +80,8 @@ def _on_sheets(stage: Stage[OwnGame], new: Rulebook) -> Iterator[str]:
         ]
         entered = (each.state for each in now.states if not named(held, each.state.name))
         changes += (f"⚠️ {each.name}" + ", пойдёт срок" * bool(each.countdown) for each in entered)
+        numbers = before.written(who).numbers
+        if left := [name for name in numbers if stat_on(was, name) and not stat_on(now, name)]:
+            changes.append(f"вне правил: {', '.join(left)}")
         if changes:
             yield dotted(stage.name(who), *changes)

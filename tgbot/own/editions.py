@@ -84,6 +84,8 @@ def rules(call: Call[OwnGame]) -> Result:
     if files.brings_rules(call) and (text or call.upload or not words):
         _require_master(call)
         return files.with_rules(call, partial(_proposal, call))
+    if call.upload and not call.args:
+        return Notice("Фото я не прочитаю. Пришлите правила текстом или файлом .txt.")
     asked = call.words()
     if asked.take_keyword(*_FILE) and not asked:
         return Job(partial(_as_file, call))

@@ -7,7 +7,13 @@ from domain.own.rulebook.model import Named, RollRule, Rulebook, Stat, State, Tr
 from tgbot.game.presenter import RulePage
 from tgbot.game.russian import dotted, duration, lines
 from tgbot.markup import bold, clip, code, italic
-from tgbot.own.rulebook_text import aftermath_text, change_text, condition_text, formula_text
+from tgbot.own.rulebook_text import (
+    aftermath_text,
+    change_text,
+    condition_text,
+    formula_text,
+    outcome_text,
+)
 from tgbot.parsing.text import capitalized
 
 Entry = Stat | Track | State | RollRule
@@ -93,7 +99,7 @@ def _of_roll(rule: RollRule) -> Iterator[str]:
     if rule.stat:
         yield f"Характеристика: {rule.stat}"
     for each in rule.outcomes:
-        outcome = f"{'✅' if each.success else '❌'} {each.name}: {condition_text(each.when)}"
+        outcome = f"{outcome_text(rule, each)}: {condition_text(each.when)}"
         yield dotted(outcome, *map(change_text, each.changes), each.description)
     if rule.reroll:
         yield f"Неудачу можно перебросить: {rule.reroll} −1"

@@ -72,7 +72,8 @@ def _roll(rule: RollRule) -> Iterator[str]:
         f"переброс: {rule.reroll}" if rule.reroll else "",
     )
     for outcome in rule.outcomes:
-        line = f"  {'+' if outcome.success else '−'} {outcome.name}: {condition_text(outcome.when)}"
+        mark = ("+ " if outcome.success else "− ") * rule.can_fail
+        line = f"  {mark}{outcome.name}: {condition_text(outcome.when)}"
         yield dotted(line, *map(change_text, outcome.changes))
 
 

@@ -9,6 +9,7 @@ from domain.dice.record import Worked
 from domain.dice.tree import Chain, Name, Node, Number, Pool
 from domain.game.roll import BY_GM, Roll, Term
 from domain.own.rolling import Attempt
+from domain.own.rulebook.formulas import tree_of
 from domain.own.rulebook.model import DIFFICULTY, MODIFIER, VALUE, Outcome, named
 from domain.own.rulebook.rolls import Compared
 from domain.own.state import OwnGame
@@ -65,9 +66,11 @@ def judged_dice(stage: Stage[OwnGame], roll: Roll) -> str:
     if not isinstance(worked.node, Pool) or len(roll.dice) != 1 or worked.node.steps:
         dice = f"{dice if roll.dice else 'Ни одного кубика'} = {bold(number(roll.total))}"
     shown |= numbers.keys() - {VALUE, MODIFIER, DIFFICULTY, *dict(record.names)}
-    decided = decided_text(tuple(Compared(*each) for each in roll.judgement.decided))
+    compared = tuple(Compared(*each) for each in roll.judgement.decided)
+    if any(Name(DIFFICULTY) in (tree_of(each.left), tree_of(each.right)) for each in compared):
+        shown.add(DIFFICULTY)
     given = _given(stage, roll, {name: n for name, n in numbers.items() if name not in shown})
-    below = (", ".join(given), decided)
+    below = (", ".join(given), decided_text(compared))
     join = dotted if len(dotted(*below)) <= _LINE_LENGTH else lines
     return lines(dice, join(*below))
 
@@ -85,8 +88,9 @@ def _given(stage: Stage[OwnGame], roll: Roll, numbers: Mapping[str, int]) -> Ite
     yield from (
         f"{title(name)} {number(n)}" for name, n in numbers.items() if name not in ROLL_WORDS
     )
-    if roll.own_threshold:
-        yield "сложность выбрал игрок"
+    difficulty = f" {number(numbers[DIFFICULTY])}" if DIFFICULTY in numbers else ""
+    if difficulty or roll.own_threshold:
+        yield f"сложность{difficulty}" + " выбрал игрок" * roll.own_threshold
 
 
 def _spelled_out(worked: Worked, parts: _Parts, shown: set[str]) -> Worked:

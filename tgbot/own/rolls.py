@@ -34,6 +34,7 @@ from tgbot.parsing.words import Words
 
 _PLAIN_DICE = re.compile(r"[0-9]?[dдкk](?:[0-9]++|%|f)(?![\w!])")
 _AGAINST = re.compile(r"против(?= )")
+_GM_ADDS_STATS = "Если нужной характеристики нет, её впишет мастер."
 
 
 @verb(
@@ -63,8 +64,12 @@ def roll(call: Call[OwnGame]) -> Result:
         requests = awaited_requests(call, who)
         text = lines(*(request_line(stage, each) for each in requests), menu.text("Что бросаем?"))
         answers = keyboard((answer_button(stage, each, who) for each in requests), 1)
-        is_open = stage.state.rules.free_stats and not stage.game.character(who).has_rolled
-        return Ask(text, answers + menu.buttons() + ((add_button(who),),) * is_open)
+        buttons = answers + menu.buttons()
+        if not stage.state.rules.free_stats or form.is_chosen:
+            return Ask(text, buttons)
+        if call.is_gm or not stage.game.character(who).has_rolled:
+            return Ask(text, (*buttons, (add_button(who),)))
+        return Ask(lines(text, _GM_ADDS_STATS * bool(attempt.reason)), buttons)
     doubt = None if apart else _doubt(call, who, attempt, opposed)
     return doubt or Check(who, attempt)
 

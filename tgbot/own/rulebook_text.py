@@ -15,6 +15,8 @@ from domain.own.rulebook.model import (
     Compare,
     Countdown,
     Formula,
+    Outcome,
+    RollRule,
     Test,
 )
 from domain.own.rulebook.rolls import Compared
@@ -66,6 +68,10 @@ def change_text(change: Change) -> str:
 def aftermath_text(countdown: Countdown) -> str:
     """Empty for one that only rings."""
     return "смерть" if countdown.kills else ", ".join(map(change_text, countdown.changes))
+
+
+def outcome_text(rule: RollRule, outcome: Outcome) -> str:
+    return ("✅ " if outcome.success else "❌ ") * rule.can_fail + outcome.name
 
 
 def decided_text(decided: tuple[Compared, ...]) -> str:

@@ -59,6 +59,9 @@ def track(call: Call[OwnGame]) -> Result:
         return Instead(
             f"{verb_of(name)} {words.text[: rest.last.start]} {words.text[rest.last.end :]}"
         )
+    if stat := rest.take(lexicon(call.stage).exact_numbers):
+        title = quote(label(call.stage.glossary, stat))
+        raise Invalid(f"{title} — характеристика, а не шкала. Её меняют через /char.")
     if len(tracks) == 1 and not (found and rest and rest.next_word.isalpha()):
         return Instead(f"{verb_of(tracks[0].name)} {call.args}")
     titles = {each.name: shortened(label(call.stage.glossary, each.name)) for each in tracks}

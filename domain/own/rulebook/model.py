@@ -97,6 +97,11 @@ class RollRule(Named):
     difficulties: tuple[Difficulty, ...] = ()
     reroll: str | None = None  # The track that pays 1 to roll a failure again.
 
+    @property
+    def can_fail(self) -> bool:
+        """A roll that is made for its number alone is neither a success nor a failure."""
+        return len(self.outcomes) > 1 or self.reroll is not None
+
 
 class Rulebook(Value):
     rolls: tuple[RollRule, ...]  # The first is what a bare roll makes.

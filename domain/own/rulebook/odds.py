@@ -50,7 +50,7 @@ def odds(plan: Plan, buttons: int = 1) -> tuple[Fraction, ...] | None:
 
 
 def chance_of_success(plan: Plan, buttons: int = 1) -> Fraction | None:
-    if (chances := odds(plan, buttons)) is None:
+    if not plan.rule.can_fail or (chances := odds(plan, buttons)) is None:
         return None
     outcomes = zip(plan.rule.outcomes, chances, strict=True)
     return sum((chance for outcome, chance in outcomes if outcome.success), Fraction())

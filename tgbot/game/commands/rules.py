@@ -1,13 +1,18 @@
 """`/rules`: a rule, our reading of it, and this game's house rules."""
 
 from tgbot.game.call import AnyCall
-from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
+from tgbot.game.cards import Ask, Button, Notice, Result, keyboard, shortened
 from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.presenter import RulePage
 from tgbot.game.verbs import verb
 from tgbot.markup import bold
 from tgbot.parsing.errors import Ambiguous, quote
 from tgbot.parsing.vocabulary import Vocabulary
+
+_OTHER_GAMES_FILE = (
+    "Файлом меняют только правила своей системы. Чтобы начать по нему новую игру, "
+    "пришлите его в группу с подписью /newgame."
+)
 
 
 @verb(
@@ -19,6 +24,8 @@ from tgbot.parsing.vocabulary import Vocabulary
     literal=True,
 )
 def rules(call: AnyCall) -> Result:
+    if call.upload and not call.args:
+        return Notice(_OTHER_GAMES_FILE)
     catalogue, words = call.lookup.catalogue, call.words()
     presenter = call.presenter
     prefix = "rules"

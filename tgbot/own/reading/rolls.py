@@ -1,5 +1,6 @@
 """The section of rolls, with their outcomes, difficulties and consequences."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -29,6 +30,7 @@ _ROLL_KEYS = (
     *("кубики", "исходы", "удачи", "характеристика", "сложность", "переброс", "последствия"),
     *(DESCRIPTION, ALIASES),
 )
+_PRINTED = re.compile(r"([0-9]{1,7}) ?(?:(\+|[-−–—])|[-−–—] ?([0-9]{1,7}))?")
 _OUTCOME_KEYS = ("если", VALUE, DESCRIPTION, ALIASES)
 _DEFAULT_KEYS = (VALUE, "по умолчанию")
 _OTHERWISE = "иначе"
@@ -115,7 +117,21 @@ def _outcome(item: Item, last: bool, namesakes: Namesakes, scope: Scope) -> Outc
         )
         if nearest(condition.text, [_OTHERWISE]):
             return outcome
+    if meant := _as_comparison(condition.text):
+        if not last:
+            faults.add(condition.line, f"нужно сравнение; может быть, {quote(meant)}?")
+        return outcome
     return replace(outcome, when=scope.test(condition, AFTER_DICE))
+
+
+def _as_comparison(text: str) -> str:
+    """Rulebooks print their outcomes as «10+», «7–9» and «6−»."""
+    if not (found := _PRINTED.fullmatch(text)):
+        return ""
+    first, sign, last = found.groups()
+    if last:
+        return f"{first} <= итог <= {last}"
+    return f"итог {'>=' if sign == '+' else '<=' if sign else '='} {first}"
 
 
 def _successes(

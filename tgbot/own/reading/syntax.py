@@ -21,7 +21,7 @@ _IN_QUOTES = re.compile(
 )
 _COMMENT = re.compile(r" ++#.*|")
 _NO_COLON = re.compile(
-    r"(?P<key>[^\W\d_]++(?: [^\W\d_]++)*?)(?: *+[=—–;] *+| ++(?![^\W\d_]))(?P<value>\S.*)"
+    r"(?P<key>[^\W\d_]++(?: [^\W\d_]++)*?)(?: *+[=—–;] *+| ++- ++| ++(?![^\W\d_]))(?P<value>\S.*)"
 )
 _TEXT_KEYS = ("название", "описание")
 _IN_QUOTES_PLEASE = "возьмите весь текст в кавычки"

@@ -71,6 +71,18 @@ async def test_a_stat_that_a_free_sheet_lacks_can_be_added_after_its_first_roll(
     assert "Ива · Взлом: 1" in await gm.answer("взлом 1")
 
 
+async def test_everyone_is_not_taken_for_a_name_that_looks_like_it(table):
+    gm = table.gm
+    file = CAMP.replace("шкалы:", "  Вес: 3\nшкалы:\n  Всеведение: 2")
+    await gm.say(f"/newgame\n{file}")
+    await table.anya.say("/char Ива")
+    assert "Проверка: Ловкость" in await gm.say("/check все ловкость")
+    assert "Проверка: Привал" in await gm.say("/check привал всем")
+    assert "Проверка: Вес" in await gm.say("/check все вес")
+    assert "Силы: 6/6 → 5/6" in await gm.say("/track все силы -1")
+    assert "Что бросаем?" in await table.anya.say("/roll всё пропало")
+
+
 async def test_a_name_may_be_as_long_as_a_characters(table):
     stat, track, roll = (
         f"{word} {'о' * (63 - len(word))}" for word in ("Ловкость", "Силы", "привал")

@@ -14,7 +14,7 @@ from tgbot.parsing.errors import Invalid
 from tgbot.parsing.phrases import Match
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.vocabulary import Vocabulary
-from tgbot.parsing.words import Words
+from tgbot.parsing.words import EVERYONE, Words
 
 TAG = "§"
 STALE = "Эта кнопка устарела: правила или лист с тех пор изменились. Наберите команду заново."
@@ -45,10 +45,13 @@ class Names(Vocabulary[str]):
         return self._kind.tag(value)
 
     def find(self, folded: str, start: int) -> Match[str] | None:
-        if not (tag := _TAGGED.match(folded, start)):
-            return super().find(folded, start)
-        name = self._tagged.get(tag[0])
-        return Match((name,), Tier.EXACT, tag.end()) if name else None
+        if tag := _TAGGED.match(folded, start):
+            name = self._tagged.get(tag[0])
+            return Match((name,), Tier.EXACT, tag.end()) if name else None
+        found = super().find(folded, start)
+        if found and found.tier > Tier.EXACT and folded[start : found.end] in EVERYONE:
+            return None  # «Все» is not a case of «Вес», nor short for «Всеведение».
+        return found
 
 
 def has_tag(args: str) -> bool:

@@ -30,6 +30,8 @@ from tgbot.parsing.vocabulary import Keywords, Vocabulary
 
 T = TypeVar("T")
 
+EVERYONE = ("все", "всем", "всех", "all")
+
 MOST_OPTIONS = 30
 _SHORT_WORD = 4  # A longer real word, alone, is more likely the work of autocorrect.
 _LARGEST_REFERENCE = 10**9
@@ -104,7 +106,7 @@ class Words(Cursor):
         return self.take(_keyword(spellings)) is not None
 
     def take_everyone(self) -> bool:
-        return self.take_keyword("все", "всем", "всех", "all")
+        return self.take_keyword(*EVERYONE)
 
     def take_sign(self) -> str:
         """The "+", "-" or "=" of «+пайка», or ""."""

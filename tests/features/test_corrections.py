@@ -171,6 +171,33 @@ async def test_several_actions_and_ranges_are_undone_with_a_reason(yard):
     assert "2 раза выдал" in await yard.anya.say("/history отмены")
 
 
+async def test_a_number_in_the_reason_of_an_undo_is_not_undone(yard):
+    for thing in "абв":
+        card = await yard.gm.say(f"/item Лом +{thing}")
+
+    async def undid(answer):
+        undone = list((await yard.events("HistoryCorrected"))[-1].undone)
+        reason = answer.card.text.partition("Причина: ")[2]
+        await yard.gm.tap("Вернуть", on=answer)
+        return undone, reason
+
+    answer = await yard.gm.say("/undo до 5 часов", reply_to=card.card)
+    assert await undid(answer) == ([7], "до 5 часов")
+    assert await undid(await yard.gm.say("/undo 7 это зря")) == ([7], "это зря")
+    assert await undid(await yard.gm.say("/undo 6 - 7 опечатка")) == ([6, 7], "опечатка")
+    for typed, taps, expected in (
+        ("— до 5 часов", ["Да, отменить"], ([7], "до 5 часов")),
+        ("5 минут назад", ["Это причина", "Да, отменить"], ([7], "5 минут назад")),
+        ("7 — 6 раз выдал", ["Это причина"], ([7], "6 раз выдал")),
+        ("5 7 раз выдал", ["Это причина"], ([5], "7 раз выдал")),
+        ("7 — 6 зря", ["Отменить и его"], ([6, 7], "зря")),
+    ):
+        answer = await yard.gm.say(f"/undo {typed}")
+        for label in taps:
+            answer = await yard.gm.tap(label, on=answer)
+        assert await undid(answer) == expected, typed
+
+
 async def test_an_undo_in_reply_to_a_post_takes_it_out_of_the_record(yard):
     await yard.gm.say("/wound Лом")
     unrecorded = yard.anya.post("до записи")

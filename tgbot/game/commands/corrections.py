@@ -27,6 +27,9 @@ from tgbot.game.telling import explain, explain_with, sentences, tell
 from tgbot.game.verbs import button_verb, verb
 from tgbot.markup import bold, brief
 from tgbot.parsing.errors import Ambiguous
+from tgbot.parsing.leftovers import with_reason
+from tgbot.parsing.speech import counts_something, measures_something
+from tgbot.parsing.text import fold_in_place
 from tgbot.parsing.words import Words
 
 _MOST_LISTED = 15
@@ -85,16 +88,19 @@ async def undo(call: AnyCall) -> Result:
         return await _withdraw_post(call)
     words = call.words()
     ranges = _ranges(words)
-    words.take_keyword("последнее", "это")
+    if not ranges:
+        words.take_keyword("последнее", "это")
     reason = " ".join(words.rest().split())
     if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
         return rules.Undo(ranges[0][0], reason=reason)
     if ranges:
         return rules.UndoSeveral(ranges, reason=reason)
+    # Right after a number, «до 5 часов» would make a range of it.
+    why = reason and with_reason(_REASON.pattern, reason)
     if call.reply.numbers:
-        return about_replied_card(call)
+        return about_replied_card(replace(call, args=why))
     if last := await last_here(call):
-        confirm = Button("Да, отменить", f"undo {last[0]} {reason}", "danger")
+        confirm = Button("Да, отменить", f"undo {last[0]} {why}", "danger")
         return Ask(lines(bold(f"Отменить последнее действие, {last[0]}?"), last[1]), ((confirm,),))
     return Notice("Здесь нечего отменять.")
 
@@ -102,21 +108,35 @@ async def undo(call: AnyCall) -> Result:
 def _ranges(words: Words) -> tuple[tuple[int, int], ...]:
     """«10», «10, 11 и 14», «10-12», «с 10 по 12». A lone number is a range from itself."""
     ranges: list[tuple[int, int]] = []
-    words.take_pattern(_FROM)
+    is_from_to, start = words.take_pattern(_FROM), 0
     while (first := words.take_reference()) is not None:
-        typed = words.text[words.last[0] : words.last[1]]
-        if ranges and typed.isdigit() and words.next_word[:1].isalpha() and first < ranges[-1][0]:
-            # In «/undo 10 2 раза ударил» the reason begins with a number.
-            options = (("Отменить и его", f"№{typed}"), ("Это причина", f"причина: {typed}"))
-            raise words.ask(f"«{typed}» — тоже номер действия?", options)
+        _doubt_number(words, start, is_lower=bool(ranges) and first < ranges[-1][0])
+        start = words.position
         last = words.take_reference() if words.take_pattern(_UP_TO) else None
+        if last and not is_from_to and " " in words.text[start : words.position]:
+            _doubt_number(words, start, is_lower=last < first)
         if last and first < 0:
             last = -abs(last)
         low, high = sorted((first, last or first), key=abs)
         ranges.append((low, high))
+        start = words.position
         words.take_pattern(_AND)
     words.take_pattern(_REASON)
     return tuple(ranges)
+
+
+def _doubt_number(words: Words, start: int, *, is_lower: bool) -> None:
+    """The one just read may open a reason, from `start` on: «10 — 2 раза ударил»."""
+    typed = words.text[words.last.start : words.last.end]
+    if not typed.isdigit() or not words.next_word[:1].isalpha():
+        return
+    # The first is a number even in «3 раны не было», but not in «5 минут назад».
+    is_prose = counts_something if start else measures_something
+    if is_lower or is_prose(fold_in_place(words.text), words.last.end):
+        question = f"«{typed}» — {'тоже ' * bool(start)}номер действия?"
+        doubt = words.ask(question, [("Отменить и его" if start else "Это номер", f"№{typed}")])
+        as_reason = f"{words.text[:start]} {_REASON.pattern} {words.text[start:]}"
+        raise Ambiguous(question, (*doubt.options, ("Это причина", as_reason)))
 
 
 async def _withdraw_post(call: AnyCall) -> Result:

@@ -159,6 +159,14 @@ async def test_a_counter_rises_fills_and_goes(yard):
     assert "Тревога: 6/6" in await gm.say("/undo 12")
 
 
+async def test_a_counter_is_known_whichever_of_those_named_has_it(yard):
+    await yard.gm.say("/counter Седой долг =30")
+    assert "Прибавить 5" in (await yard.gm.say("/counter все долг 5")).labels
+    await yard.gm.private.say("/secret counter Седой подозрение 3")
+    await yard.gm.private.say("/counter Лом Седой подозрение +1")
+    assert "подозрение" not in yard.transcript()
+
+
 async def test_a_secret_counter_is_the_gms_alone_until_revealed(yard):
     gm, anya = yard.gm, yard.anya
     await anya.private.say("/start")

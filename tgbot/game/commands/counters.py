@@ -92,14 +92,20 @@ def counter(call: AnyCall) -> Result:
     if not words:
         return _menu(call, holders[0])
     name = _take_name(call, words, holders[0])
-    world = call.stage.world
-    hidden = counter_named(world, holders[0], name, secret=True)
+    hidden = _held_by_any(call, holders, name, secret=True)
     if hidden and not call.secret and _changes_it(words):
         return Instead(call.line, secret=True)
-    known = hidden or counter_named(world, holders[0], name, secret=False)
+    known = hidden or _held_by_any(call, holders, name, secret=False)
     if not known and not is_new and not words.ahead(words.position).take_pattern(_DEED):
         _doubt_a_typo(call, words, holders, name)
     return _act(call, words, holders, name, known)
+
+
+def _held_by_any(
+    call: AnyCall, holders: list[int | None], name: str, *, secret: bool
+) -> Counter | None:
+    found = (counter_named(call.stage.world, who, name, secret) for who in holders)
+    return next(filter(None, found), None)
 
 
 def _changes_it(words: Words) -> bool:

@@ -99,6 +99,12 @@ async def test_a_gm_bars_and_readmits_by_taps(yard):
     assert "только мастер" in await yard.borya.say("/kill Лом")
 
 
+async def test_naming_an_npc_does_not_bar_the_one_replied_to(yard):
+    answer = await yard.gm.say("/gm отстранить Кабан", reply_to=yard.anya.post("привет"))
+    assert "нет игрока" in answer
+    assert "🎲" in await yard.anya.say("/roll сила")
+
+
 async def test_a_deputy_cannot_bar_the_chats_owner_for_good(yard):
     await yard.gm.say("/gm Боря")
     await yard.borya.say("/gm отстранить @master")

@@ -65,6 +65,8 @@ async def gm(call: AnyCall) -> Result:
     if words:
         raise Invalid(f"Не знаю участника {quote(words.next_word)}. {_UNSEEN}")
     owner = character.value and stage.game.character(character.value).owner
+    if character.value and not owner:
+        raise Invalid(f"{stage.name(character.value)}: у этого персонажа нет игрока.")
     member = person.value or owner or call.reply.member
     wanted = change.value or ("remove" if sign == "-" else "add" if member else None)
     if wanted == "take" or (wanted == "add" and member == call.member and not call.is_gm):

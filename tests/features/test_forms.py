@@ -136,3 +136,10 @@ async def test_a_long_table_keeps_its_cells_and_its_doubtful_line_is_named(table
     card = await table.anya.answer(form) if prompted else card
     assert "Лом · новый персонаж" in card and "Силище: +20" in card
     assert "только в описание:\n• «Удача: 15»" in card
+
+
+async def test_a_player_describes_a_second_character_by_naming_it(yard):
+    await yard.gm.say("/settings персонажей 2")
+    await yard.anya.say("/char Щегол")
+    assert "Щегол · в описание: «шрам»" in await yard.anya.say("/bio Щегол шрам")
+    assert "Чужое описание" in await yard.anya.say("/bio Седой шрам")

@@ -71,7 +71,8 @@ async def bio(call: AnyCall) -> Result:
     if removes and text:  # «Убрать его не так просто», or a list that opens with a dash.
         removes, named, text = None, None, call.args
     removes = removes or _REMOVE.fullmatch(text)
-    if named and text and not removes and not call.is_gm and call.own and named != call.own.id:
+    is_anothers = named and not call.is_gm and all(named != each.id for each in call.all_own)
+    if is_anothers and text and not removes and call.own:
         return _not_yours(call, call.own.id)
     post = call.reply.text if call.reply.member else ""
     other, file = call.replied_character, sent_file(call)

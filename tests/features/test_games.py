@@ -77,6 +77,7 @@ async def test_all_read_the_settings_and_gms_change_them(yard):
     ):
         assert f"→ {shown}" in await yard.gm.say(f"/settings пояс {typed}")
     assert "Не знаю пояса" in await yard.gm.say("/settings пояс ../../etc/passwd")
+    assert "Не знаю пояса «UTC+15»" in await yard.gm.say("/settings пояс UTC+15")
     await yard.gm.say("/timers 30м")
     assert "в 01:30" in await yard.gm.say("/timers")
 

@@ -184,13 +184,14 @@ def _zone(words: Words) -> Result:
     if not typed:
         cities = ((names[0], f"пояс {zone}") for zone, names in CITIES.items())
         raise Ambiguous("По какому городу показывать время?", cities)
+    name = typed
     if offset := _OFFSET.fullmatch(typed):
         hours = int(re.sub("[−–]", "-", offset["hours"]))
         hours += 3 * ((offset["base"] or "").lower() == "мск")
         # These zones' signs are the reverse of the usual.
-        typed = f"Etc/GMT{-hours:+}"
+        name = f"Etc/GMT{-hours:+}"
     cities_found = _CITY_NAMES.match(typed)
-    zone = _known_zones().get(typed.lower()) or (len(cities_found) == 1 and cities_found[0])
+    zone = _known_zones().get(name.lower()) or (len(cities_found) == 1 and cities_found[0])
     if not zone:
         raise Invalid(f"Не знаю пояса {quote(typed)}. Подойдёт город, UTC+5 или Asia/Tomsk.")
     return ChooseTimeZone(zone)

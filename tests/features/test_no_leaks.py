@@ -59,3 +59,16 @@ async def test_no_command_brings_the_group_what_its_sender_could_not_expect(tabl
                     action = (await table.actions())[-1]
                     assert action.characters or "🎲" in heard, f"not a roll or a change: {line}"
     assert {"d100", "item"} <= announced and announced.isdisjoint({"note", "waiting", "timers"})
+
+
+async def test_a_deadline_on_an_open_check_redraws_it_with_nothing_hidden(yard):
+    """Above, `/due` comes before there is anything to wait for."""
+    await yard.gm.private.say(SPY["prison"])
+    await yard.gm.private.say("/secret npc Невидимка")
+    assert "88%" in await yard.gm.private.say("/check Шпик сила 60 +10")
+    for line in ("до завтра", MARK, f"через 3 дня {MARK}", "Невидимка через 3 дня", "Шпик +1 день"):
+        await yard.gm.private.say(f"/due {line}")
+    await yard.skip(days=4)
+    heard = yard.transcript()
+    assert "Дедлайн прошёл" in heard
+    assert not HIDDEN.search(heard) and not re.search(f"{MARK}|Невидимк|88%", heard)

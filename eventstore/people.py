@@ -35,6 +35,11 @@ class Person(NamedTuple):
     absent: bool = False
     barred: bool = False
 
+    @property
+    def takes_part(self) -> bool:
+        """Not forgotten, gone from the group, or barred."""
+        return bool(self.user_id) and not self.absent and not self.barred
+
 
 class Post(NamedTuple):
     id: str

@@ -50,7 +50,7 @@ def choose_for_leaver(call: AnyCall) -> Result:
     stage, person = call.stage, call.stage.people.get(int(member))
     if all(each.id != int(who) for each in stage.world.all_played_by(int(member))):
         raise Invalid("С этим персонажем уже всё решено.")
-    if person and person.user_id and not person.absent and not person.barred:
+    if person and person.takes_part:
         raise Invalid(f"{person.name} снова с нами, и персонаж остаётся у своего игрока.")
     return Instead(f"{verb} #{who}")
 
@@ -63,8 +63,7 @@ def hand_over(call: AnyCall) -> Result:
     takers = [
         person.member
         for person in stage.people.values()
-        if person.user_id and not person.absent and not person.barred
-        if person.member != stage.game.character(who).owner
+        if person.takes_part and person.member != stage.game.character(who).owner
     ]
     if member:
         if int(member) not in takers:

@@ -167,7 +167,7 @@ def _named_next(call: AnyCall, first: Character, end: int) -> tuple[list[Charact
 
 def _whispered(call: AnyCall, ear: _Ear, text: str, then: tuple[Card, ...] = ()) -> Result:
     person = call.stage.people.get(ear.player)
-    if not person or not person.user_id or person.absent or person.barred:
+    if not person or not person.takes_part:
         return Notice("Этот игрок сейчас вне игры, и шёпот до него не дойдёт.")
     if not text:
         whom = f"{ear.name(call.stage)}: что шепнуть?"

@@ -173,7 +173,8 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
     everyone, shown = at_table(stage), _on_page(stage, page)
     more = len(everyone) - page * ON_A_PAGE - len(shown)
     deadlines = sorted(stage.world.deadlines.values(), key=lambda deadline: deadline.due)
-    waiting = dict.fromkeys(stage.name(owed.character) for owed in awaited(stage))
+    debts = awaited(stage)
+    waiting = dict.fromkeys(stage.name(owed.character) for owed in debts)
     return lines(
         bold(f"Стол: {game_title(stage)}"),
         *by_scene(_glances(stage, shown)),
@@ -183,7 +184,7 @@ def party_text(stage: AnyStage, page: int = 0) -> str:
         *(deadline_line(stage, deadline) for deadline in deadlines[:ON_A_BOARD]),
         clock_line(stage) if deadlines else "",
         f"Ждём хода: {listed(waiting)}" if waiting else "",
-        *due_lines(stage, (owed.wait for owed in awaited(stage)))[:ON_A_BOARD],
+        *due_lines(stage, (owed.wait for owed in debts))[:ON_A_BOARD],
     )
 
 

@@ -125,8 +125,9 @@ def board_refresh(report: Report[Any]) -> list[Card]:
     if is_same and not dues_read_otherwise(report):
         return []
     # Both are drawn at one moment, by which a lapsed absence is already left out.
-    is_same = board(before) == board(after) and not report.action.first(AbsenceLapsed)
-    return [] if is_same else [replace(board(after), refresh=True, pace="board")]
+    card = board(after)
+    is_same = card == board(before) and not report.action.first(AbsenceLapsed)
+    return [] if is_same else [replace(card, refresh=True, pace="board")]
 
 
 def popup_of(report: Report[Any]) -> str:

@@ -61,13 +61,8 @@ def _restore_button(character: int, post: str) -> Button:
 @tell.register
 def _(event: DescriptionWritten, stage: AnyStage) -> str:
     text = stage.posts.get(event.post)
-    what = (
-        "прежнее описание заменено"
-        if event.replaced
-        else "в описание"
-        if text
-        else "описание записано"
-    )
+    added = "в описание" if text else "описание записано"
+    what = "прежнее описание заменено" if event.replaced else added
     return dotted(f"📝 {stage.title(event.character)}", f"{what}: {text}" if text else what)
 
 

@@ -20,6 +20,7 @@ from tgbot.parsing.vocabulary import Keywords
 
 _LETTERS = "АБВГДЕЖИКЛМНОПРСТУФХЦЧШЭЮЯ"
 JOIN = Button("Создать персонажа", "join", "primary", debounced=True)
+JOIN_AGAIN = Button("Новый персонаж", "join", debounced=True)
 _NAME_PROMPT = Prompt("Как зовут персонажа? Можно сразу вставить весь лист.", "char")
 _ORDERS = Keywords(
     {

@@ -73,7 +73,7 @@ _DEEDS = Keywords(
         "-": ("понизить", "снизить", "отнять", "убавить", "снять", "списать", "теряет", "теряют"),
     }
 )
-_SIGNS = {"-": "Отнять", "+": "Прибавить", "=": "Ровно"}
+SIGN_LABELS = {"-": "Отнять", "+": "Прибавить", "=": "Ровно"}
 
 
 class Taken(NamedTuple):
@@ -194,7 +194,7 @@ class Order(Value):
 
     def ask_sign(self, question: str, value: int | str, signs: str = "+=") -> Ask:
         """For a bare number, which may be a change or the new value."""
-        lines = {f"{_SIGNS[sign]} {value}": self.line(f"{sign}{value}") for sign in signs}
+        lines = {f"{SIGN_LABELS[sign]} {value}": self.line(f"{sign}{value}") for sign in signs}
         return self.ask(question, lines)
 
 

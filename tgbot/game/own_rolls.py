@@ -14,6 +14,7 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Result, keyboard, shortened
 from tgbot.game.dice_text import free_dice_text
 from tgbot.game.stage import AnyStage
+from tgbot.markup import clip
 from tgbot.parsing.errors import Ambiguous, Invalid
 
 _ROLLS_LOOKED_AT = 60
@@ -63,9 +64,7 @@ async def _last_roll(call: AnyCall) -> list[Button]:
         seen = view_action(stage.game, found.action, stage.viewer)
         rolls = [event.roll for event in seen.all(RollMade)] if seen else []
         if len(rolls) == 1 and (line := _line_for(stage, rolls[0])):
-            label = f"Ещё раз: {_title(stage, rolls[0])}"
-            width = LABEL_WIDTH[1]
-            return [Button(label if len(label) <= width else f"{label[: width - 1]}…", line)]
+            return [Button(clip(f"Ещё раз: {_title(stage, rolls[0])}", LABEL_WIDTH[1]), line)]
     return []
 
 

@@ -95,21 +95,9 @@ class SheetForm(Value, Generic[D]):
 
     def warning(self, pasted: Pasted[D], left_out: list[str]) -> str:
         text = lines(
-            *(
-                ("⚠️ Не понимаю, на лист не попало:", *_quoted(pasted.unread), self.hint)
-                if pasted.unread
-                else ()
-            ),
-            *(
-                ("⚠️ Похоже на часть листа, но попало только в описание:", *_quoted(pasted.doubted))
-                if pasted.doubted
-                else ()
-            ),
-            *(
-                ("⚠️ Это меняют по ходу игры, на лист не попало:", *_quoted(left_out))
-                if left_out
-                else ()
-            ),
+            _warning("Не понимаю, на лист не попало", pasted.unread, self.hint),
+            _warning("Похоже на часть листа, но попало только в описание", pasted.doubted),
+            _warning("Это меняют по ходу игры, на лист не попало", left_out),
         )
         if text and not (pasted.name or pasted.description) and pasted.draft == self.blank:
             raise Invalid(text)
@@ -197,11 +185,14 @@ class _Submission(Value, Generic[D]):
         return tuple(things), left_out
 
 
+def _warning(heading: str, texts: list[str], hint: str = "") -> str:
+    return lines(f"⚠️ {heading}:", *_quoted(texts), hint) if texts else ""
+
+
 def _quoted(texts: list[str], bullet: str = "• ") -> list[str]:
     more = len(texts) - _MOST_QUOTED
-    return [bullet + quote(text) for text in texts[:_MOST_QUOTED]] + [f"{bullet}и ещё {more}"] * (
-        more > 0
-    )
+    shown = [*map(quote, texts[:_MOST_QUOTED]), *[f"и ещё {more}"] * (more > 0)]
+    return [bullet + each for each in shown]
 
 
 def _answer_and_text(call: AnyCall) -> tuple[str, str]:

@@ -21,7 +21,7 @@ from tgbot.game.cards import (
     shortened,
 )
 from tgbot.game.effects import FollowBoard
-from tgbot.game.newcomers import JOIN, checked_name
+from tgbot.game.newcomers import JOIN_AGAIN, checked_name
 from tgbot.game.party import (
     at_table,
     board,
@@ -261,7 +261,7 @@ def _(event: rules.CharacterDied, stage: AnyStage) -> str:
 @offer.register
 def _(event: rules.CharacterDied, stage: AnyStage) -> Iterable[Button]:
     if event.owner is not None:
-        yield replace(JOIN, label="Новый персонаж", style=None)
+        yield JOIN_AGAIN
 
 
 @tell.register

@@ -155,7 +155,7 @@ def time(call: AnyCall) -> Result:
     words = call.words()
     confirmed = call.pressed and words.take_keyword(CONFIRMED)
     everyone = Slot(Words.take_everyone)
-    span, who = Slot(_take_span), Slot(call.cast(), most=300)
+    span, who = Slot(_take_span), Slot(call.cast(), most=limits.CHARACTERS)
     fill(words, span, everyone, who)
     living = [each.id for each in call.stage.world.living()]
     left_out = [] if who.values else take_exceptions(words, call.cast(), living)

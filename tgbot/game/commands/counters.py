@@ -22,14 +22,15 @@ from domain.game.turn import Command
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Card, Instead, Notice, Prompt, Result, keyboard, shortened
 from tgbot.game.counter_text import counter_lines, counter_text, reference
-from tgbot.game.orders import Scale, Taken, together
-from tgbot.game.russian import dotted, lines
+from tgbot.game.orders import SIGN_LABELS, Scale, Taken, together
+from tgbot.game.russian import dotted, lines, signed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references
 from tgbot.markup import bold, clip
 from tgbot.parsing import strays
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
+from tgbot.parsing.leftovers import with_reason
 from tgbot.parsing.text import fold, fold_in_place
 from tgbot.parsing.words import Words
 
@@ -200,9 +201,10 @@ def _act(
     reason = words.rest()
     size = written(taken.dice) if taken.dice else taken.amount.value
     if known and not taken.amount.sign:
-        why = f" — {reason}" * bool(reason)
-        signs = {"Прибавить": "+", "Отнять": "-", "Ровно": "="}
-        options = ((f"{word} {size}", f"{head} {sign}{size}{why}") for word, sign in signs.items())
+        options = (
+            (f"{SIGN_LABELS[sign]} {size}", with_reason(f"{head} {sign}{size}", reason))
+            for sign in "+-="
+        )
         raise Ambiguous(f"{counter_text(known)}. Что сделать?", options)
     if not known and call.private and holders == [None] and not (call.secret or call.agreed):
         ways = (
@@ -270,7 +272,7 @@ def _menu(call: AnyCall, holder: int | None) -> Ask | Card:
 def _controls(call: AnyCall, counter: Counter) -> Ask:
     line = f"counter {reference(counter)}"
     steps = (-2, -1, 1, 2) if counter.greatest and counter.greatest <= 20 else (-10, -1, 1, 10)
-    by = tuple(Button(f"{step:+}".replace("-", "−"), f"{line} {step:+}") for step in steps)
+    by = tuple(Button(signed(step), f"{line} {step:+}") for step in steps)
     others = [Button("Другое число", f"{line} {_TYPE_IT}"), Button("Сбросить", f"{line} сбросить")]
     others += [Button("Раскрыть всем", f"public {line} раскрыть")] * (
         counter.secret and not call.secret

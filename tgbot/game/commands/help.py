@@ -6,7 +6,7 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import LABEL_WIDTH, Ask, Button, Card, Instead, Notice, Result, keyboard
 from tgbot.game.russian import lines
 from tgbot.game.verbs import Verb, button_verb, verb
-from tgbot.markup import bold, code
+from tgbot.markup import bold, clip, code
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.invocation import Invocation
 from tgbot.parsing.vocabulary import Vocabulary
@@ -25,8 +25,7 @@ def unknown(call: AnyCall) -> Result:
     found = catalogue.find(near, call.presenter)
     if found and near.isascii() and not name.isascii():
         near = found.names[:2][-1]  # In the language that the person typed in.
-    label = " ".join([f"/{near}", *words])
-    label = label if len(label) <= LABEL_WIDTH[1] else f"{label[: LABEL_WIDTH[1] - 1]}…"
+    label = clip(" ".join([f"/{near}", *words]), LABEL_WIDTH[1])
     return Ask(f"{refusal} Может быть, /{near}?", ((Button(label, line, "primary"),),))
 
 

@@ -73,19 +73,19 @@ def take_back_button(change: NoteChange) -> Button:
     return Button("Вернуть", f"noteback {change.number}")
 
 
-def _changed(change: NoteChange, how: str) -> str:
+def _changed(change: NoteChange, of_whisper: str, of_note: str) -> str:
     number = action_number(change.number)
-    return f"Шёпот {number} {how}" if change.is_whisper else f"Заметка {number} {how}а"
+    return f"Шёпот {number} {of_whisper}" if change.is_whisper else f"Заметка {number} {of_note}"
 
 
 @tell.register
 def _(event: NoteRewritten, stage: AnyStage) -> str:
-    return lines(f"✏️ {_changed(event, 'переписан')}", stage.posts.get(event.post, ""))
+    return lines(f"✏️ {_changed(event, 'переписан', 'переписана')}", stage.posts.get(event.post, ""))
 
 
 @tell.register
 def _(event: NoteDeleted, stage: AnyStage) -> str:
-    return f"🗑 {_changed(event, 'удален' if not event.is_whisper else 'удалён')}"
+    return f"🗑 {_changed(event, 'удалён', 'удалена')}"
 
 
 @offer.register

@@ -77,9 +77,8 @@ def under_portrait(card: Card, heading: str, picture: bytes) -> Job:
 def portrait_buttons(who: int, has_one: bool) -> tuple[Button, ...]:
     if not has_one:
         return (Button("Добавить портрет", f"portrait #{who}"),)
-    return Button("Другой портрет", f"portrait #{who}"), Button(
-        "Убрать портрет", f"unportray #{who}"
-    )
+    another = Button("Другой портрет", f"portrait #{who}")
+    return another, Button("Убрать портрет", f"unportray #{who}")
 
 
 @button_verb("portrait")

@@ -1,15 +1,14 @@
 """`/retire`, and «Вернуть»."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from domain.game import retirement as rules
 from domain.game.refusals import Retired
 from domain.game.turn import Together
 from tgbot.game.call import MOST_NAMES, AnyCall
-from tgbot.game.cards import Ask, Button, Instead, Notice, Result, keyboard, shortened
-from tgbot.game.newcomers import JOIN
-from tgbot.game.party import at_table, off_stage_mark, return_button
+from tgbot.game.cards import Ask, Button, Instead, Notice, Result, keyboard
+from tgbot.game.newcomers import JOIN_AGAIN
+from tgbot.game.party import at_table, name_label, off_stage_mark, return_button
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, offer, tell
@@ -46,10 +45,7 @@ def retire(call: AnyCall) -> Result:
 
 def _menu(call: AnyCall) -> Result:
     present = sorted(at_table(call.stage), key=lambda each: (each.alive, not each.npc))
-    buttons = [
-        Button(shortened(each.name + off_stage_mark(each)), f"retire #{each.id}")
-        for each in present[:MOST_NAMES]
-    ]
+    buttons = [Button(name_label(each), f"retire #{each.id}") for each in present[:MOST_NAMES]]
     if len(present) < len(call.stage.world.characters):
         buttons.append(Button("Вернуть убранных…", "return"))
     more = "Если нужного нет на кнопках, напишите имя в команде." * (len(present) > MOST_NAMES)
@@ -78,7 +74,7 @@ def _(event: rules.CharacterRetired, stage: AnyStage) -> str:
 def _(event: rules.CharacterRetired, stage: AnyStage) -> Iterable[Button]:
     yield return_button(event.character)
     if event.owner is not None:
-        yield replace(JOIN, label="Новый персонаж", style=None)
+        yield JOIN_AGAIN
 
 
 @tell.register

@@ -62,6 +62,22 @@ def test_where_nothing_else_can_be_meant_more_is_a_date(typed, meant):
 
 
 @pytest.mark.parametrize(
+    ("typed", "question", "offered"),
+    [
+        ("считает до 10", "Это срок или часть пояснения?", ["30 22:00", "31 10:00"]),
+        ("к 8 часам", "До полудня или после?", ["30 20:00", "31 08:00"]),
+        ("сегодня в 10", "До полудня этот час уже прошёл.", ["30 22:00"]),
+    ],
+)
+def test_a_doubt_names_its_cause_and_offers_each_hour_at_its_nearest(typed, question, offered):
+    moments, doubt = trailing_moment(typed, NOW).reading
+    assert (doubt, [f"{each.astimezone(MOSCOW):%d %H:%M}" for each in moments]) == (
+        question,
+        offered,
+    )
+
+
+@pytest.mark.parametrize(
     ("today", "typed", "meant"),
     [
         ((3, 27), "через 2 дня", ["03-29 10:00"]),

@@ -19,6 +19,7 @@ _VAGUE = {
     "night": (22, 23),
 }
 _WHICH_HOUR = "Во сколько?"
+WHICH_HALF = "До полудня или после?"
 
 
 class Hours(NamedTuple):
@@ -37,7 +38,7 @@ def hours_of(phrase: Phrase) -> Hours:
     if not time and not DAYS.isdisjoint(phrase):
         return Hours((time, END_OF_DAY), "Полночь в начале этого дня или в конце?")
     if not part and HOUR <= time < 12 * HOUR and not _DIGITAL.match(phrase[Kind.CLOCK].found[0]):
-        return Hours((time, time + 12 * HOUR), "До полудня или после?")
+        return Hours((time, time + 12 * HOUR), WHICH_HALF)
     return Hours((time,))
 
 

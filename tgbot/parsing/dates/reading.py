@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from tgbot.parsing.dates.days import DAY, after_span, days_of
-from tgbot.parsing.dates.hours import dial_time, hours_of
+from tgbot.parsing.dates.hours import WHICH_HALF, dial_time, hours_of
 from tgbot.parsing.dates.phrase import (
     AT,
     BY,
@@ -85,7 +85,7 @@ def trailing_moment(text: str, now: datetime, *, has_reason: bool = True) -> Tra
         if not is_sure and (_is_story(phrase) or _OF_THE_STORY.search(folded[:start][-20:])):
             return None
         reading = _reading(phrase, now)
-        if not is_sure and not reading.doubt and _may_be_story(phrase):
+        if not is_sure and reading.doubt in ("", WHICH_HALF) and _may_be_story(phrase):
             reading = reading._replace(doubt=STORY_OR_NOT)
         return _cut(text, before, reading)
     unread = _UNREAD.search(exposed(folded), max(len(folded) - _MOST_LETTERS, 0))
@@ -134,7 +134,9 @@ def _is_story(phrase: Phrase) -> bool:
             return found[0].isalpha() and not found[0].startswith("пол")
         case Kind.NEAR_DAY | Kind.DATE:
             return False
-    return not lead and len(found[0]) > len("пт")
+        case Kind.WEEKDAY:
+            return not lead and found["day"].startswith("сред")
+    return not lead
 
 
 def _may_be_story(phrase: Phrase) -> bool:
@@ -147,6 +149,8 @@ def _may_be_story(phrase: Phrase) -> bool:
             return found[0].isdigit() or (lead == AT and "-" in found[0])
         case Kind.DAY_PART:
             return found.lastgroup != "end"
+        case Kind.WEEKDAY if not lead:
+            return len(found[0]) > len("пт")
         case Kind.DATE if lead not in (UNTIL, BY):
             return lead == ON or _PLAINLY_A_DATE.search(found[0]) is None
     return lead == ON
@@ -164,6 +168,8 @@ def _reading(phrase: Phrase, now: datetime) -> Reading:
         return Reading(tuple(each for each in later if each > now), _PAST)
     if coming[0] - now > LONGEST + DAY:
         return Reading((), "Это дальше, чем через год.")
+    if doubt == WHICH_HALF and len(coming) == 1:
+        doubt = "До полудня этот час уже прошёл."
     return Reading(coming, doubt or "Когда именно?" * (len(coming) > 1))
 
 
@@ -188,13 +194,13 @@ def _moments(phrase: Phrase, now: datetime) -> tuple[list[datetime], str]:
         return [each.astimezone(UTC) for each in ends], ""
     days, hours = days_of(phrase, now), hours_of(phrase)
     doubt, dates = days.doubt or hours.doubt, days.dates
-    if DAYS.isdisjoint(phrase):  # Today, or else tomorrow.
-        wall = now.replace(tzinfo=None)
-        missed_by = wall - datetime.combine(wall, time()) - hours.times[-1]
-        dates = dates[1:] if missed_by >= timedelta() else dates[:1]
-        if timedelta() <= missed_by < _JUST_MISSED:
+    pairs = [(day, at) for day in dates for at in hours.times]
+    if DAYS.isdisjoint(phrase):  # Each hour is today's, or else tomorrow's.
+        gone = now.replace(tzinfo=None) - datetime.combine(now, time())
+        pairs = sorted((dates[1] if at <= gone else dates[0], at) for at in hours.times)
+        if timedelta() <= gone - hours.times[-1] < _JUST_MISSED:
             doubt = doubt or "Сегодня это время уже прошло."
-    walls = [datetime.combine(day, time(), now.tzinfo) + at for day in dates for at in hours.times]
+    walls = [datetime.combine(day, time(), now.tzinfo) + at for day, at in pairs]
     moments = [moment for wall in walls for moment in _real_moments(wall)]
     if len(moments) > len(walls):
         doubt = doubt or "В эту ночь переводят часы."

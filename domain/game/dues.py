@@ -7,7 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from domain.game import limits
-from domain.game.debts import open_waits
+from domain.game.debts import open_waits, owed_in
 from domain.game.events import Event, LedgerEvent, action_key
 from domain.game.fold import HistoryCorrected
 from domain.game.quiet_hours import DAY, LAST_CALL, QuietHours
@@ -87,6 +87,9 @@ class QuietHoursChosen(Event):
 class NobodyOwes(Refusal): ...
 
 
+class NothingToTime(Refusal): ...
+
+
 class NoDue(Refusal): ...
 
 
@@ -147,7 +150,7 @@ def _set_usual(turn: Turn[Any], wait: Wait) -> None:
 
 
 class WithDue(GmCommand):
-    """A command that asks for rolls or posts, with their deadline."""
+    """A command that asks for rolls, posts or moves, with their deadline."""
 
     command: Command
     at: datetime
@@ -155,12 +158,18 @@ class WithDue(GmCommand):
 
     def decide(self, turn: Turn[Any]) -> None:
         _require_ahead(self.at - turn.now)
+        old = set(owed_in(turn.system, turn.world))
         self.command.decide(turn)
         if turn.secret and not turn.off_stage:
             raise NoSecretDue
-        for wait in open_waits(turn.system, turn.world):
-            if wait.id == turn.number and wait.kind in (REQUEST, POST):
-                _set(turn, wait, self.at, self.words)
+        waits = open_waits(turn.system, turn.world)
+        asked = [wait for wait, owed in waits.items() if not old.issuperset(owed)]
+        if isinstance(self.command, KeepWaiting):
+            asked = [self.command.wait]
+        if not asked and not turn.off_stage:
+            raise NothingToTime
+        for wait in asked:
+            _set(turn, wait, self.at, self.words)
 
 
 class DueCommand(GmCommand):
@@ -175,6 +184,13 @@ class DueCommand(GmCommand):
             raise NobodyOwes
         turn.scene = owed[0].scene
         return turn.world.dues.get(self.wait.key)
+
+
+class KeepWaiting(DueCommand):
+    """Names what is awaited already, for `WithDue`."""
+
+    def decide(self, turn: Turn[Any]) -> None:
+        self.find(turn)
 
 
 class SetDue(DueCommand):

@@ -59,11 +59,14 @@ class RequestPosts(GmCommand):
     characters: tuple[int, ...]
     reason: str = ""
     left_out: dict[int, str] = field(default_factory=dict)
+    cast_of: str = ""
 
     def decide(self, turn: Turn[Any]) -> None:
         require_length("reason", self.reason, limits.REASON)
         awaited = tuple(dict.fromkeys(turn.living(who).id for who in self.characters))
-        request = PostRequest(turn.number, turn.scene, awaited, self.reason, self.left_out)
+        request = PostRequest(
+            turn.number, turn.scene, awaited, self.reason, self.left_out, self.cast_of
+        )
         turn.emit(PostsRequested(request))
 
 

@@ -39,3 +39,4 @@ class PostRequest(Value):
     awaited: tuple[int, ...]
     reason: str = ""
     left_out: dict[int, str] = field(default_factory=dict)  # As a request for rolls has.
+    cast_of: str = ""  # The name of the scene, if «все» meant its cast.

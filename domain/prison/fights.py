@@ -83,9 +83,12 @@ class RosterEvent(FightEvent, abstract=True):
 class FightStarted(RosterEvent):
     scene: int
     sides: Sides = ()
+    cast_of: str = ""
 
     def apply(self, world: World[Prison]) -> World[Prison]:
-        fight = Fight(self.fight, self.scene, self.fighters, alliances=self.sides)
+        fight = Fight(
+            self.fight, self.scene, self.fighters, alliances=self.sides, cast_of=self.cast_of
+        )
         return changed(world, fights=put(world.system.fights, self.fight, fight))
 
 
@@ -95,7 +98,7 @@ class FightJoined(RosterEvent):
     def apply(self, world: World[Prison]) -> World[Prison]:
         fight = world.system.fights[self.fight]
         world = self._regrouped(world, self.sides)
-        return self._changed(world, fighters=fight.fighters + self.fighters)
+        return self._changed(world, fighters=fight.fighters + self.fighters, cast_of="")
 
 
 class SidesChanged(FightEvent):
@@ -207,6 +210,7 @@ class StartFight(Command):
 
     fighters: tuple[int, ...]
     sides: Sides = ()  # Empty: the default ones.
+    cast_of: str = ""
 
     def decide(self, turn: Turn[Prison]) -> None:
         fighters = tuple(dict.fromkeys(self.fighters))
@@ -218,7 +222,8 @@ class StartFight(Command):
         if all(map(turn.state.in_hold, fighters)):
             raise InHold(fighters[0])
         sides = regrouped((), self.sides) if self.sides else default_sides(turn.world, fighters)
-        turn.emit(FightStarted(turn.number, fighters, turn.scene, arranged(fighters, sides)))
+        sides = arranged(fighters, sides)
+        turn.emit(FightStarted(turn.number, fighters, turn.scene, sides, self.cast_of))
         open_round(turn, turn.number)
 
 

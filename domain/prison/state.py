@@ -149,6 +149,7 @@ class Fight(Value):
     until_wound: bool = False  # Once this round's picks are in, they repeat.
     opening: Opening | None = None  # None in a round that an old log left open.
     last_tap: LastTap | None = None
+    cast_of: str = ""  # The name of the scene, if «все» meant its cast and nobody has joined since.
 
     @property
     def sides(self) -> Sides:

@@ -157,6 +157,49 @@ async def test_the_settings_give_each_round_a_deadline_and_move_the_quiet(yard):
     assert "Дедлайн: сб 7 марта, 07:00" in await gm.tap("Пропустить", dice=[20])
 
 
+async def test_a_fight_that_ends_in_a_date_gives_its_round_that_deadline(yard):
+    gm = yard.gm
+    await gm.say("/fight Лом завтра к вечеру")
+    for label in ("20:00", "Кабан", "Начать бой"):
+        card = (await gm.tap(label)).card
+    assert "Дедлайн: сб 7 марта, 20:00" in card.text
+    for line, shown in (
+        ("/fight до понедельника", "пн 9 марта"),
+        ("/бой Лом Седой до вт", "вт 10 марта"),
+    ):
+        await gm.say(line)
+        assert f"Дедлайн: {shown}, 23:59" in card.text, line
+    assert "Седой" in card.text
+    assert "без срока" in await gm.say("/fight стоп до завтра")
+    assert posted(await yard.skip(days=4), "⏰ Напоминание: раунд 1")
+    assert (await yard.anya.say("/catchup")).labels == ["Ход"]
+    await yard.assert_projections_match_the_log()
+
+
+async def test_a_call_for_posts_takes_a_bare_span_and_closes_cleanly(yard):
+    gm = yard.gm
+    for typed in ("— 2 дня", "на допросе"):
+        assert "Дедлайн" not in await gm.say(f"/waiting Лом {typed}")
+    for typed in ("2 дня", "на 48 часов", "в течение двух дней"):
+        assert "Дедлайн: вс 8 марта, 21:00" in await gm.say(f"/waiting Лом {typed}"), typed
+    await gm.say("/waiting до завтра")
+    card = (await gm.tap("Все игроки")).card
+    assert "Лом и Седой" in card.text
+    for player in (yard.anya, yard.borya):
+        await player.tap("Пост готов", card)
+    assert card.text.startswith("✉️ Этого поста больше не ждём") and "\n" not in card.text
+
+
+async def test_one_reminded_of_a_failed_stake_can_accept_it(table):
+    await table.gm.say("/newgame ставки")
+    await table.anya.say("/char Рик, плут 2")
+    await table.gm.say("/check Рик малая до завтра 20:00")
+    await table.anya.tap("Бросить", dice=[1])
+    assert (await table.anya.say("/catchup")).labels == ["Перебросить", "Принять"]
+    (reminder,) = posted(await table.skip(hours=20), "⏰")
+    assert "Исход принят" in await table.anya.tap("Принять", reminder)
+
+
 async def test_nothing_hidden_reaches_the_group(yard):
     gm = yard.gm.private
     await gm.say("/npc Тень, работяга, сил 37")

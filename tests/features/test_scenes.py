@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.own.station import station_scene
 from tests.support.scenes import prison_scene
 from tests.support.table import Table
 
@@ -48,6 +49,40 @@ async def test_in_a_scene_everyone_and_the_buttons_mean_its_cast(forum):
     await gm.say("/item Седой +спички")
     assert (await forum.borya.private.say("/roll башка")).card.topic == forum.hut
     await forum.assert_projections_match_the_log()
+
+
+async def test_a_card_names_its_scene_after_an_edit_and_the_history_has_no_hints(forum):
+    gm, anya = forum.gm.at(topic=forum.yard), forum.anya.at(topic=forum.yard)
+    assert "на кнопках только" in await gm.say("/scene Двор: Лом, Щегол")
+    assert "на кнопках только" not in await anya.say("/history сцена Двор")
+    for line, answer in (("/waiting все до завтра", "Пост готов"), ("/fight все", "Удар")):
+        card = (await gm.say(line)).card
+        await anya.tap(answer, card)
+        assert card.edits and card.text.count(ONLY) == 1, line
+    await gm.say("/fight Лом Седой")
+    assert "Седой" in card.text and ONLY not in card.text
+
+
+async def test_a_gms_own_rules_have_scenes_absences_and_catching_up(table):
+    gm, anya, borya = (await station_scene(table)).gm, table.anya, table.borya
+    await table.vera.say("/char Тень")
+    await gm.say("/scene Двор: Рик, Берта")
+    await borya.say("/away до 10 марта")
+    asked = await gm.say("/check все ужас до завтра 20:00")
+    assert ONLY in asked and "Берта (в отпуске)" in asked and "Тень" not in asked
+    party = (await anya.say("/party")).card.text
+    places = [party.index(word) for word in ("🎬 Двор", "Берта", "🏖", "Вне сцен", "Тень")]
+    assert places == sorted(places), party
+
+    await gm.say("/item Берта +фонарь")
+    await gm.say("/waiting Берта до завтра 20:00")
+    assert list((await table.skip(hours=20)).card.mentions) == [anya.user.id]
+    await borya.say("/away вернулся")
+    missed = await borya.tap("Что было без меня")
+    assert "+фонарь" in missed.text.partition("Берта: что изменилось")[2]
+    assert "готов" in await borya.tap("Пост готов", missed)
+    assert "🎲" in await anya.tap("Бросить", await anya.say("/catchup"))
+    await table.assert_projections_match_the_log()
 
 
 async def test_a_scene_is_set_up_in_many_spellings(forum):

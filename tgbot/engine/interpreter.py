@@ -25,7 +25,7 @@ from tgbot.game.narrowing import with_scene_named
 from tgbot.game.off_stage import named_in
 from tgbot.game.russian import lines
 from tgbot.game.telling import explain
-from tgbot.game.timed import TAKE_A_DUE, without_due
+from tgbot.game.timed import takes_a_due, without_due
 from tgbot.game.verbs import Verb
 from tgbot.markup import code
 from tgbot.parsing.errors import Ambiguous, Invalid, Reworded
@@ -78,8 +78,7 @@ async def _parse(verb: Verb | None, call: AnyCall) -> Result:
     try:
         if verb.gm and not call.is_gm and not verb.open_to_all(call):
             raise GmOnly
-        takes_a_due = verb.name in TAKE_A_DUE and call.is_gm and not call.timed
-        result = (takes_a_due and without_due(call)) or verb.parse(call)
+        result = (takes_a_due(verb, call) and without_due(call)) or verb.parse(call)
         return await result if isawaitable(result) else result
     except Reworded as understood:
         return Instead(_AND.join([f"{verb.name} {understood.reworded}", *understood.more]))

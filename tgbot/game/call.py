@@ -175,6 +175,11 @@ class Call(Value, Generic[S]):
         """The one that is open here. A private chat is in none."""
         return None if self.private else self.stage.world.scene_in(self.scene)
 
+    @property
+    def cast_of(self) -> str:
+        """The name of the scene, if «все» has been read as its cast."""
+        return self.named_scene.name if self.named_scene and self.narrowing.everyone else ""
+
     def in_scene(self, characters: Iterable[Character]) -> list[Character]:
         """Those of them whom «все» can mean here."""
         scene = self.named_scene

@@ -132,6 +132,7 @@ def _(event: rules.QuietHoursChosen, stage: AnyStage) -> str:
 explain_with(
     {
         rules.NobodyOwes: "Здесь уже никого не ждём. Что осталось: /due",
+        rules.NothingToTime: "Повторите эту команду без срока, а дедлайн поставьте через /due.",
         rules.NoDue: "Дедлайна здесь уже нет.",
         rules.DueOutOfReach: "Дедлайн должен быть в будущем, и не дальше чем через год.",
         rules.DueIsMeant: "Этот дедлайн уже меняли. Снять его: /due снять",

@@ -9,6 +9,7 @@ from tgbot.game.cards import Button, Card, Result, keyboard
 from tgbot.game.due_text import due_buttons, due_line
 from tgbot.game.request_cards import left_out_text
 from tgbot.game.russian import action_number, dotted, lines, listed
+from tgbot.game.scene_text import only_the_cast
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain_with, numbered, tell
 from tgbot.game.verbs import button_verb
@@ -27,12 +28,18 @@ def post_card(stage: AnyStage, request: PostRequest) -> Card:
     wait = Wait(POST, request.id)
     text = lines(
         numbered(nudge(stage, request.awaited, request.reason, request.left_out), request.id),
+        request.cast_of and only_the_cast(request.cast_of),
         due_line(stage, wait),
         "Напишите его ответом на это сообщение или нажмите «Пост готов».",
     )
     done = Button("Пост готов", f"posted {request.id}", "primary")
     buttons = (done, Button("Пропустить", f"skipposts {request.id}"), *due_buttons(stage, wait))
     return Card(text, keyboard(buttons), f"request.{request.id}", scene=request.scene)
+
+
+def closed_post_card(request: PostRequest) -> Card:
+    text = numbered(dotted("✉️ Этого поста больше не ждём", request.reason), request.id)
+    return Card(text, key=f"request.{request.id}", scene=request.scene, refresh=True)
 
 
 def _open_request(call: AnyCall, words: Words) -> PostRequest:

@@ -25,11 +25,12 @@ from tgbot.game.deadline_text import deadline_line
 from tgbot.game.due_cards import due_cards
 from tgbot.game.due_text import dues_read_otherwise
 from tgbot.game.party import ON_A_BOARD, board, glance
-from tgbot.game.post_cards import post_card
+from tgbot.game.post_cards import closed_post_card, post_card
 from tgbot.game.request_cards import completion_text, in_play, is_complete
 from tgbot.game.request_pages import page_keys, request_cards
 from tgbot.game.roll_text import first_faces, verdict_text
 from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.scene_text import what_everyone_means
 from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import action_card, numbered, sentences, tell
 from tgbot.markup import bold, brief, fits, struck
@@ -175,6 +176,8 @@ def ordinary_cards(report: Report[Any]) -> list[Card]:
     if (made := action.first(RollMade)) and not made.roll.whose and made.roll.purpose != AMOUNT:
         # Free dice have no character to say whose they are.
         return [replace(card, text=dotted(bold(stage.member_name(action.by)), card.text))]
+    if hint := what_everyone_means(action):
+        return [replace(card, text=lines(card.text, hint))]
     if skip := action.first(TimeSkipped):
         return [replace(card, text=lines(card.text, *_time_left(skip, stage)))]
     if any(event.fills for event in action.all(CounterChanged)):
@@ -291,6 +294,9 @@ def _open_card_changes(report: Report[Any], settled: set[str]) -> Iterator[Card]
             yield replace(card, anew=reopened, sole=reopened)
         else:
             yield replace(card, refresh=key not in answered)
+    posts = map(closed_post_card, report.before.world.post_requests.values())
+    endings = {card.key: card for card in posts}
     for key, card in before.items():
         if key not in after and key not in settled:
-            yield Card(lines(card.text, "Закрыто."), key=key, scene=card.scene, refresh=True)
+            closed = Card(lines(card.text, "Закрыто."), key=key, scene=card.scene, refresh=True)
+            yield endings.get(key, closed)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from domain.game import scenes as rules
+from domain.game.events import Action
 from domain.game.state import Scene
 from tgbot.game.cards import Button
 from tgbot.game.russian import lines, listed
@@ -53,8 +54,12 @@ def _names(stage: AnyStage, cast: tuple[int, ...]) -> str:
     return listed(map(stage.name, cast)) or "не заданы"
 
 
-def _what_it_means(cast: tuple[int, ...]) -> str:
-    if cast:
+def what_everyone_means(action: Action) -> str:
+    """A hint for the card that opens a scene, or gives or takes its cast. No part of the story."""
+    opened, recast = action.first(rules.SceneOpened), action.first(rules.SceneRecast)
+    if not opened and (not recast or (recast.before and recast.after)):
+        return ""
+    if recast.after if recast else opened and opened.cast:
         return "«Все» в этой сцене — её игроки, и на кнопках только её участники."
     return "Пока участников нет, «все» — это весь стол."
 
@@ -64,7 +69,6 @@ def _(event: rules.SceneOpened, stage: AnyStage) -> str:
     return lines(
         f"🎬 Сцена {bold(f'«{event.name}»')}",
         f"Участники: {_names(stage, event.cast)}",
-        _what_it_means(event.cast),
     )
 
 
@@ -78,7 +82,6 @@ def _(event: rules.SceneRecast, stage: AnyStage) -> str:
     return lines(
         f"🎬 Сцена {bold(f'«{event.name}»')}",
         f"Участники: {_names(stage, event.before)} → {_names(stage, event.after)}",
-        "" if event.before and event.after else _what_it_means(event.after),
     )
 
 

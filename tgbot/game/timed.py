@@ -1,4 +1,4 @@
-"""The deadline that ends a GM's `/check` or `/waiting`, taken off before any system reads it."""
+"""The deadline that ends a GM's `/check` or the like, taken off before any system reads it."""
 
 import re
 from collections.abc import Iterator
@@ -10,17 +10,18 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Button, Instead, Prompt, Result, keyboard
 from tgbot.game.due_text import NOT_A_DUE, day_and_hour
 from tgbot.game.stage import AnyStage
-from tgbot.game.verbs import button_verb
+from tgbot.game.verbs import Verb, button_verb
 from tgbot.parsing.dates.reading import STORY_OR_NOT, Reading, read_moment, trailing_moment
+from tgbot.parsing.durations import DURATION
 from tgbot.parsing.errors import Invalid, quote
-from tgbot.parsing.text import DASHES
+from tgbot.parsing.text import DASHES, fold
 
-TAKE_A_DUE = ("check", "waiting")
 STAMP = "[0-9]{1,11}"
 _HOW_TO_WRITE = "Например: до пятницы 21:00, до 10 января, через 2 дня."
 UNTIL_WHEN = f"До какого времени ждём? {_HOW_TO_WRITE}"
 ANOTHER = "Другой срок…"
 _NONE = "-"
+_WITHIN = re.compile(r"(?:на|в течени[еи]) ")
 _STORY_BEGINS = re.compile(rf"\n| [{DASHES}]+ ")
 
 
@@ -50,6 +51,20 @@ def needed_moment(call: AnyCall, typed: str) -> Reading:
 
 def doubt_text(typed: str, reading: Reading) -> str:
     return f"Дедлайн {quote(typed)}. {reading.doubt}"
+
+
+def takes_a_due(verb: Verb, call: AnyCall) -> bool:
+    return (verb.takes_due or verb.name == "check") and call.is_gm and not call.timed
+
+
+def span_as_due(call: AnyCall, reason: str) -> Result | None:
+    """A reason that is nothing but «2 дня» or «в течение недели» is a deadline too."""
+    before, folded = call.args.removesuffix(reason), fold(reason)
+    is_span = DURATION.fullmatch(folded) or _WITHIN.match(folded)
+    if call.timed or not is_span or before == call.args or _STORY_BEGINS.search(before):
+        return None
+    reading = read_moment(reason, call.stage.local(call.now))
+    return reading and _settling(call, f"{call.verb} {before}", reading, reason, reason)
 
 
 def without_due(call: AnyCall) -> Result | None:

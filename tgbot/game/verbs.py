@@ -29,6 +29,7 @@ class Verb(Value):
     rolls: bool = False  # Like `roll`, it may stand inside a post.
     takes_text: bool = False  # Like `char`, it takes all the lines below it, as they are.
     takes_file: bool = False  # So it does, if they are a file's text and no command.
+    takes_due: bool = False  # A GM may end it in a deadline, as every `check` can be ended.
     yields: bool = False  # A GM named it, so it gives up any name that a shared command has.
 
     @property
@@ -51,6 +52,7 @@ def verb(
     rolls: bool = False,
     takes_text: bool = False,
     takes_file: bool = False,
+    takes_due: bool = False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
@@ -70,6 +72,7 @@ def verb(
         rolls,
         takes_text,
         takes_file,
+        takes_due=takes_due,
     )
 
 

@@ -10,6 +10,7 @@ from domain.prison.system import PICK
 from tgbot.game.cards import Button, Card, Keyboard, keyboard, shortened
 from tgbot.game.due_text import due_line
 from tgbot.game.russian import dotted, lines, listed
+from tgbot.game.scene_text import only_the_cast
 from tgbot.game.stage import Stage
 from tgbot.game.telling import numbered
 from tgbot.markup import bold, italic
@@ -33,6 +34,7 @@ def round_card(stage: Stage[Prison], fight: Fight) -> Card:
         _last_round(stage, fight),
         f"На полу: {listed(floor[:_MOST_NAMED])}" if floor else "",
         "Ходы будут повторяться до первой раны." * fight.until_wound,
+        only_the_cast(fight.cast_of) if fight.cast_of and fight.round == 1 else "",
         due_line(stage, Wait(PICK, fight.id, fight.round)),
     )
     key = round_key(fight.id, fight.round)

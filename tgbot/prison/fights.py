@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from domain.game.dues import KeepWaiting
 from domain.game.refusals import GmOnly
+from domain.game.waits import Wait
 from domain.prison.attacks import Attack
 from domain.prison.fights import (
     AlreadyFighting,
@@ -18,6 +20,7 @@ from domain.prison.fights import (
 from domain.prison.holds import HoldsNobody, LetGo
 from domain.prison.sides import regrouped
 from domain.prison.state import Fight, Prison, Sides, arranged
+from domain.prison.system import PICK
 from tgbot.game.call import MOST_NAMES, Call
 from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
 from tgbot.game.russian import listed
@@ -40,9 +43,11 @@ from tgbot.prison.vocabulary import MOVES
     "Игроки стоят против НПС, а без тех или других — каждый за себя; иные стороны разделите "
     "словом «против». В идущем бою их меняет мастер, так же или кнопкой «Стороны». "
     "Если назвать того, кто уже дерётся, остальные вступят в его бой. Без имён команда "
-    "показывает идущий бой, а «стоп» заканчивает его. Ход можно и написать: «удар Кабан».",
+    "показывает идущий бой, а «стоп» заканчивает его. Ход можно и написать: «удар Кабан». "
+    "Дедлайн раунда мастер пишет в конце: «до пятницы».",
     examples=("/fight Лом Кабан Щегол", "/fight Лом Щегол против Кабан"),
     everyday=True,
+    takes_due=True,
 )
 def fight(call: Call[Prison]) -> Result:
     words = call.words()
@@ -83,8 +88,10 @@ def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
     sides: Sides = tuple(tuple(group) for group in groups if group)
     sides = sides if len(sides) > 1 else ()
     fight = next(filter(None, map(call.stage.state.fight_of, fighters)), None)
+    if fight is None and len(fighters) < 2:
+        return _line_up(call, list(fighters))
     if fight is None:
-        return StartFight(fighters, sides) if len(fighters) > 1 else _line_up(call, list(fighters))
+        return StartFight(fighters, sides, call.cast_of)
     if newcomers := tuple(who for who in fighters if who not in fight.fighters):
         return JoinFight(fight.id, newcomers, sides)
     if sides and arranged(fight.fighters, regrouped(fight.sides, sides)) != fight.sides:
@@ -93,6 +100,8 @@ def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
 
 
 def _shown_again(call: Call[Prison], fight: Fight) -> Result:
+    if call.timed:
+        return KeepWaiting(Wait(PICK, fight.id, fight.round))
     card = round_card(call.stage, fight)
     return replace(card, anew=True, sole=True)
 

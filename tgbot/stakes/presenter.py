@@ -166,6 +166,7 @@ class StakesPresenter(Presenter[Campaign]):
 
     def owed_buttons(self, stage: Stage[Campaign], owed: Owed) -> Iterable[Button]:
         yield Button("Перебросить", f"reroll #{owed.character}", about=owed.character)
+        yield Button("Принять", f"accept {owed.id}", about=owed.character)
         yield Button("Закрыть", f"closeconflict {owed.id}", about=owed.character)
 
     def skip_line(self, stage: Stage[Campaign], owed: Owed) -> str:

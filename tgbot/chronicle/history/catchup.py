@@ -97,7 +97,9 @@ def _duties(call: AnyCall) -> Card:
     stage = call.stage
     owed = [each for each in awaited(stage) if _is_theirs(call, each)][:MOST_NAMES]
     items = [f"{stage.name(each.character)} — {owed_text(stage, each)}" for each in owed]
-    rows = named_keyboard(buttons_for(stage, owed), stage)
+    rows = named_keyboard(
+        (each for each in buttons_for(stage, owed) if _may_tap(call, each)), stage
+    )
     for decision in _decisions(stage) if call.is_gm else ():
         items.append(decision.text)
         rows += decision.buttons
@@ -106,6 +108,11 @@ def _duties(call: AnyCall) -> Card:
     if call.is_gm or call.own or stage.ledger.ended:
         return Card("От вас сейчас ничего не ждут.")
     return Card("Персонажа у вас нет. Чтобы завести его, достаточно имени.", ((JOIN,),))
+
+
+def _may_tap(call: AnyCall, button: Button) -> bool:
+    run = call.lookup.catalogue.find(button.line.partition(" ")[0], call.presenter)
+    return call.is_gm or not (run and run.gm)
 
 
 def _decisions(stage: AnyStage) -> Iterator[Card]:

@@ -10,8 +10,10 @@ from tgbot.game.cards import Ask, Card, Result, ask_before_showing
 from tgbot.game.post_cards import nudge
 from tgbot.game.request_cards import left_out_text
 from tgbot.game.russian import lines
+from tgbot.game.timed import span_as_due
 from tgbot.game.verbs import verb
 from tgbot.game.waiting_card import waiting_card
+from tgbot.game.whom import addressees
 from tgbot.markup import italic
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.words import Words
@@ -23,6 +25,7 @@ from tgbot.parsing.words import Words
     help="Напоминает тем, за кем бросок или ход. С именем — мастер просит у игрока пост, "
     "а со сроком в конце я ещё и прослежу за ним.",
     examples=("/waiting", "/waiting Лом", "/waiting Лом через 2 дня"),
+    takes_due=True,
 )
 def waiting(call: AnyCall) -> Result:
     stage, words = call.stage, call.words()
@@ -41,16 +44,17 @@ def waiting(call: AnyCall) -> Result:
 
 
 def _ask_for_posts(call: AnyCall, words: Words) -> Result:
-    stage, everyone = call.stage, call.everyone(words)
-    left_out = unreachable(stage.world, everyone, call.now)
-    asked = [
-        who for who in everyone or call.targets(words, "Чей пост ждём?") if who not in left_out
-    ]
+    stage = call.stage
+    named, everyone = addressees(call, words, "Чей пост ждём?")
+    left_out = unreachable(stage.world, named, call.now) if everyone else {}
+    asked = [who for who in named if who not in left_out]
     if not asked:
         raise Invalid(lines("Писать некому.", left_out_text(stage, left_out)))
     reason = words.rest()
+    if timed := span_as_due(call, reason):
+        return timed
     if not call.timed and not stage.world.usual_due:
         return Card(nudge(stage, asked, reason, left_out), to_group=True)
     if call.private and reason and not call.agreed:
         return ask_before_showing(f"Текст {quote(reason)}", call.line)
-    return RequestPosts(tuple(asked), reason, left_out)
+    return RequestPosts(tuple(asked), reason, left_out, call.cast_of)

@@ -82,6 +82,10 @@ async def test_all_read_the_settings_and_gms_change_them(yard):
     assert "в 01:30" in await yard.gm.say("/timers")
 
 
+async def test_a_timers_name_keeps_its_order_around_the_time(yard):
+    assert "«обход у ворот»" in await yard.gm.say("/timers обход через 15 минут у ворот")
+
+
 async def test_every_house_rule_can_be_changed_by_buttons(table):
     for presenter in table.presenters:
         gm = table.gm.at(table.telegram.group("Стол", owner=table.gm.user))

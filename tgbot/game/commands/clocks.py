@@ -100,9 +100,10 @@ def for_span(span: RolledSpan | timedelta, command: Callable[[timedelta], Comman
 def _timer_named_first(text: str) -> Command:
     """«обход через 15 минут»."""
     name, *rest = _TIME_AFTER_NAME.split(text, maxsplit=1)
-    words = Words(f"{''.join(rest)} {name}")
+    words = Words("".join(rest))
     if span := _take_span(words):
-        return for_span(span, partial(rules.SetTimer, name=" ".join(words.rest().split())))
+        whole = Words(f"{name} {words.verbatim()}").verbatim()
+        return for_span(span, partial(rules.SetTimer, name=" ".join(whole.split())))
     raise Invalid(f"Не вижу, через сколько звонить таймеру {quote(name)}.")
 
 

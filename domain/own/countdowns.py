@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from domain.game.characters import die
-from domain.game.deadlines import DeadlinePassed, deadline_key
+from domain.game.deadlines import deadline_key
 from domain.game.state import Deadline, World
 from domain.game.turn import GmCommand, Turn
 from domain.game.value import put
@@ -20,8 +20,9 @@ from domain.own.tracks import (
     take_back,
 )
 
-# States may lead to one another in a ring, and a skip of a year must still end.
-_MOST_IN_A_CHAIN = 20
+# States may lead to one another in a ring, and a skip of a year must still end. After so many
+# events of one action, a new deadline counts from the skip's end.
+_LONGEST_CHAIN = 200
 
 
 class TollTaken(UnseenIfHidden):
@@ -48,11 +49,8 @@ def pass_deadline(turn: Turn[OwnGame], deadline: Deadline, at: timedelta) -> Non
     state = counting_down(turn.state.sheet(who)).get(deadline.kind)
     if state is None or state.countdown is None:
         return
-    passed = (each for each in turn.events if isinstance(each, DeadlinePassed))
-    since = (
-        at if sum(each.deadline.character == who for each in passed) < _MOST_IN_A_CHAIN else None
-    )
     start = len(turn.events)
+    since = at if start < _LONGEST_CHAIN else None
     for change in state.countdown.changes:
         suffer(turn, who, change, Cause.DEADLINE, state.name, since=since)
     if state.countdown.changes:

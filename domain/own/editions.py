@@ -14,7 +14,7 @@ from domain.own.rulebook import limits
 from domain.own.rulebook.formulas import SIGNS, names_of
 from domain.own.rulebook.model import Named, Rulebook, comparisons
 from domain.own.state import OwnGame
-from domain.own.tracks import Before, settle
+from domain.own.tracks import Before, require_few_changes, settle
 
 RULES_KEY = "rules"
 
@@ -63,6 +63,7 @@ class AdoptRules(GmCommand):
             # A public action cannot name one who is off stage. He is clamped when he is read.
             if not character.off_stage:
                 settle(turn, character.id, Before.of(old, character.id))
+                require_few_changes(turn)
 
 
 def is_playable(rules: Rulebook) -> bool:

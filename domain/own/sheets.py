@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import field
+from functools import lru_cache
 
 from domain.game.characters import CharacterCreated, Role, editable, open_sheet
 from domain.game.events import Event
@@ -17,7 +18,7 @@ from domain.game.writing import (
 )
 from domain.own.rulebook import limits
 from domain.own.rulebook.formulas import names_of
-from domain.own.rulebook.model import Stat, Track, named
+from domain.own.rulebook.model import Rulebook, Stat, Track, named
 from domain.own.rulebook.sheets import Sheet, sheet_of
 from domain.own.state import OwnGame, sheet_key
 from domain.own.tracks import (
@@ -26,6 +27,7 @@ from domain.own.tracks import (
     NumbersWritten,
     TrackMoved,
     levels_of,
+    require_few_changes,
     require_within,
     settle,
 )
@@ -40,20 +42,13 @@ class Entries(SheetDraft):
 
     def write(self, turn: Turn[OwnGame], character: int) -> None:
         state, start = turn.state, len(turn.events)
-        is_new = any(
-            isinstance(e, CharacterCreated) and e.character == character for e in turn.events
-        )
+        is_new = character in (e.character for e in turn.events if isinstance(e, CharacterCreated))
         spared = gms_keys(turn, character) if self.spares_gms else set()
-        numbers = {
-            name: value
-            for name, value in _news(state, character, self._asked(turn, character)).items()
-            if sheet_key(character, "number", name) not in spared
-        }
+        news = _news(state, character, self._asked(turn, character)).items()
+        numbers = {n: value for n, value in news if sheet_key(character, "number", n) not in spared}
         shown = shown_numbers(state, character)
-        if not is_new and all(
-            value is not None and shown.get(n) == value for n, value in numbers.items()
-        ):
-            numbers = {}
+        if not is_new and numbers.items() <= shown.items():
+            numbers = {}  # The sheet says all that already.
         if numbers:
             earlier = {name: shown[name] for name in numbers if name in shown}
             turn.emit(NumbersWritten(character, earlier, numbers))
@@ -79,17 +74,19 @@ class Entries(SheetDraft):
         reserved, known = gms_keys(turn, character), state.sheet(character).numbers
         written = (_spelling(state, character, name) for name in state.written(character).numbers)
         stats = (name for name in written if name in known and not named(state.rules.tracks, name))
-        return {
-            name: None for name in stats if sheet_key(character, "number", name) not in reserved
-        } | asked
+        gone = (name for name in stats if sheet_key(character, "number", name) not in reserved)
+        return dict.fromkeys(gone) | asked
 
 
-def _declared(state: OwnGame, name: str) -> Stat | Track | None:
-    return named(state.rules.stats, name) or named(state.rules.tracks, name)
+@lru_cache(maxsize=256)
+def _declared(rules: Rulebook) -> dict[str, Stat | Track]:
+    """By `name_key`."""
+    entries: tuple[Stat | Track, ...] = (*rules.stats, *rules.tracks)
+    return {name_key(each.name): each for each in entries}
 
 
 def _spelling(state: OwnGame, character: int, name: str) -> str:
-    if declared := _declared(state, name):
+    if declared := _declared(state.rules).get(name_key(name)):
         return declared.name
     if written := state.written(character).spelling(name):
         return written
@@ -115,15 +112,16 @@ def _news(state: OwnGame, character: int, asked: dict[str, int | None]) -> dict[
         _spelling(state, character, name): n for name, n in state.written(character).numbers.items()
     }
     news = {name: value for name, value in asked.items() if own.get(name) != value}
-    for name, value in list(news.items()):
-        declared = _declared(state, name)
-        is_derived = isinstance(declared, Track) or (declared and names_of(declared.value))
-        if is_derived and name not in own:
-            others = {n: v for n, v in (own | news).items() if v is not None and n != name}
-            sheets = (sheet_of(state.rules, numbers, {}) for numbers in (own, others))
-            if any(_shown(state, sheet).get(name) == value for sheet in sheets):
-                del news[name]
-    return news
+    derived = {name for name in news.keys() - own.keys() if _is_derived(state.rules, name)}
+    plain = {name: n for name, n in (own | news).items() if n is not None and name not in derived}
+    before, after = (_shown(state, sheet_of(state.rules, numbers, {})) for numbers in (own, plain))
+    repeated = {name for name in derived if news[name] in (before.get(name), after.get(name))}
+    return {name: value for name, value in news.items() if name not in repeated}
+
+
+def _is_derived(rules: Rulebook, name: str) -> bool:
+    declared = _declared(rules).get(name_key(name))
+    return isinstance(declared, Track) or bool(declared and names_of(declared.value))
 
 
 def _started_anew(
@@ -150,9 +148,10 @@ def _require_fit(
         raise TooMany("numbers", 2 * limits.STATS)
     keyed = written.levels | {name_key(name): level for name, level in levels.items()}
     bounds = sheet_of(state.rules, written.numbers, keyed).bounds
+    tracks = {each.name for each in state.rules.tracks}
     for name, value in numbers.items():
         low, high = bounds.get(name, (-limits.NUMBER, limits.NUMBER))
-        high = limits.NUMBER if named(state.rules.tracks, name) else high
+        high = limits.NUMBER if name in tracks else high
         if value is not None:
             require_within(
                 character, name, value, max(low, -limits.NUMBER), min(high, limits.NUMBER)
@@ -170,6 +169,7 @@ class WriteSheet(NamingCommand):
     def decide(self, turn: Turn[OwnGame]) -> None:
         for name in self.names:
             self.entries.write(turn, open_sheet(turn, name, self.role, locks=False).id)
+            require_few_changes(turn)
 
 
 class EditSheet(SheetCommand):

@@ -7,7 +7,7 @@ from typing import Any
 
 from domain.game.deadlines import deadline_key, running, start_deadline, stop_deadline
 from domain.game.events import CharacterEvent, Event, SheetEvent, Viewer, is_veiled
-from domain.game.refusals import Refusal
+from domain.game.refusals import Refusal, TooMany
 from domain.game.state import Game, World, name_key
 from domain.game.turn import GmCommand, Turn
 from domain.game.value import Value, put
@@ -15,6 +15,9 @@ from domain.own.rulebook.limits import NUMBER
 from domain.own.rulebook.model import State, named
 from domain.own.rulebook.sheets import Sheet, clamped, sheet_of
 from domain.own.state import OwnGame, Shifts, sheet_key, tag_of, with_written
+
+MOST_DEADLINES = 500
+MOST_CHANGES = 8000  # In one action, which an import must be able to take.
 
 
 class Level(Value):
@@ -165,15 +168,16 @@ def _follow_states(
     sheet: Sheet,
     since: timedelta | None,
 ) -> None:
-    holding = [each.state for each in sheet.states]
-    turn.emit(*(StateLeft(character, each.name) for each in held if not named(holding, each.name)))
+    was = {name_key(each.name): each for each in held}
+    now = {name_key(each.state.name) for each in sheet.states}
+    turn.emit(*(StateLeft(character, each.name) for key, each in was.items() if key not in now))
     world, wanted = turn.world, counting_down(sheet)
     for deadline in (*world.deadlines.values(), *(each.deadline for each in world.halted.values())):
         is_a_states = deadline.kind == deadline_kind(deadline.name)
         if deadline.character == character and is_a_states and deadline.kind not in wanted:
             stop_deadline(turn, deadline.kind, character)
     for state, modifier in sheet.states:
-        earlier = named(held, state.name)
+        earlier = was.get(name_key(state.name))
         if earlier is None:
             turn.emit(StateEntered(character, state.name, modifier))
         if world.characters[character].in_play and not (earlier and earlier.countdown):
@@ -183,9 +187,9 @@ def _follow_states(
 def count_down(
     turn: Turn[OwnGame], character: int, state: State, since: timedelta | None = None
 ) -> None:
-    """Start the state's deadline, if it has one and that is not running already."""
-    kind = deadline_kind(state.name)
-    if state.countdown and not running(turn.world, kind, character):
+    """Start the state's deadline, if it has one, that is not running already, and there is room."""
+    kind, has_room = deadline_kind(state.name), len(turn.world.deadlines) < MOST_DEADLINES
+    if state.countdown and has_room and not running(turn.world, kind, character):
         start_deadline(turn, kind, character, state.countdown.length, since, state.name)
 
 
@@ -229,6 +233,7 @@ class TrackCommand(GmCommand):
             raise GoneFromRules(self.track)
         for character in self.characters:
             self.change(turn, turn.living(character).id, track.name)
+            require_few_changes(turn)
 
     def change(self, turn: Turn[OwnGame], character: int, track: str) -> None:
         raise NotImplementedError
@@ -260,6 +265,12 @@ class SetTrack(TrackCommand):
         if not turn.character(character).hidden:  # A refusal would tell his bounds.
             require_within(character, track, self.to, *within)
         settle(turn, character, before, {track: clamped(self.to, within)}, Cause.ORDER, self.reason)
+
+
+def require_few_changes(turn: Turn[OwnGame]) -> None:
+    """For a command about many characters, after each of them."""
+    if len(turn.events) > MOST_CHANGES:
+        raise TooMany("changes", MOST_CHANGES)
 
 
 def require_within(character: int, name: str, value: int, low: int, high: int) -> None:

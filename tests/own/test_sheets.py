@@ -3,9 +3,10 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from domain.game.characters import Revive, SheetLocked
+from domain.game.characters import Revive, Role, SheetLocked
 from domain.game.copies import CopySheet
 from domain.game.deadlines import DeadlinePassed
+from domain.game.refusals import TooMany
 from domain.game.timers import Rescue, SkipTime
 from domain.game.undo import NotUndoable, Undo
 from domain.game.writing import ChangedByGm
@@ -14,7 +15,7 @@ from domain.own.countdowns import CountDownAgain
 from domain.own.editions import AdoptRules, RulesChangedSince, is_playable
 from domain.own.rolling import Attempt
 from domain.own.rulebook.model import Countdown
-from domain.own.sheets import EditSheet, Entries
+from domain.own.sheets import EditSheet, Entries, WriteSheet
 from domain.own.tracks import PastBounds, SetTrack, ShiftTrack, deadline_kind
 from tests.own.station import BERTA, BERTAS_PLAYER, FILE, RICK, RICKS_PLAYER, Station
 from tgbot.own.reading.book import read_rulebook
@@ -153,7 +154,19 @@ def test_states_that_lead_to_each_other_do_not_stall_a_skip(station):
     )
     adopt(station, FILE.replace("состояния:\n", f"состояния:\n{ring}"))
     skipped = station.do(SkipTime(timedelta(days=365), confirmed=True))
-    assert len(list(skipped.all(DeadlinePassed))) == 3 * 20
+    assert 20 < len(list(skipped.all(DeadlinePassed))) < 100
+    assert len(deadlines(station)) == 3
+
+
+def test_a_crowd_with_many_states_is_bounded(station):
+    state = "  Беда {}:\n    если: Время < 4\n    срок: 1 час\n"
+    many = "".join(state.format(one + other) for one in "абвгд" for other in "клмнопрст")
+    adopt(station, FILE.replace("состояния:\n", f"состояния:\n{many}"))
+    station.do(WriteSheet(tuple(f"Крыса {n}" for n in range(200)), role=Role.NPC))
+    crowd = tuple(station.world.characters)
+    assert station.refused(ShiftTrack(crowd, "Время", -1)) == TooMany("changes", 8000)
+    station.do(ShiftTrack(crowd[:20], "Время", -1))
+    assert len(deadlines(station)) == 500
 
 
 def test_new_rules_drop_no_number_and_can_be_undone(station):

@@ -6,6 +6,7 @@ from typing import Any
 from tgbot.parsing import strays
 from tgbot.parsing.errors import quote
 from tgbot.parsing.leftovers import AS_REASON, Stray
+from tgbot.parsing.names import Cast
 from tgbot.parsing.phrases import Source
 from tgbot.parsing.slots import Slot
 from tgbot.parsing.speech import counts_something, makes_a_phrase, measures_something, word_after
@@ -15,6 +16,7 @@ from tgbot.parsing.words import Words
 
 NO_STAT = "Без характеристики"
 MOST_MODIFIERS = 10
+_AGAINST = re.compile(r"против(?= )")
 _BARE_NUMBER = re.compile(r"(?:(?:на|со?|по) +)?[0-9]++")
 TERM = "Условие броска"
 LATE_MODIFIER = strays.late(strays.SIGNED, TERM)
@@ -66,6 +68,12 @@ def read_name_before(
         ahead = Words(words.text[found.end :])
         if ahead.peek(stats) or (or_alone and not ahead):
             names.read(words)
+
+
+def names_an_opponent(words: Words, cast: Cast) -> bool:
+    """«сила против Кабана»."""
+    ahead = Words(words.text[words.last.end :])
+    return bool(ahead.take_pattern(_AGAINST) and ahead.peek(cast))
 
 
 def refuse_stranger(words: Words) -> None:

@@ -127,16 +127,11 @@ class AttemptForm:
     def _doubt_second_stat(self) -> None:
         words, stats = self.words, self.names.exact_numbers
         found = words.peek(stats) if self.stat.value and words else None
-        if (
-            found
-            and found.values[0] not in self.stat.values
-            and not word_after(words.exposed, found.end)
-        ):
+        is_last = found and not word_after(words.exposed, found.end)
+        if found and is_last and found.values[0] not in self.stat.values:
             start, end, _ = self.stat.span
-            before, after = (
-                words.text[:start],
-                words.text[end : words.position] + words.text[found.end :],
-            )
+            before = words.text[:start]
+            after = words.text[end : words.position] + words.text[found.end :]
             both = (*self.stat.values[:1], *found.values)
             options = ((each, f"{before}{stats.exact(each)}{after}") for each in both)
             raise Ambiguous("В броске одна характеристика. Какая?", options)

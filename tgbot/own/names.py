@@ -13,6 +13,7 @@ from tgbot.game.stage import Stage
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.phrases import Match
 from tgbot.parsing.spelling import Tier
+from tgbot.parsing.text import fold
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import EVERYONE, Words
 
@@ -20,6 +21,7 @@ TAG = "§"
 STALE = "Эта кнопка устарела: правила или лист с тех пор изменились. Наберите команду заново."
 
 _TAGGED = re.compile(f"{TAG}[1-3][0-9]{{4,}}+")
+_COMMAND = re.compile(r"[^\W\d_]\w++(?:[ -]\w++)?")
 
 
 class Kind(IntEnum):
@@ -114,3 +116,8 @@ def free_stats(state: OwnGame, characters: Iterable[int]) -> tuple[str, ...]:
 
 def stats_of(state: OwnGame, characters: Iterable[int]) -> list[str]:
     return [*(each.name for each in state.rules.stats), *free_stats(state, characters)]
+
+
+def as_commands(entry: Named) -> list[str]:
+    """Those of its names that can follow a slash."""
+    return [name for name in map(fold, (entry.name, *entry.aliases)) if _COMMAND.fullmatch(name)]

@@ -10,7 +10,7 @@ from domain.game.state import Deadline, Request, World
 from domain.game.system import Owed
 from domain.own.editions import RulesChosen, RulesReplaced
 from domain.own.rerolls import RollRetaken
-from domain.own.rulebook.model import Rulebook
+from domain.own.rulebook.model import Named, Rulebook
 from domain.own.state import NO_RULES, OwnGame
 from domain.own.system import OWN
 from domain.own.tracks import NumbersWritten, StateEntered, StateLeft, TrackMoved
@@ -36,7 +36,7 @@ from tgbot.own import (
 )
 from tgbot.own.examples import with_examples
 from tgbot.own.menus import chance_for, whole_percent
-from tgbot.own.names import label, lexicon, spellings_of, term_key
+from tgbot.own.names import Kind, as_commands, label, lexicon, spellings_of, term_key
 from tgbot.own.pages import HOW_TO_WRITE, pages_of
 from tgbot.own.rulebook_text import name_text
 from tgbot.parsing.vocabulary import Keywords, Vocabulary
@@ -58,7 +58,7 @@ class OwnPresenter(Presenter[OwnGame]):
         HistoryFilter(("Правила",), (RulesChosen, RulesReplaced)),
     )
     milestones = (RulesReplaced, StateEntered)
-    limit_names = MappingProxyType({"numbers": "чисел на листе"})
+    limit_names = MappingProxyType({"numbers": "чисел на листе", "changes": "перемен за раз"})
     veiled_events = MappingProxyType({TrackMoved.__name__: "шкала изменилась"})
 
     sheet_buttons = staticmethod(sheet.sheet_buttons)
@@ -123,10 +123,16 @@ def _for_rules(rules: Rulebook) -> OwnPresenter:
     presenter = OwnPresenter(rules)
     presenter.names = (rules.title or "Свои правила",)
     presenter.rule_pages = tuple(pages_of(rules))
-    commands = {each.name: tracks.verb_of(each.name) for each in rules.tracks}
+    # What each name does when it is typed as a command.
+    numbers: dict[Named, str] = {each: f"roll {Kind.NUMBER.tag(each.name)}" for each in rules.stats}
+    numbers |= {each: tracks.verb_of(each.name) for each in rules.tracks}
+    commands = numbers | {each: f"roll {Kind.ROLL.tag(each.name)}" for each in rules.rolls}
+    presenter.synonyms = {
+        line: ", ".join(names) for each, line in commands.items() if (names := as_commands(each))
+    }
     presenter.terms = {
-        term_key(each.name): BookTerm((each.name, *each.aliases), commands.get(each.name, ""))
-        for each in (*rules.stats, *rules.tracks)
+        term_key(each.name): BookTerm((each.name, *each.aliases), line)
+        for each, line in numbers.items()
     }
     presenter.keywords = (Keywords(spellings_of(rules.rolls)),)
     taken = {name for verb in presenter.verbs for name in verb.names}
@@ -134,9 +140,6 @@ def _for_rules(rules: Rulebook) -> OwnPresenter:
         *(with_examples(verb, rules) for verb in presenter.verbs),
         *(verb for track in rules.tracks for verb in tracks.verbs_of(track, taken)),
     )
-    presenter.synonyms = {
-        line: words for each in rules.tracks for line, words in tracks.synonyms_of(each).items()
-    }
     return presenter
 
 

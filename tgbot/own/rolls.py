@@ -14,7 +14,7 @@ from tgbot.game.commands.dice import free_dice
 from tgbot.game.own_rolls import offering_own_rolls
 from tgbot.game.request_cards import answering, awaited_requests
 from tgbot.game.requested import APART, answer_button, ask_if_requested, request_line
-from tgbot.game.roll_terms import read_name_before, refuse_stranger
+from tgbot.game.roll_terms import names_an_opponent, read_name_before, refuse_stranger
 from tgbot.game.russian import lines
 from tgbot.game.stage import Stage
 from tgbot.game.verbs import button_verb, verb
@@ -33,7 +33,6 @@ from tgbot.parsing.text import capitalized
 from tgbot.parsing.words import Words
 
 _PLAIN_DICE = re.compile(r"[0-9]?[dдкk](?:[0-9]++|%|f)(?![\w!])")
-_AGAINST = re.compile(r"против(?= )")
 _GM_ADDS_STATS = "Если нужной характеристики нет, её впишет мастер."
 
 
@@ -57,7 +56,7 @@ def roll(call: Call[OwnGame]) -> Result:
     who = roller(call, form)
     if call.is_gm and form.words:
         form.words.expect(_another_roll(call))
-    opposed = bool(form.words) and _names_an_opponent(call, form.words)
+    opposed = bool(form.words) and names_an_opponent(form.words, call.cast(guesses=False))
     attempt, stage = form.attempt(), call.stage
     menu = RollMenu(stage, "roll", f"#{who}", (who,), form, attempt)
     if menu.is_needed:
@@ -156,11 +155,6 @@ def _another_roll(call: Call[OwnGame]) -> Stray:
     return name_with_terms(call.cast(guesses=False), has_terms, call.verb)
 
 
-def _names_an_opponent(call: Call[OwnGame], words: Words) -> bool:
-    ahead = words.ahead(words.position)
-    return bool(ahead.take_pattern(_AGAINST) and ahead.peek(call.cast(guesses=False)))
-
-
 def pad(stage: Stage[OwnGame]) -> Keyboard:
     state, usual = stage.state, stage.state.rules.rolls[0]
     players = [each.id for each in stage.world.living() if not each.npc]
@@ -187,19 +181,13 @@ def check(call: Call[OwnGame]) -> Result:
     words, named = form.words, Slot(call.cast(), most=len(call.stage.world.characters))
     all_ = Slot(lambda words: call.everyone(words) or None)
     read_name_before(form.names.numbers, words, named)
-    while not ((named.values or all_.value) and (form.stat.value or form.roll.value)):
+    # What follows «Рик сила» is terms and the reason, whomever it names.
+    while not ((named.values or all_.value) and words.last in (*form.stat.spans, *form.roll.spans)):
         if several := take_namesakes(words, call.cast(guesses=False), counted=True):
             named.values += several
             named.spans.append(words.last)
         elif not form.read_one(named, all_):
             break
-        while named.spans[-1:] == [words.last] and words.peek(call.cast(guesses=False)):
-            if (
-                words.peek(form.names.exact_numbers)
-                or words.peek(form.names.exact_rolls)
-                or not named.read(words)
-            ):
-                break
     if named.spans[-1:] == [words.last] and not (form.stat.value or form.roll.value):
         refuse_stranger(words)
         doubt_last_name(words, call.cast(), named.values, named.spans)

@@ -20,18 +20,17 @@ from tgbot.game.russian import dotted, listed, number, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain, explain_with, tell
 from tgbot.game.verbs import Verb, button_verb, verb
-from tgbot.own.names import label, lexicon
+from tgbot.own.names import as_commands, label, lexicon
 from tgbot.own.rulebook_text import aftermath_text, refusal_text
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.slots import keyword
 from tgbot.parsing.spelling import Tier
-from tgbot.parsing.text import fold
 
 _STEPS = (-1, -2, -3, -5, 1, 2, 3, 5)
 _AMOUNTS = Scale(0, NUMBER, fractions=True, signed=True, dice=True)
 _HELP = "«-3» отнимает, «+к6» прибавляет, «=5» ставит ровно, «=8/12» меняет и наибольшее значение."
 _CAUSES = {Cause.REROLL: "за переброс", Cause.TAKEN_BACK: "последствие снято"}
-_WORDS = re.compile(r"[^\W\d_]\w++(?:[ -]\w++)*")
+_NAME_AND_AMOUNT = re.compile(r"(?!минус|плюс|ровно)(?P<name>[^\W\d_]{3,}+) ?(?=[-+=]|[dдк]?[0-9])")
 
 
 @verb(
@@ -62,7 +61,10 @@ def track(call: Call[OwnGame]) -> Result:
     if stat := rest.take(lexicon(call.stage).exact_numbers):
         title = quote(label(call.stage.glossary, stat))
         raise Invalid(f"{title} — характеристика, а не шкала. Её меняют через /char.")
-    if len(tracks) == 1 and not (found and rest and rest.next_word.isalpha()):
+    if found and (unknown := rest.take_pattern(_NAME_AND_AMOUNT)):
+        known = ", ".join(label(call.stage.glossary, each.name) for each in tracks)
+        raise Invalid(f"Шкалы {quote(unknown['name'])} в правилах нет. Есть: {known}.")
+    if len(tracks) == 1:
         return Instead(f"{verb_of(tracks[0].name)} {call.args}")
     titles = {each.name: shortened(label(call.stage.glossary, each.name)) for each in tracks}
     buttons = (Button(title, f"{verb_of(name)} {call.args}") for name, title in titles.items())
@@ -77,20 +79,10 @@ def verb_of(track: str) -> str:
 def verbs_of(track: Track, taken: Container[str]) -> Iterator[Verb]:
     parse = partial(_change, track.name)
     yield Verb(parse, (verb_of(track.name),), gm=True, track=True, yields=True)
-    typed = (name.replace(" ", "_") for name in _typed(track))
+    typed = (name.replace(" ", "_") for name in as_commands(track))
     if names := tuple(name for name in typed if name not in taken):
         summary, examples = f"Шкала {quote(track.name)}", (f"/{names[0]} Рик -1",)
         yield Verb(parse, names, summary, _HELP, examples, gm=True, track=True, yields=True)
-
-
-def _typed(track: Track) -> list[str]:
-    return [name for name in map(fold, (track.name, *track.aliases)) if _WORDS.fullmatch(name)]
-
-
-def synonyms_of(track: Track) -> dict[str, str]:
-    """«/жизненная сила»."""
-    pairs = [name for name in _typed(track) if name.count(" ") == 1]
-    return {verb_of(track.name): ", ".join(pairs)} if pairs else {}
 
 
 def _change(track: str, call: Call[OwnGame]) -> Result:

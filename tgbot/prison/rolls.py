@@ -13,7 +13,7 @@ from tgbot.game.commands.dice import free_dice
 from tgbot.game.own_rolls import offering_own_rolls
 from tgbot.game.request_cards import answering, awaited_requests
 from tgbot.game.requested import APART, answer_button, request_line
-from tgbot.game.roll_terms import MOST_MODIFIERS, NO_STAT, refuse_stranger
+from tgbot.game.roll_terms import MOST_MODIFIERS, NO_STAT, names_an_opponent, refuse_stranger
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with
@@ -41,7 +41,6 @@ from tgbot.prison.vocabulary import CASTES, COLD_TRACK, EXACT_STATS
 from tgbot.prison.whom import listener_options, read_name_before_stat
 
 COLD, INFLUENCE = "Холод", "Влияние"
-_AGAINST = re.compile(r"против(?= )")
 _OTHER_DIE = re.compile(r"[0-9]?[dдкk][0-9]++(?!\w)")
 _D100 = re.compile(r"1?[dдкk](?:100|%)", re.IGNORECASE)
 
@@ -71,7 +70,7 @@ def roll(call: Call[Prison]) -> Result:
     if call.is_gm and not (call.own or call.replied_character or form.words.last.end):
         refuse_stranger(form.words)
     who = own_actor(call, named.value)
-    opposed = _names_an_opponent(call, form.words)
+    opposed = bool(form.words) and names_an_opponent(form.words, call.cast(guesses=False))
     if call.is_gm and form.words:
         form.words.expect(_another_roll(call))
     stats = None if call.stage.veiled(who) else call.stage.state.sheet(who).stats
@@ -132,12 +131,6 @@ def _another_roll(call: Call[Prison]) -> Stray:
         return bool(stat and not is_a_tool)
 
     return name_with_terms(call.cast(guesses=False), has_terms, call.verb)
-
-
-def _names_an_opponent(call: Call[Prison], words: Words) -> bool:
-    """«сила против Кабана»."""
-    ahead = Words(words.text[words.last.end :])
-    return bool(ahead.take_pattern(_AGAINST) and ahead.peek(call.cast(guesses=False)))
 
 
 def _which_roll(call: Call[Prison], who: int, attempt: Attempt) -> Ask:

@@ -24,11 +24,11 @@ STATES, UNKNOWN = "Состояние", "Вне правил"
 
 _LETTERS = r"[^\W\d_]++"
 _PAIR = re.compile(
-    rf"(?P<label>{_LETTERS}(?:[ -]{_LETTERS}){{0,3}}+) ?[:=|—–]? ?"
+    rf"(?P<label>{_LETTERS}(?>(?:[ -]{_LETTERS}){{0,3}})) ?[:=|—–]? ?"
     r"\(?[-+−–]? ?[0-9]++(?: ?/ ?[0-9]++)?%?\)?"
     r"(?: \([^()]*+\))?[ .!]*+"
 )
-_PAIRS = re.compile(rf"(?:{_PAIR.pattern})++")
+_PAIRS = re.compile(rf"(?>(?:{_PAIR.pattern})+)")
 _BULLET = re.compile(r"(?:[0-9]++[.)] )?[\W_]*+")
 # «Навыки: взлом 2, стрельба 1».
 _HEADING = re.compile(

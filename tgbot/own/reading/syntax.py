@@ -17,7 +17,7 @@ _PAIR = re.compile(rf"(?P<key>{_KEY}):(?: ++|$)(?P<value>.*)")
 _GLUED_PAIR = re.compile(rf"(?P<key>{_KEY}):(?P<value>.+)")
 _NOTHING = re.compile(r" *+(?:#.*)?|(?:---|\.\.\.)(?: ++#.*)?|%(?:YAML|TAG) .*")
 _IN_QUOTES = re.compile(
-    r"«(?P<a>(?:[^«»]|«[^«»]*+»)*+)»|“(?P<b>[^“”]*+)”|„(?P<c>[^„“”]*+)[“”]|‘(?P<d>[^‘’]*+)’"
+    r"«(?P<a>(?>(?:[^«»]|«[^«»]*+»)*))»|“(?P<b>[^“”]*+)”|„(?P<c>[^„“”]*+)[“”]|‘(?P<d>[^‘’]*+)’"
 )
 _COMMENT = re.compile(r" ++#.*|")
 _NO_COLON = re.compile(

@@ -135,7 +135,7 @@ _LEAD = re.compile(
     rf"(?:(?P<{UNTIL}>до|не поз(?:же|днее)(?:,? чем)?(?: во?)?|по(?= [0-9пвсчз]))"
     rf"|(?P<{BY}>ко?)|(?P<{AT}>во?)|(?P<{ON}>на))(?: |(?=[0-9]))"
 )
-_GAP = re.compile(r"""(?:[^\w:/+«»"-]|- )*+""")
+_GAP = re.compile(r"""(?>(?:[^\w:/+«»"-]|- )*)""")
 # Other ways to say what the patterns above read.
 _REWORDINGS = (
     (re.compile(rf"конц[ау] (?=завтра|сегодня|(?:{'|'.join(WEEKDAYS)})\b)"), ""),

@@ -20,7 +20,7 @@ from tgbot.game import effects
 from tgbot.game.call import AnyCall, Upload
 from tgbot.game.cards import Ask, Card, Notice, Performance, Prompt, Result
 from tgbot.game.catalogue import AnyPresenter
-from tgbot.game.stage import AnyStage, stage_for
+from tgbot.game.stage import AnyStage
 from tgbot.parsing.errors import Invalid
 from tgbot.transport import inquiries
 
@@ -77,7 +77,7 @@ class Desk(BotLookup):
             return None
         assert game is not None
         self._fields["game"], now = plan.game, self._work.services.clock.now()
-        return stage_for(game.presenter, game.head.game, PUBLIC, game.people, now)
+        return game.stage(game.head.game, PUBLIC, now)
 
     def keep_post(self, author: int, text: str, message: int = 0) -> str:
         self._effects.append(post := effects.KeepPost(games.random_key(12), author, text, message))

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from domain.game.events import PUBLIC
 from eventstore import games, jobs, people
 from eventstore.log import GameLog, Head
 from eventstore.people import Person, Post
@@ -15,6 +16,7 @@ from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game import effects
 from tgbot.game.cards import Card, Job, Notice, Performance, Result
 from tgbot.game.catalogue import AnyPresenter
+from tgbot.game.stage import Stages
 from tgbot.transport import inquiries
 
 _MOST_LONG_JOBS = 3  # Of one chat.
@@ -66,7 +68,8 @@ async def game_for(plan: Performance, origin: Origin, work: UnitOfWork) -> Loade
             presenter, gm = services.catalogue.presenters[key], effects.FIRST_MEMBER
             record = games.new_record(key, title, chat, services.clock.now())
             log = GameLog(services.db, record.id, presenter.system)
-            game = LoadedGame(record, presenter, log, Head(0, presenter.system.new_game()), {}, {})
+            head = Head(0, presenter.system.new_game())
+            game = LoadedGame(record, presenter, log, head, {}, {}, Stages(presenter, PUBLIC))
         case effects.AdoptGame(game_id, topic):
             if not (imported := await work.load(game_id)) or imported.record.chat_id is not None:
                 raise effects.AlreadyAdopted

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from domain.game.events import Viewer
+from domain.game.events import PUBLIC, Viewer
+from domain.game.state import Game
 from eventstore import games
 from eventstore.database import Database
 from eventstore.errors import UnknownEvent
@@ -16,6 +18,7 @@ from eventstore.games import ChatRecord, GameRecord
 from eventstore.log import GameLog, Head
 from eventstore.people import Person, people_of
 from tgbot.game.catalogue import AnyPresenter, Catalogue
+from tgbot.game.stage import AnyStage, Stages
 
 _GAMES_KEPT = 2000
 _CHATS_KEPT = 10_000
@@ -29,6 +32,14 @@ class LoadedGame:
     head: Head[Any]
     people: Mapping[int, Person]
     seeds: Mapping[str, str]
+    # Lasts from action to action, most of which leave the group's view as it was.
+    public: Stages[Any]
+
+    def stage(
+        self, game: Game[Any], viewer: Viewer, now: datetime, posts: Mapping[str, str] | None = None
+    ) -> AnyStage:
+        stages = self.public if viewer == PUBLIC else Stages(self.presenter, viewer)
+        return stages.among(self.people, game, now, posts or {})
 
     def person(self, user_id: int) -> Person | None:
         return next((each for each in self.people.values() if each.user_id == user_id), None)
@@ -76,7 +87,8 @@ class GameCache:
             raise UnknownEvent(f"GameStarted {record.system}")
         log = GameLog(self._db, game_id, presenter.system)
         people = await people_of(self._db, game_id)
-        return LoadedGame(record, presenter, log, await log.head(), people, seeds)
+        head = await log.head()
+        return LoadedGame(record, presenter, log, head, people, seeds, Stages(presenter, PUBLIC))
 
     def keep(self, game: LoadedGame, generation: int) -> None:
         if generation == self.generation:

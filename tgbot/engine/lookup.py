@@ -12,7 +12,6 @@ from tgbot.engine.access import open_games
 from tgbot.engine.origin import CLOCK, Origin
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import AnyCall, Call
-from tgbot.game.stage import stage_for
 from tgbot.transport import inquiries
 
 
@@ -35,7 +34,7 @@ class BotLookup:
             member = 0 if origin.sender is CLOCK or is_stranger else work.enrol(origin.sender)
             game = work.loaded
             audience = audience or origin.audience(game.viewer(member))
-            stage = stage_for(game.presenter, game.head.game, audience, game.people, now)
+            stage = game.stage(game.head.game, audience, now)
             if game.head.game.world.macros:
                 macros = tuple(macros_known_to(game.head.game.world, game.viewer(member)).values())
             if game.viewer(member).gm:

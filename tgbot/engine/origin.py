@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain.game.events import PUBLIC, Viewer
 from domain.game.value import Value
+from eventstore.identity import LAST_BASIC_GROUP
 from tgbot.game.call import Reply, Sender, Upload, is_private
 from tgbot.game.cards import Ask, Card, Notice, Prompt
 
@@ -23,7 +24,7 @@ class Place(NamedTuple):
     @property
     def has_links(self) -> bool:
         """Only a supergroup's messages do."""
-        return self.chat < -(10**12)
+        return self.chat < LAST_BASIC_GROUP
 
 
 class Origin(Value):

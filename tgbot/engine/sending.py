@@ -198,7 +198,8 @@ def _choice(question: str, option: int) -> str:
 def _fitted(post: Post) -> list[Post]:
     if post.card:
         # It has to stay one message to be edited.
-        return [replace(post, text=markup.clip(post.text, markup.MESSAGE_LENGTH))]
+        text = markup.clip(post.text, markup.MESSAGE_LENGTH)
+        return [post if text == post.text else replace(post, text=text)]
     *first, last = markup.split(post.text)
     parts = [replace(post.bare(part), alarm=post.alarm, pace=post.pace) for part in first]
     return [*parts, replace(post, text=last) if first else post]

@@ -14,7 +14,7 @@ from tgbot.engine.game_cache import LoadedGame
 from tgbot.game.cards import Card
 from tgbot.game.hindsight import Hindsight
 from tgbot.game.reports import cards_of
-from tgbot.game.stage import AnyStage, Report, stage_for
+from tgbot.game.stage import AnyStage, Report
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Views:
 
     def stage(self, viewer: Viewer, game: Game[Any]) -> AnyStage:
         posts, now = {**self.step.quotes, **self.quotes}, self.step.action.at
-        return stage_for(self.game.presenter, game, viewer, self.game.people, now, posts)
+        return self.game.stage(game, viewer, now, posts)
 
     def report(self, viewer: Viewer) -> Report[Any] | None:
         step = self.step

@@ -89,18 +89,23 @@ def stage_for(
 
 
 class Stages(Generic[S]):
-    """One viewer's stages through a log, each at the cost of what has changed since the last.
-
-    With no people: a file that is passed around cannot forget anyone.
-    """
+    """One viewer's stages through a log, each at the cost of what has changed since the last."""
 
     def __init__(self, presenter: "Presenter[S]", viewer: Viewer) -> None:
         self._presenter, self._viewer = presenter, viewer
         self._last: Sight[S] | None = None
 
     def at(self, game: Game[S], now: datetime) -> Stage[S]:
-        self._last = Sight(game, view_game(self._presenter.system, game, self._viewer, self._last))
-        return Stage(self._presenter.for_game(game.world), self._last.seen, self._viewer, {}, now)
+        """With no people: a file that is passed around cannot forget anyone."""
+        return self.among({}, game, now, {})
+
+    def among(
+        self, people: Mapping[int, Person], game: Game[S], now: datetime, posts: Mapping[str, str]
+    ) -> Stage[S]:
+        presenter, viewer = self._presenter, self._viewer
+        if not self._last or self._last.whole is not game:
+            self._last = Sight(game, view_game(presenter.system, game, viewer, self._last))
+        return Stage(presenter.for_game(game.world), self._last.seen, viewer, people, now, posts)
 
 
 class Report(Value, Generic[S]):

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from tgbot.parsing.spelling import FILLERS, Speller, Tier
@@ -93,6 +94,8 @@ class PhraseBook(Generic[T]):
         known = (word for phrase in phrases for word in phrase.words)
         self._speller = Speller(known, forms, prefixes=prefixes)
 
+    # A line is looked at many times over as it is read, and a table types the same lines again.
+    @lru_cache(maxsize=1024)  # noqa: B019
     def find(self, folded: str, start: int) -> Match[T] | None:
         hits = [*self._literal_hits(folded, start), *self._word_hits(folded, start)]
         if len(hits) <= 1:

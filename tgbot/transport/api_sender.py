@@ -169,4 +169,4 @@ def _keyboard(post: Post) -> Json | None:
 
 def _button(key: Key) -> Json:
     target = {"url": key.url} if key.url else {"callback_data": key.data}
-    return {"text": key.label, "style": key.style, **target}
+    return {"text": key.label, **({"style": key.style} if key.style else {}), **target}

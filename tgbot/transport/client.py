@@ -8,10 +8,13 @@ from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 from aiogram.exceptions import AiogramError
-from aiohttp import ClientError
+from aiogram.methods import TelegramMethod
+from aiohttp import BytesPayload, ClientError
 from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
+from yarl import URL
 
 from tgbot.settings import NO_TOKEN, Settings, SetupError
+from tgbot.transport.methods import RawMethod
 from tgbot.transport.rich import flattened
 
 Json = dict[str, Any]
@@ -29,10 +32,23 @@ CALL_FAILURES = (
 )
 TOKEN_REFUSED = "Telegram не принял токен: проверьте BOT_TOKEN или возьмите новый у @BotFather."
 
+_FORM = "application/x-www-form-urlencoded"
 _UPDATE_ID = re.compile(r'(?<!\\)"update_id":\s*(\d+)')
 
 
 class _Session(AiohttpSession):
+    def build_form_data(self, bot: Bot, method: TelegramMethod[Any]) -> Any:
+        """The same form, without aiogram's walk through models that ours do not have."""
+        if not isinstance(method, RawMethod) or method.has_upload:
+            return super().build_form_data(bot, method)
+        fields = {
+            name: value if isinstance(value, str) else json.dumps(value)
+            for name, value in vars(method).items()
+            if value not in (None, "")
+        }
+        # yarl quotes in C, and every Russian letter needs quoting.
+        return BytesPayload(URL.build(query=fields).raw_query_string.encode(), content_type=_FORM)
+
     async def close(self) -> None:
         """Without aiogram's pause for TLS to shut down: aiohttp now waits for that itself."""
         if self._session:

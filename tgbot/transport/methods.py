@@ -5,12 +5,10 @@ cannot read would stall all chats, and a sent message that it cannot read would 
 Not validating is also cheaper.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 from aiogram.methods import Response, TelegramMethod
 from aiogram.types import InputFile
-
-from tgbot.transport.client import Json
 
 # A link in someone's words would otherwise hang a page's picture under the card.
 _NO_PREVIEW = '{"is_disabled":true}'
@@ -18,6 +16,7 @@ _NO_PREVIEW = '{"is_disabled":true}'
 
 class RawMethod(TelegramMethod[Any]):
     __returning__ = object
+    has_upload: ClassVar[bool] = False
 
 
 # pydantic caches this model only weakly, and would build it again after each garbage collection.
@@ -49,7 +48,7 @@ class GetAdministrators(RawMethod):
 class _Styled(RawMethod):
     chat_id: int
     parse_mode: str = "HTML"
-    reply_markup: Json | None = None
+    reply_markup: dict[str, Any] | None = None
 
 
 class EditText(_Styled):
@@ -69,7 +68,7 @@ class RemoveButtons(RawMethod):
 
 class _Sent(_Styled):
     message_thread_id: int | None = None
-    reply_parameters: Json | None = None
+    reply_parameters: dict[str, Any] | None = None
 
 
 class SendText(_Sent):
@@ -81,6 +80,7 @@ class SendText(_Sent):
 
 class SendPhoto(_Sent):
     __api_method__ = "sendPhoto"
+    has_upload = True
 
     photo: InputFile
     caption: str
@@ -88,6 +88,7 @@ class SendPhoto(_Sent):
 
 class SendFile(_Sent):
     __api_method__ = "sendDocument"
+    has_upload = True
 
     document: InputFile
     caption: str

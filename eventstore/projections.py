@@ -23,7 +23,7 @@ from eventstore.schema import alarms, corrections, history, snapshots, to_stamp
 from eventstore.writes import Values, Write
 
 # Raise it when the state's fields change their meaning: older snapshots are then ignored.
-SNAPSHOT_VERSION = 2
+SNAPSHOT_VERSION = 3
 SNAPSHOT_EVERY = 50
 # Within so many events of the log's end every snapshot is kept, for undos of recent actions.
 RECENT_EVENTS = 100

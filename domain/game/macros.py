@@ -7,9 +7,10 @@ from typing import Any
 from domain.game import limits
 from domain.game.events import Event
 from domain.game.refusals import Refusal, TooMany
+from domain.game.saved import require_not_open, with_saved
 from domain.game.state import Macro, World
 from domain.game.turn import Command, Turn, require_length
-from domain.game.value import put, without
+from domain.game.value import without
 
 
 class MacroEvent(Event, abstract=True):
@@ -21,7 +22,7 @@ class MacroEvent(Event, abstract=True):
 
 class MacroSaved(MacroEvent):
     def apply(self, world: World[Any]) -> World[Any]:
-        return replace(world, macros=put(world.macros, self.macro.key, self.macro))
+        return replace(world, macros=with_saved(world.macros, self.macro))
 
     def revealed(self) -> Event:
         return MacroSaved(replace(self.macro, secret=False))
@@ -51,8 +52,10 @@ class SaveMacro(Command):
             turn.require_gm()
         owner = None if self.for_everyone else turn.by.member
         macro = Macro(self.name, self.dice, self.reason, owner, turn.secret)
-        others = without(turn.world.macros, macro.key).values()
-        if sum(each.owner == owner for each in others) >= limits.MACROS:
+        if turn.secret:
+            require_not_open(turn.world.macros, macro.key)
+        macros = with_saved(turn.world.macros, macro).values()
+        if sum(each.owner == owner for each in macros) > limits.MACROS:
             raise TooMany("macros", limits.MACROS)
         turn.emit(MacroSaved(macro))
 
@@ -74,7 +77,9 @@ class DeleteMacro(Command):
             raise NoSuchMacro(self.name)
         if macro.owner is None:
             turn.require_gm()
-        turn.secret = turn.secret or macro.secret
+        if turn.secret:
+            require_not_open(turn.world.macros, macro.key)
+        turn.secret = macro.secret
         turn.emit(MacroDeleted(macro))
 
 

@@ -139,6 +139,10 @@ class Table(Value):
     entries: tuple[Entry, ...]  # From the lowest, with no gaps.
     secret: bool = False
 
+    @property
+    def key(self) -> str:
+        return name_key(self.name)
+
 
 class Stretch(Value):
     """The actions of one topic, from one number until another."""
@@ -176,7 +180,7 @@ class World(Value, Generic[S]):
     house_rules: dict[str, int] = field(default_factory=dict)  # Only those that were changed.
     halted: dict[str, Halted] = field(default_factory=dict)
     macros: dict[str, Macro] = field(default_factory=dict)  # By their keys.
-    tables: dict[str, Table] = field(default_factory=dict)  # By `name_key`.
+    tables: dict[str, Table] = field(default_factory=dict)  # By their keys.
     # The group's names for the system's terms, the latest first.
     own_words: dict[str, tuple[str, ...]] = field(default_factory=dict)
     stash: tuple[Thing, ...] = ()  # The party's common things.

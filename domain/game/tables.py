@@ -7,19 +7,20 @@ from typing import Any
 from domain.game import limits
 from domain.game.events import Event
 from domain.game.refusals import Refusal, TooMany
+from domain.game.saved import require_not_open, with_saved
 from domain.game.state import Table, World, name_key
 from domain.game.turn import GmCommand, Turn, require_length
-from domain.game.value import put, without
+from domain.game.value import without
 
 
 class TableWritten(Event):
     table: Table
 
     def apply(self, world: World[Any]) -> World[Any]:
-        return replace(world, tables=put(world.tables, name_key(self.table.name), self.table))
+        return replace(world, tables=with_saved(world.tables, self.table))
 
     def changes(self) -> Iterable[str]:
-        return (f"table:{name_key(self.table.name)}",)
+        return (f"table:{self.table.key}",)
 
     def revealed(self) -> Event:
         return TableWritten(replace(self.table, secret=False))
@@ -68,7 +69,7 @@ def table_named(world: World[Any], name: str) -> Table:
 
 
 class WriteTable(GmCommand):
-    """It takes the place of any table of that name."""
+    """It takes the place of a table of that name, if both are open or both secret."""
 
     can_be_secret = True
     is_play = False
@@ -79,9 +80,12 @@ class WriteTable(GmCommand):
         require_length("name", self.table.name, limits.NAME)
         if len(self.table.entries) > limits.ENTRIES:
             raise TooMany("entries", limits.ENTRIES)
-        if len(without(turn.world.tables, name_key(self.table.name))) >= limits.TABLES:
+        table = replace(self.table, secret=turn.secret)
+        if turn.secret:
+            require_not_open(turn.world.tables, table.key)
+        if len(with_saved(turn.world.tables, table)) > limits.TABLES:
             raise TooMany("tables", limits.TABLES)
-        turn.emit(TableWritten(replace(self.table, secret=turn.secret)))
+        turn.emit(TableWritten(table))
 
 
 class DeleteTable(GmCommand):
@@ -94,5 +98,7 @@ class DeleteTable(GmCommand):
 
     def decide(self, turn: Turn[Any]) -> None:
         table = table_named(turn.world, self.name)
-        turn.secret = turn.secret or table.secret
+        if turn.secret:
+            require_not_open(turn.world.tables, table.key)
+        turn.secret = table.secret
         turn.emit(TableDeleted(table.name))

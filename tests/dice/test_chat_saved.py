@@ -96,6 +96,45 @@ async def test_what_is_written_in_private_shows_only_what_is_rolled(yard):
     assert "= 6" in await yard.anya.say("/r ядище", dice=[1, 2, 3])
 
 
+async def test_a_secret_never_takes_the_place_of_an_open_table_or_macro(yard):
+    await yard.gm.say(RUMOURS)
+    await yard.gm.say("/macro урон 2d6")
+    for line in (
+        "table Слухи\nраз\nдва",
+        "macro урон d4",
+        "secret table -слухи",
+        "secret macro -урон",
+    ):
+        assert "уже есть в списке группы" in await yard.gm.private.say(f"/{line}")
+    assert "слухи" in (await yard.anya.say("/table")).labels
+    assert "урон: 2d6" in await yard.gm.say("/macro")
+
+
+async def test_an_open_table_or_macro_neither_erases_nor_betrays_a_secret_namesake(yard):
+    await yard.gm.private.say("/table слухи\nподкоп\nстукач")
+    await yard.gm.private.say("/table слухи_2\nбунт\nпобег")
+    await yard.anya.private.say("/macro урон d4+10")
+    await yard.gm.say("/table погода\nснег\nдождь")
+    await yard.gm.say(RUMOURS)
+    await yard.anya.say("/macro урон d6")
+    assert (await yard.anya.say("/table")).labels[:3] == ["погода", "слухи", "Посмотреть…"]
+    assert "шмон" in await yard.anya.say("/table слухи", dice=[1])
+    assert "урон: d6" in await yard.anya.say("/macro")
+    seen = yard.transcript() + (await exported(yard.borya)).decode()
+    assert [word for word in ("слухи_", "урон_", "подкоп", "d4+10") if word in seen] == []
+
+    assert "🤫 слухи_3" in (await yard.gm.private.say("/table")).labels
+    assert "подкоп" in await yard.gm.say("/table слухи_3", dice=[1])
+    assert "= 11" in await yard.anya.say("/r урон_2", dice=[1])
+    await yard.assert_projections_match_the_log()
+
+
+async def test_a_revealed_table_leaves_no_secret_copy(yard):
+    await yard.gm.private.say("/table слухи\nподкоп\nстукач")
+    await yard.gm.say("/reveal С1")
+    assert (await yard.gm.private.say("/table")).labels[:2] == ["слухи", "Посмотреть…"]
+
+
 async def test_a_lot_is_drawn_by_a_logged_die(yard):
     assert "🎲 2 → Седой" in await yard.anya.say("/choose все", dice=[2])
     for choices in ("лево, прямо вниз", "лево или прямо вниз?", "лево\nпрямо вниз"):

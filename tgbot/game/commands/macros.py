@@ -9,6 +9,7 @@ from domain.dice.tree import plain_sum
 from domain.game.macros import DeleteMacro, MacroDeleted, MacroSaved, NoSuchMacro, SaveMacro
 from domain.game.refusals import GmOnly
 from domain.game.rolls import RollFreeDice
+from domain.game.saved import NameIsOpen
 from domain.game.secrecy import Secretly
 from domain.game.state import Macro, name_key
 from tgbot.game import own_rolls
@@ -183,3 +184,11 @@ def _(event: MacroDeleted, stage: AnyStage) -> str:
 @explain.register
 def _(refusal: NoSuchMacro, call: AnyCall) -> str:
     return f"У вас нет макроса {quote(refusal.name)}. Список: /macro"
+
+
+@explain.register
+def _(refusal: NameIsOpen, call: AnyCall) -> str:
+    return (
+        f"Название {quote(refusal.name)} уже есть в списке группы, и тайная замена или пропажа "
+        "будет заметна. Открытое меняют и удаляют в группе, а тайному нужно другое название."
+    )

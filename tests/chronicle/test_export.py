@@ -33,6 +33,7 @@ async def test_a_format_may_be_named_in_russian_and_an_unknown_one_is_refused(ta
     await play(table, PRISON)
     assert (await table.anya.say("/экспорт Хронику")).card.document.name.endswith(".html")
     assert "Не знаю формата «pdf»" in await table.anya.say("/export pdf")
+    assert "Не понимаю «мою»" in await table.anya.say("/export html мою")
 
 
 async def test_a_title_cannot_steer_the_file_name(table):

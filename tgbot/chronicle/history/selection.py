@@ -148,7 +148,7 @@ def _vocabularies(presenter: AnyPresenter) -> tuple[Vocabulary[str], Vocabulary[
     )
 
 
-def read_selection(text: str, stage: AnyStage, cast: Cast, asker: int = 0) -> Selection:
+def read_selection(text: str, stage: AnyStage, cast: Cast, asker: int | None = None) -> Selection:
     """What is no name, kind, period or number is a word to look for, as is all that is quoted."""
     if len(text) > _LONGEST_QUERY:
         raise Invalid(f"Слишком длинный запрос: можно до {_LONGEST_QUERY} знаков.")
@@ -197,10 +197,10 @@ def _without_scene(text: str, stage: AnyStage) -> tuple[Scene | None, str]:
 
 
 def _with_next(
-    chosen: Selection, words: Words, stage: AnyStage, cast: Cast, asker: int
+    chosen: Selection, words: Words, stage: AnyStage, cast: Cast, asker: int | None
 ) -> Selection:
     kinds, periods = _vocabularies(stage.presenter)
-    if words.take_pattern(_MINE):
+    if asker is not None and words.take_pattern(_MINE):
         return replace(chosen, characters=_once((*chosen.characters, *_own(stage, asker))))
     if (id := words.take_name(cast)) is not None:
         return replace(chosen, characters=_once((*chosen.characters, id)))

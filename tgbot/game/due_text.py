@@ -9,17 +9,13 @@ from domain.game.alarms import DueExpired
 from domain.game.quiet_hours import QuietHours
 from domain.game.waits import POST, REQUEST, Wait
 from tgbot.game.cards import Button
-from tgbot.game.russian import action_number, duration, listed, plural
+from tgbot.game.russian import action_number, day_and_month, duration, listed, plural
 from tgbot.game.stage import AnyStage, Report
 from tgbot.game.telling import explain_with, tell
 from tgbot.parsing.zones import zone_name
 
 NOT_A_DUE = "Это не срок"
 _WEEKDAYS = ("пн", "вт", "ср", "чт", "пт", "сб", "вс")
-_MONTHS = (
-    *("января", "февраля", "марта", "апреля", "мая", "июня"),
-    *("июля", "августа", "сентября", "октября", "ноября", "декабря"),
-)
 _KINDS = {REQUEST: "проверка", POST: "пост"}
 
 
@@ -27,7 +23,7 @@ def day_and_hour(stage: AnyStage, moment: datetime) -> str:
     """«пт 6 марта, 21:00», and never «завтра»: a card is read long after it is written."""
     local = stage.local(moment)
     year = f" {local.year}" * (local.year != stage.local(stage.now).year)
-    day = f"{_WEEKDAYS[local.weekday()]} {local.day} {_MONTHS[local.month - 1]}{year}"
+    day = f"{_WEEKDAYS[local.weekday()]} {day_and_month(local)}{year}"
     return f"{day}, {local:%H:%M}"
 
 

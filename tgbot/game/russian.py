@@ -1,7 +1,12 @@
 """Numbers and durations as Russian writes them."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import date, timedelta
+
+_MONTHS = (
+    *("января", "февраля", "марта", "апреля", "мая", "июня"),
+    *("июля", "августа", "сентября", "октября", "ноября", "декабря"),
+)
 
 
 def plural(count: int, one: str, few: str, many: str) -> str:
@@ -34,6 +39,10 @@ def about(span: timedelta) -> str:
     return duration(timedelta(minutes=minutes) if minutes >= 2 else span)
 
 
+def day_and_month(day: date) -> str:
+    return f"{day.day} {_MONTHS[day.month - 1]}"
+
+
 def action_number(value: int) -> str:
     return f"№{value}" if value > 0 else f"С{-value}"
 
@@ -42,6 +51,12 @@ def listed(items: Iterable[str]) -> str:
     """«Лом, Седой и Кабан»."""
     *rest, last = list(items) or [""]
     return f"{', '.join(rest)} и {last}" if rest else last
+
+
+def first_few(items: Iterable[str], most: int) -> str:
+    """«Лом, Седой и ещё 3»."""
+    every = list(items)
+    return ", ".join(every[:most]) + f" и ещё {len(every) - most}" * (len(every) > most)
 
 
 def dotted(*parts: str) -> str:

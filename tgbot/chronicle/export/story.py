@@ -25,17 +25,13 @@ from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.history.retelling import casts_free_dice
 from tgbot.game.commands.whispers import whisper_heading
 from tgbot.game.remarks import UNDONE, remark_on
-from tgbot.game.russian import action_number, dotted
+from tgbot.game.russian import action_number, day_and_month, dotted
 from tgbot.game.stage import AnyStage, Stages
 from tgbot.game.telling import sentences
 from tgbot.markup import bold
 
 # Headings stand for the sessions, and hashes are for the JSON log.
 _UNTOLD = (SessionStarted, SessionEnded, DiceCommitted, DiceRevealed)
-_MONTHS = (
-    *("января", "февраля", "марта", "апреля", "мая", "июня"),
-    *("июля", "августа", "сентября", "октября", "ноября", "декабря"),
-)
 
 
 class Kind(StrEnum):
@@ -130,7 +126,7 @@ def session_title(session: Session) -> str:
 
 
 def day(moment: datetime) -> str:
-    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
+    return f"{day_and_month(moment)} {moment.year}"
 
 
 class _Stages(Stages[Any]):

@@ -34,7 +34,7 @@ from tgbot.chronicle.importing.rehearsal import Rehearsal
 from tgbot.chronicle.importing.verify import DiceAudit
 from tgbot.chronicle.pacing import Pacer
 from tgbot.game.catalogue import Catalogue
-from tgbot.game.russian import lines
+from tgbot.game.russian import first_few, lines
 
 logger = logging.getLogger(__name__)
 
@@ -49,10 +49,9 @@ def _blank_sheets(game: Game[Any]) -> str:
     names = [each.name for each in game.world.characters.values() if each.hidden]
     if not names:
         return ""
-    more = f" и ещё {len(names) - _MOST_NAMED}" * (len(names) > _MOST_NAMED)
     return (
-        f"⚠️ Это журнал без тайн, поэтому листы скрытых НПС пусты: {', '.join(names[:_MOST_NAMED])}"
-        f"{more}. Полный журнал мастер получит в личном чате с ботом: /export json"
+        f"⚠️ Это журнал без тайн, поэтому листы скрытых НПС пусты: {first_few(names, _MOST_NAMED)}. "
+        "Полный журнал мастер получит в личном чате с ботом: /export json"
     )
 
 

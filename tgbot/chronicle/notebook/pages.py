@@ -17,7 +17,7 @@ from tgbot.game.cards import Ask, Button, Instead, Job, Prompt, Result, keyboard
 from tgbot.game.commands.note_changes import may_change, take_back_button
 from tgbot.game.party import seated
 from tgbot.game.remarks import remark_on
-from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.russian import action_number, dotted, first_few, lines
 from tgbot.game.verbs import button_verb, verb
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.text import fold_in_place
@@ -153,9 +153,7 @@ def _footnote(call: AnyCall) -> str:
     if not call.private:
         return markup.italic("Здесь только ваши открытые заметки. Тайны — в личном чате со мной.")
     hidden = [each.name for each in call.stage.world.living() if each.hidden and call.is_gm]
-    more = len(hidden) - _MOST_HIDDEN_NAMED
-    names = ", ".join(hidden[:_MOST_HIDDEN_NAMED]) + f" и ещё {more}" * (more > 0)
-    return f"🤫 НПС со скрытыми числами: {names}" if hidden else ""
+    return f"🤫 НПС со скрытыми числами: {first_few(hidden, _MOST_HIDDEN_NAMED)}" if hidden else ""
 
 
 @button_verb("notesby")

@@ -21,7 +21,7 @@ from tgbot.game.cards import (
 )
 from tgbot.game.effects import Store
 from tgbot.game.reports import gist
-from tgbot.game.russian import action_number, dotted, lines
+from tgbot.game.russian import action_number, dotted, first_few, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, explain_with, sentences, tell
 from tgbot.game.verbs import button_verb, verb
@@ -42,8 +42,7 @@ _REASON = re.compile("причина:")
 
 
 def _numbers(numbers: tuple[int, ...]) -> str:
-    more = f" и ещё {len(numbers) - _MOST_LISTED}" * (len(numbers) > _MOST_LISTED)
-    return ", ".join(map(action_number, numbers[:_MOST_LISTED])) + more
+    return first_few(map(action_number, numbers), _MOST_LISTED)
 
 
 def about_replied_card(call: AnyCall) -> Result:

@@ -34,6 +34,7 @@ from tgbot.parsing.targets import (
 from tgbot.parsing.words import Words
 
 MOST_NAMES = 40
+LARGEST_FETCHED = 20 * 1024**2  # Telegram gives a bot no larger file.
 CONFIRMED = "точно"  # Opens the arguments on a button that says yes.
 STALE_BUTTON = "Эта кнопка устарела. Наберите команду заново."
 _EXAMPLE_NAME = "Лом"

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tgbot.parsing.errors import Invalid
 
-LARGEST_FILE = 20 * 1024**2  # Telegram gives a bot no more.
 SIDE = 640
 _MEGAPIXELS = 25
 _QUALITY = 82

@@ -13,7 +13,7 @@ from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.writers import write_export
 from tgbot.chronicle.history.selection import SCENE, Selection, latest, periods_of
 from tgbot.chronicle.logfile import Header
-from tgbot.game.call import AnyCall
+from tgbot.game.call import LARGEST_FETCHED, AnyCall
 from tgbot.game.cards import Ask, Attachment, Button, Card, Job, Notice, Progress, Result, keyboard
 from tgbot.game.party import game_title
 from tgbot.game.russian import lines
@@ -24,9 +24,7 @@ from tgbot.parsing.errors import Ambiguous, Invalid, Reworded, quote
 from tgbot.parsing.vocabulary import Vocabulary
 from tgbot.parsing.words import Words
 
-# What Telegram lets a bot send, and fetch.
-LARGEST_SENT = 50 * 1000**2
-LARGEST_FETCHED = 20 * 1024**2
+LARGEST_SENT = 50 * 1000**2  # Telegram takes no larger file from a bot.
 LONG_LOG = 2000  # Events. A shorter one is written out before a card could say so.
 
 _FORMATS = Vocabulary(

@@ -9,10 +9,9 @@ from eventstore import games
 from eventstore.games import GameRecord
 from eventstore.log import GameLog
 from eventstore.people import Person
-from tgbot.chronicle.export.command import LARGEST_FETCHED
 from tgbot.chronicle.importing.importer import Importer
 from tgbot.chronicle.importing.reader import BadLog
-from tgbot.game.call import AnyCall
+from tgbot.game.call import LARGEST_FETCHED, AnyCall
 from tgbot.game.cards import Card, Job, Notice, Performance, Progress, Result, keyboard, shortened
 from tgbot.game.commands.topics import topic_for_new_game, without_choice
 from tgbot.game.effects import AdoptGame, AlreadyAdopted

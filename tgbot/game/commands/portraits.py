@@ -10,7 +10,7 @@ from domain.game.state import Character
 from eventstore.games import random_key
 from eventstore.people import picture_by_id
 from tgbot import markup
-from tgbot.game.call import AnyCall, Upload
+from tgbot.game.call import LARGEST_FETCHED, AnyCall, Upload
 from tgbot.game.cards import (
     Attachment,
     Button,
@@ -24,7 +24,7 @@ from tgbot.game.cards import (
 )
 from tgbot.game.descriptions import description_button, own_character
 from tgbot.game.effects import KeepPicture, KeepPost
-from tgbot.game.pictures import LARGEST_FILE, shrunk
+from tgbot.game.pictures import shrunk
 from tgbot.game.russian import dotted
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
@@ -38,7 +38,7 @@ def sent_file(call: AnyCall) -> Upload | None:
 
 
 def portrayed(call: AnyCall, who: int, file: Upload, description: KeepPost | None = None) -> Job:
-    if file.size > LARGEST_FILE:
+    if file.size > LARGEST_FETCHED:
         raise Invalid("Файл больше 20 МБ. Пришлите картинку как фото, а не как файл.")
     # A picture is erased with the person who sent it.
     author = call.member if call.upload else call.reply.member or call.member

@@ -191,7 +191,7 @@ def spoilt_logs(log):
         return rechained(own), place, cause
 
     yield forged("HealthLost", "более новой", version=2)
-    yield forged("HealthLost", "вложенность", {"reason": json.loads("[" * 50 + "]" * 50)})
+    yield forged("HealthLost", "вложенность", {"reason": json.loads("[" * 64 + "]" * 64)})
     yield forged("CharacterCreated", "управляющие", {"name": "Л\x00м"})
     yield forged("CharacterCreated", "управляющие", {"name": markup.mention(1, "Лом")})
     yield forged("NoteAdded", "управляющие", post={"author": 1, "text": "\u202e"})

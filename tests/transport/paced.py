@@ -201,8 +201,8 @@ async def bystander(rig, seconds):
     return [Figure("a roll waits", _longest(time, rolled.items()), 1)]
 
 
-async def brawl(rig, seconds):
-    """Eight fighters pick their moves over 16 seconds a round, and the GM heals between rounds."""
+async def brawl(rig, seconds, pause=2):
+    """Eight fighters pick their moves one after another, and the GM heals between rounds."""
     gm, players = await _seat(rig, "тюрячка", ", работяга", 8)
     time, picked, ends_at = Timeline(rig), {}, rig.seconds + seconds
 
@@ -217,7 +217,7 @@ async def brawl(rig, seconds):
         if rig.seconds < ends_at:
             gm.post("/heal все полностью")
             for place, (name, player) in enumerate(players.items()):
-                time.after(place * 2, partial(pick, round, name, player))
+                time.after(place * pause, partial(pick, round, name, player))
             time.on_sight(f"Раунд {round + 1}: выберите", partial(open_round, round + 1))
 
     time.after(0, partial(gm.post, f"/fight {' '.join(players)}"))
@@ -226,8 +226,12 @@ async def brawl(rig, seconds):
     return [Figure("a ✅ mark waits", _longest(time, picked.items()), 10), time.board_lag()]
 
 
+async def fast_brawl(rig, seconds):
+    return await brawl(rig, seconds, pause=1)
+
+
 def _longest(time, asked):
     return max(time.wait_for(pattern, since) for pattern, since in asked)
 
 
-SCENARIOS = (stakes, fast_stakes, topics, bystander, brawl)
+SCENARIOS = (stakes, fast_stakes, topics, bystander, brawl, fast_brawl)

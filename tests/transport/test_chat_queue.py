@@ -35,7 +35,7 @@ def emptied(queue):
         return max(spare - 1, 0) * GROUP.gap
 
     while queue.items:
-        items = queue.take(queue.next(START, wait)[0], wait)
+        items = queue.take(queue.next(START, wait)[0], START, wait)
         yield parcels.merged(items) if len(items) > 1 else parcels.alone(items[0])
 
 

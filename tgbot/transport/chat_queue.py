@@ -14,7 +14,13 @@ from tgbot.transport.pacing import PLAY_WAITS_SECONDS, Urgency, urgency_of
 Wait = Callable[[int], float]
 
 _RANKS = {urgency: rank for rank, urgency in enumerate(Urgency)}
-_MERGED_KINDS = ((Urgency.ALARM,), (Urgency.REFUSAL, Urgency.PLAY), (Urgency.READING,))
+_PLAY = (Urgency.REFUSAL, Urgency.PLAY, Urgency.MARK)
+_MERGES_WITH = {
+    Urgency.ALARM: (Urgency.ALARM,),
+    Urgency.REFUSAL: _PLAY,
+    Urgency.PLAY: _PLAY,
+    Urgency.READING: (Urgency.READING,),
+}
 _REFUSALS = -1  # They take their turn as a topic would.
 
 
@@ -69,6 +75,10 @@ class Queued:
         """Rounded up, so that a sleep until some age is not followed by one of a microsecond."""
         return max((now - self.since).total_seconds(), 0) + 1e-3
 
+    def is_overdue(self, now: datetime) -> bool:
+        """Of a chore: whether it may now go before play."""
+        return self.age(now) >= self.urgency.steps[1][0]
+
     def ready_in(self, now: datetime, wait: Wait) -> float:
         age = self.age(now)
         return min(max(since - age, wait(spare)) for since, spare in self.urgency.steps)
@@ -86,10 +96,7 @@ class ChatQueue:
             waiting = versions[-1]
             old = waiting.post
             if old.refresh or _is_repeat(new, old):
-                self.items.remove(waiting)
-                item.ids += waiting.ids
-                if item.urgency is waiting.urgency:
-                    item.since = waiting.since
+                self._supersede(waiting, item)
             elif not new.anew and not new.replaces:
                 waiting.letter = replace(
                     old,
@@ -130,18 +137,18 @@ class ChatQueue:
             )
 
         chores = [each for each in self._oldest_of_each_kind() if leaves_time_for_play(each)]
-        overdue = [each for each in chores if each.age(now) >= each.urgency.steps[1][0]]
+        overdue = [each for each in chores if each.is_overdue(now)]
         soonest = min((*overdue, *turns[:1], *chores), key=lambda each: each.ready_in(now, wait))
         return self._oldest_version(soonest), soonest.ready_in(now, wait)
 
-    def take(self, item: Queued, wait: Wait | None) -> list[Queued]:
+    def take(self, item: Queued, now: datetime, wait: Wait | None = None) -> list[Queued]:
         """With all that can go in the same call: as one new message, or as edits of one."""
         taken = [item]
         if isinstance(item.letter, Post):
             if item.urgency.is_awaited:
                 self._last_turn[item.line] = next(self._turns)
             if wait:
-                taken = self._sharing_with(item, wait)
+                taken = self._sharing_with(item, now, wait)
             if item.edits and all(each.edits == item.edits for each in taken):
                 same = (each for each in self.items if each.edits == item.edits)
                 taken = [each for each in same if self._oldest_version(each) is each]
@@ -165,6 +172,17 @@ class ChatQueue:
                     messages, room[post.topic] = messages + 1, 1
                 room[post.topic] -= share
         return messages
+
+    def _supersede(self, old: Queued, new: Queued) -> None:
+        self.items.remove(old)
+        new.ids += old.ids
+        if new.urgency is old.urgency:
+            new.since = old.since
+        elif old.urgency is Urgency.MARK:
+            # The round is over, and its result is now what those who picked are waiting for.
+            for each in self.items:
+                if each.urgency is Urgency.PLAY:
+                    each.since = min(each.since, old.since)
 
     def _versions(self, item: Queued) -> list[Queued]:
         if item.card:
@@ -195,9 +213,9 @@ class ChatQueue:
         oldest = {each.urgency: each for each in newest_first}
         return sorted(oldest.values(), key=lambda each: _RANKS[each.urgency])
 
-    def _sharing_with(self, item: Queued, wait: Wait) -> list[Queued]:
+    def _sharing_with(self, item: Queued, now: datetime, wait: Wait) -> list[Queued]:
         """Cards merge once calls run short. When they run out, an awaited edit moves down too."""
-        others = list(self._companions(item))
+        others = list(self._companions(item, now))
         calls = len(others) + 1
         if not others or not wait(item.urgency.spare(0) + calls + 1):
             return [item]
@@ -213,13 +231,13 @@ class ChatQueue:
             taken.append(other)
         return sorted(taken, key=self.items.index)
 
-    def _companions(self, item: Queued) -> Iterator[Queued]:
-        """Play shares a message with play, and reading with reading."""
-        kinds = next((each for each in _MERGED_KINDS if item.urgency in each), ())
-        for kind in kinds:
-            for other in self.items:
-                is_post = other is not item and isinstance(other.letter, Post)
-                if is_post and other.urgency is kind and other.post.topic == item.post.topic:
+    def _companions(self, item: Queued, now: datetime) -> Iterator[Queued]:
+        """Of its topic. Marks that play has kept waiting too long go along with it."""
+        posts = (each for each in self.items if each is not item and isinstance(each.letter, Post))
+        near = [each for each in posts if each.post.topic == item.post.topic]
+        for kind in _MERGES_WITH.get(item.urgency, ()):
+            for other in near:
+                if other.urgency is kind and (kind is not Urgency.MARK or other.is_overdue(now)):
                     yield other
 
     def _can_join(self, item: Queued, taken: list[Queued]) -> bool:

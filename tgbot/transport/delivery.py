@@ -165,16 +165,16 @@ class Delivery:
 
     def _take(self, chat: int, queue: ChatQueue) -> tuple[list[Queued], float]:
         """What goes in the next call, or else how long to wait."""
-        if not self.pacer:
-            return queue.take(queue.first(), None), 0
         now = self.clock.now()
+        if not self.pacer:
+            return queue.take(queue.first(), now), 0
         wait = cache(partial(self.pacer.wait, chat, now))
         item, seconds = queue.next(now, wait)
         if not isinstance(item.letter, Post):
-            return queue.take(item, None), 0
+            return queue.take(item, now), 0
         if seconds := max(seconds, self.pacer.wait_overall(now)):
             return [], seconds
-        taken = queue.take(item, wait)
+        taken = queue.take(item, now, wait)
         self.pacer.spend(chat, now)
         return taken, 0
 

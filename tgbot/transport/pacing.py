@@ -37,7 +37,7 @@ class Urgency(Enum):
     REFUSAL = ((0, 0),)
     PLAY = ((0, 1), (PLAY_WAITS_SECONDS, 0))
     MARK = ((0, 2), (5, 0))
-    BOARD = ((0, 3), (15, 0))
+    BOARD = ((0, 5), (4, 3), (15, 0))
     CALL = ((0, 3), (10, 1))
     READING = ((0, 4), (4, 2), (20, 1))
     TIDYING = ((0, 3), (20, 1))

@@ -14,6 +14,7 @@ from eventstore import history
 from eventstore.history import Search
 from tgbot.game.call import Call
 from tgbot.game.cards import Button, Result, shortened
+from tgbot.game.commands.corrections import about_replied_card
 from tgbot.game.russian import action_number
 from tgbot.game.stage import Stage
 from tgbot.game.telling import explain_with, tell
@@ -44,6 +45,8 @@ async def reroll(call: Call[OwnGame]) -> Result:
     price = Slot(lexicon(call.stage).tracks)
     fill(words, named, number, price)
     words.finish()
+    if len(call.reply.cards) > 1 and not number.value and not named.value:
+        return about_replied_card(call)
     if number.value or (call.reply.numbers and not named.value):
         return rules.Reroll(number.value or call.reply.numbers[-1])
     who = own_actor(call, named.value)

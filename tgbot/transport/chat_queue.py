@@ -38,12 +38,11 @@ class Queued:
         self.forget_address()
 
     def forget_address(self) -> None:
-        match self.letter:
-            case Post() as post:
-                matters = post.card and (post.sole or post.pin or not post.anew)
-                self.address = None if matters or post.part or post.refresh else 0
-            case letter:
-                self.address = None if isinstance(letter, Removal) and letter.part else 0
+        if isinstance(post := self.letter, Post):
+            matters = post.card and (post.sole or post.pin or not post.anew)
+            self.address = None if matters or post.part or post.refresh else 0
+        else:
+            self.address = None if isinstance(post, Removal) and post.part else 0
 
     @property
     def post(self) -> Post:
@@ -60,8 +59,10 @@ class Queued:
         return self.address if self.address and not self.post.anew else 0
 
     @property
-    def is_pointless(self) -> bool:
-        return self.address == 0 and isinstance(self.letter, Post) and self.letter.refresh
+    def is_ready(self) -> bool:
+        """Its card has been looked up, and if it is a refresh, found."""
+        is_refresh = isinstance(self.letter, Post) and self.letter.refresh
+        return bool(self.address) if is_refresh else self.address is not None
 
     @property
     def urgency(self) -> Urgency:
@@ -145,7 +146,7 @@ class ChatQueue:
         """With all that can go in the same call: as one new message, or as edits of one."""
         taken = [item]
         if isinstance(item.letter, Post):
-            if item.urgency.is_awaited:
+            if wait and item.urgency.is_awaited:
                 self._last_turn[item.line] = next(self._turns)
             if wait:
                 taken = self._sharing_with(item, now, wait)

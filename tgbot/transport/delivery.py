@@ -97,8 +97,11 @@ class Delivery:
             self._enqueue(Queued(letter, [id], self.clock.now()))
 
     def overloaded(self, chat: int) -> bool:
-        route = self._routes.get(self.upgrades.first_id(chat))
-        return bool(self.pacer and route and route.queue.messages_waiting() > _LONGEST_BACKLOG)
+        route = self._routes.get(chat := self.upgrades.first_id(chat))
+        if not self.pacer or not route:
+            return False
+        at_once = self.pacer.in_hand(chat, self.clock.now())
+        return route.queue.messages_waiting() - at_once > _LONGEST_BACKLOG
 
     def is_on_its_way(self, chat: int, card: str) -> bool:
         """Whether pacing has kept a new card from being seen so far."""
@@ -131,10 +134,10 @@ class Delivery:
         queue = route.queue
         while queue.items:
             self._follow_upgrade(chat, queue)
-            if unlocated := [each for each in self._wanted_now(queue) if each.address is None]:
-                for item in unlocated:
-                    await self._addresses.locate(item, queue)
-            if self._drop_pointless(queue) or unlocated:
+            # To choose among letters is to know which are edits, and of what.
+            wanted = queue.items if self.pacer else [queue.first()]
+            if unready := [each for each in wanted if not each.is_ready]:
+                await self._prepare(unready, queue)
                 continue
             route.sending, wait = self._take(chat, queue)
             if route.sending:
@@ -151,17 +154,14 @@ class Delivery:
                     item.letter = readdressed(item.letter, latest)
                     item.forget_address()
 
-    def _wanted_now(self, queue: ChatQueue) -> list[Queued]:
-        """To choose among letters is to know which are edits, and of what."""
-        return queue.items if self.pacer else [queue.first()]
-
-    def _drop_pointless(self, queue: ChatQueue) -> bool:
-        """A refresh of a card that the chat does not have spends nothing."""
-        pointless = [each for each in queue.items if each.is_pointless]
-        for item in pointless:
-            queue.items.remove(item)
-            self._cross_off([item], Write())
-        return bool(pointless)
+    async def _prepare(self, items: list[Queued], queue: ChatQueue) -> None:
+        """A refresh of a card that the chat does not have is dropped, and spends nothing."""
+        for item in items:
+            if item.address is None:
+                await self._addresses.locate(item, queue)
+            if not item.is_ready and item in queue.items:
+                queue.items.remove(item)
+                self._cross_off([item], Write())
 
     def _take(self, chat: int, queue: ChatQueue) -> tuple[list[Queued], float]:
         """What goes in the next call, or else how long to wait."""

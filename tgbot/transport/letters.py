@@ -1,5 +1,6 @@
 """What the outbox holds. A release must read the rows that earlier ones left."""
 
+import json
 from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
@@ -74,6 +75,7 @@ class Menu(Value):
 Letter = Post | Removal | Menu
 
 _JSON: TypeAdapter[Letter] = TypeAdapter(Annotated[Letter, Field(discriminator="kind")])
+_POST = TypeAdapter(Post)
 
 
 def readdressed(letter: Letter, supergroup: int) -> Letter:
@@ -87,8 +89,11 @@ def readdressed(letter: Letter, supergroup: int) -> Letter:
 
 
 def dump_letter(letter: Letter) -> str:
+    """A post without its defaults is a third of the size, so never change what a default means."""
+    if isinstance(letter, Post):
+        return _POST.dump_json(letter, exclude_defaults=True).decode()
     return _JSON.dump_json(letter).decode()
 
 
 def load_letter(text: str) -> Letter:
-    return _JSON.validate_json(text)
+    return _JSON.validate_python({"kind": "post"} | json.loads(text))

@@ -98,6 +98,10 @@ class Pacer:
     def wait(self, chat: int, now: datetime, spare: int) -> float:
         return self._budget(chat).wait(now.timestamp(), spare)
 
+    def in_hand(self, chat: int, now: datetime) -> int:
+        """How many calls play could make at once."""
+        return sum(not self.wait(chat, now, spare) for spare in range(1, GROUP.burst))
+
     def wait_overall(self, now: datetime) -> float:
         return self._overall.wait(now.timestamp())
 

@@ -42,6 +42,11 @@ async def stakes(phone, cup):
     await shoot(phone.page, "stakes")
 
 
+async def forum(phone):
+    await phone.open("forum")
+    await shoot(phone.page, "forum")
+
+
 async def chronicle(phone, folder):
     await phone.open("prison")
     await phone.say("/export html")
@@ -65,6 +70,7 @@ async def main(folder):
         await page.emulate_media(color_scheme="dark")
         await stakes(phone, cup)
         await page.emulate_media(color_scheme="light")
+        await forum(phone)
         await chronicle(phone, folder)
 
 

@@ -104,3 +104,17 @@ def test_any_text_gives_named_traits_or_a_clear_error(pieces):
         assert "«" in error.reason
     else:
         assert all(trait.name.strip() for trait in traits)
+
+
+@pytest.mark.parametrize("perk", [" Меткий ⬇️ 10", "\n- Меткий 10↓", " Зоркий +5, Меткий 🔻10"])
+def test_an_arrow_by_a_perks_number_is_asked_about(perk):
+    with pytest.raises(Ambiguous) as doubt:
+        read_sheet(f"Рик\nперки:{perk}")
+    meant = [read_sheet(text).draft.traits[-1] for _, text in doubt.value.options]
+    assert meant == [Trait(Kind.PERK, "Меткий", 10), Trait(Kind.PERK, "Меткий", -10)]
+
+
+def test_a_trait_may_be_repeated_but_not_contradicted():
+    assert len(read_sheet("Рик\nнавыки: бег 2, Бег 2").draft.traits) == 1
+    with pytest.raises(Invalid, match="«бег» уже есть"):
+        read_sheet("Рик\nнавыки: бег 1, бег 3")

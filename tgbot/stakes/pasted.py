@@ -25,7 +25,7 @@ def _fields(glossary: Glossary) -> Fields:
     return Fields(
         Field(Kind.CLASS, KIND_NAMES[Kind.CLASS], Holds.TEXT, follows_name=True),
         *(
-            Field(kind, names, Holds.LIST)
+            Field(kind, names, Holds.LIST, signed=kind is Kind.PERK)
             for kind, names in KIND_NAMES.items()
             if kind != Kind.CLASS
         ),
@@ -56,9 +56,8 @@ def read_sheet(
         elif trait.kind is Kind.CLASS:
             draft = _with_class(draft, trait, fact, form)
         else:
-            draft = _with_trait(
-                draft, replace(trait, value=trait.value or int(trait.kind.gives_rerolls))
-            )
+            trait = replace(trait, value=trait.value or int(trait.kind.gives_rerolls))
+            draft = _with_trait(draft, trait, fact)
     return Pasted.of(form, draft)
 
 
@@ -85,7 +84,7 @@ def _with_level(draft: Draft, fact: Fact, before: Fact | None, form: Form) -> Dr
     of_a_skill = before and before.key in (Kind.SKILL, Kind.ABILITY) and draft.traits
     if before and of_a_skill and not re.search("[0-9]", before.value):
         level = checked_level(fact.text, fact.value, lowest=1)
-        return _with_trait(draft, replace(draft.traits[-1], value=level))
+        return replace(draft, traits=(*draft.traits[:-1], replace(draft.traits[-1], value=level)))
     if draft.level not in (None, fact.value):
         form.unread.append(fact.text)
         return draft
@@ -101,6 +100,12 @@ def _with_class(draft: Draft, trait: Trait, fact: Fact, form: Form) -> Draft:
     return replace(draft, class_name=trait.name, level=trait.value if has_level else draft.level)
 
 
-def _with_trait(draft: Draft, trait: Trait) -> Draft:
-    traits = {each.key: each for each in (*draft.traits, trait)}
-    return replace(draft, traits=tuple(traits.values()))
+def _with_trait(draft: Draft, trait: Trait, fact: Fact) -> Draft:
+    earlier = next((each for each in draft.traits if each.key == trait.key), trait)
+    if replace(earlier, name=trait.name) != trait:
+        raise Invalid(
+            f"{quote(fact.text)}: {quote(earlier.name)} уже есть выше в анкете, и там записано "
+            "иначе. Оставьте что-то одно."
+        )
+    others = (each for each in draft.traits if each.key != trait.key)
+    return replace(draft, traits=(*others, trait))

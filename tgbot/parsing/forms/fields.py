@@ -32,6 +32,7 @@ class Field:
     holds: Holds
     choices: Vocabulary[Any] | None = None
     follows_name: bool = False  # It needs no label there: «Рик, плут 2».
+    signed: bool = False  # The numbers of its items may be below zero.
 
     def is_called(self, label: str) -> bool:
         """By its title or an abbreviation. An everyday alias may be the name of a skill too."""

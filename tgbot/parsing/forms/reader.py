@@ -35,6 +35,7 @@ from tgbot.parsing.text import fold, with_bars
 
 _GOES_ON = re.compile(r"(?:но|а|если|когда|особенно|потому|поэтому|что|котор\w+|из-за|так|даже) ")
 _BARE_NUMBER = re.compile(rf"[+{DASH}][0-9]|[0-9]++\.?$")
+_UNSIGNED = re.compile(rf"(?<![+{DASH}0-9])[0-9]{{1,4}}(?![0-9])")
 # The reading takes time for each of these, so a text of thousands is refused unread.
 _PART = re.compile(r"[^\W_](?:[^\n,;|\t0-9]*+[0-9]*+)")
 _MOST_PARTS = 400
@@ -119,6 +120,8 @@ class _Reader:
 
     def _add_item(self, field: Field, piece: Piece, row: Row, typed: str = "") -> None:
         facts, text = self.form.facts, piece.text
+        for number in _UNSIGNED.findall(text) if field.signed else ():
+            self.outline.doubt_arrow(row, int(number))
         has_its_number = facts and _BARE_NUMBER.match(str(facts[-1].value))  # «+10 Меткий»
         adds_to_last = _goes_on(text) or (_BARE_NUMBER.match(text) and not has_its_number)
         if adds_to_last and self.fact_row is row and not typed and not _ends_in_number(facts[-1]):

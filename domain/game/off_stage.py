@@ -71,6 +71,7 @@ class BringOn(GmCommand):
         turn.living(character.id)
         turn.emit(*turn.system.restated(turn.world, character.id), *_kept(turn.world, character))
         resume_deadlines(turn, character.id, anew=True)
+        turn.system.on_entrance(turn, character.id)
 
 
 def keep_off_stage(turn: Turn[Any], before: Game[Any]) -> None:

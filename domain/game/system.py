@@ -117,6 +117,10 @@ class System(ABC, Generic[S]):
         """
         return ()
 
+    def on_entrance(self, turn: Turn[S], character: int) -> None:
+        """He has come on stage, and his deadlines run again."""
+        return
+
     def on_revival(self, turn: Turn[S], character: int) -> None:
         return
 

@@ -60,7 +60,7 @@ class AdoptRules(GmCommand):
         kind = RulesReplaced if old.edition else RulesChosen
         turn.emit(kind(replace(self.rules, source=""), pages, turn.number))
         for character in turn.world.characters.values():
-            # A public action cannot name one who is off stage. He is clamped when he is read.
+            # A public action cannot name one who is off stage. He catches up at his entrance.
             if not character.off_stage:
                 settle(turn, character.id, Before.of(old, character.id))
                 require_few_changes(turn)

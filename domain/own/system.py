@@ -66,6 +66,9 @@ class OwnSystem(System[OwnGame]):
     def restated(self, world: World[OwnGame], character: int) -> Iterable[Event]:
         return as_events(world.system, character, character, unhurt=False)
 
+    def on_entrance(self, turn: Turn[OwnGame], character: int) -> None:
+        tracks.catch_up(turn, character)
+
     def on_deadline(self, turn: Turn[OwnGame], deadline: Deadline, at: timedelta) -> None:
         countdowns.pass_deadline(turn, deadline, at)
 

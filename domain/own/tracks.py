@@ -1,11 +1,18 @@
 """Moving a track, and what follows when a sheet's numbers change: states and their deadlines."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
 from typing import Any
 
-from domain.game.deadlines import deadline_key, running, start_deadline, stop_deadline
+from domain.game.deadlines import (
+    RescuedInTime,
+    deadline_key,
+    running,
+    start_deadline,
+    stop_deadline,
+)
 from domain.game.events import CharacterEvent, Event, SheetEvent, Viewer, is_veiled
 from domain.game.refusals import Refusal, TooMany
 from domain.game.state import Game, World, name_key
@@ -180,8 +187,22 @@ def _follow_states(
         earlier = was.get(name_key(state.name))
         if earlier is None:
             turn.emit(StateEntered(character, state.name, modifier))
-        if world.characters[character].in_play and not (earlier and earlier.countdown):
+        is_new = state.countdown and not (earlier and earlier.countdown)
+        if is_new and world.characters[character].in_play and not _is_rescue(turn, state):
             count_down(turn, character, state, since)
+
+
+def _is_rescue(turn: Turn[OwnGame], state: State) -> bool:
+    """Help that came in time ends a countdown, though it brings back the state that had it."""
+    rescues = (each for each in turn.events if isinstance(each, RescuedInTime))
+    return any(each.deadline.kind == deadline_kind(state.name) for each in rescues)
+
+
+def catch_up(turn: Turn[OwnGame], character: int) -> None:
+    """Fit his deadlines to his states: the rules may have changed while he was off stage."""
+    sheet = turn.state.sheet(character)
+    untimed = tuple(replace(each.state, countdown=None) for each in sheet.states)
+    _follow_states(turn, character, untimed, sheet, None)
 
 
 def count_down(

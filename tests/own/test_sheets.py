@@ -132,7 +132,7 @@ def test_a_rescue_gives_back_what_a_deadline_took(station):
     assert (station.number(RICK, "Здоровье"), deadlines(station)) == (0, ["Без сознания"])
     rescue(station)
     assert station.number(RICK, "Здоровье") == 2
-    assert "Без сознания" not in deadlines(station)
+    assert "Кровотечение" in states(station, RICK) and deadlines(station) == []
 
 
 def test_a_deadline_with_nothing_after_it_only_rings(station):

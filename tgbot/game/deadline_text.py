@@ -15,10 +15,12 @@ from domain.game.deadlines import (
 )
 from domain.game.state import Deadline, Pace
 from domain.game.timers import TimeSkipped
-from tgbot.game.cards import Button
+from tgbot.game.cards import LABEL_WIDTH, Button, shortened
 from tgbot.game.russian import about, dotted, duration, lines, listed
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import offer, tell
+
+_SHORTEST_NAME = 10
 
 
 def deadline_name(stage: AnyStage, deadline: Deadline, *, named: bool = True) -> str:
@@ -27,6 +29,19 @@ def deadline_name(stage: AnyStage, deadline: Deadline, *, named: bool = True) ->
         return f"таймер «{deadline.name}»" if deadline.name else "таймер"
     what = stage.presenter.deadline_title(deadline)
     return f"{stage.name(deadline.character)}: {what}" if named else what
+
+
+def deadline_label(stage: AnyStage, deadline: Deadline) -> str:
+    """For a button. A long name gives way, so that it still says what is counting down."""
+    what = deadline_name(stage, deadline, named=False)
+    if deadline.character is None:
+        return shortened(what)
+    room = LABEL_WIDTH[1] - len(": ")
+    name = stage.name(deadline.character)
+    if len(name + what) > room:
+        what = deadline.name or what
+    who = shortened(name, max(room - len(what), _SHORTEST_NAME))
+    return f"{who}: {shortened(what, room - len(who))}"
 
 
 def deadline_line(stage: AnyStage, deadline: Deadline, *, named: bool = True) -> str:

@@ -39,12 +39,12 @@ def take_no_stat(words: Words) -> bool:
     return words.take_keyword(NO_STAT, "без стата", "чистый", "чисто")
 
 
-def take_difficulty(words: Words) -> int | None:
+def take_difficulty(words: Words, signed: bool = False) -> int | None:
     """Not the 50 of «50 кг»."""
     number = words.ahead(words.position).take_pattern(_BARE_NUMBER)
     if number and measures_something(number.string, number.end()):
         return None
-    return words.take_threshold()
+    return words.take_threshold(signed)
 
 
 def doubt_level(words: Words, level: Slot[Any]) -> None:

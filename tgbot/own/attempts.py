@@ -1,6 +1,7 @@
 """Reading a roll's terms from typed words, and writing them back for a button."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from domain.game.limits import MODIFIER
@@ -29,6 +30,7 @@ from tgbot.parsing.leftovers import with_reason
 from tgbot.parsing.slots import Slot, fill_one
 from tgbot.parsing.speech import word_after
 from tgbot.parsing.spelling import Tier
+from tgbot.parsing.text import DASHES
 from tgbot.parsing.words import Words
 
 _GAP = "\x1e"  # Where a prompt's answer goes in its line. Nobody can type it.
@@ -54,7 +56,7 @@ class AttemptForm:
         self.no_stat = Slot(take_no_stat)
         self.modifiers = Slot(Words.take_modifier, most=MOST_MODIFIERS)
         self._level = Slot(self.names.levels)
-        self.number = Slot(take_difficulty, most=2)
+        self.number = Slot(partial(take_difficulty, signed=True), most=2)
 
     @property
     def rule(self) -> RollRule:
@@ -193,8 +195,9 @@ def difficulty(call: Call[OwnGame]) -> Result:
     before, after, typed = call.button_args(rf"(.*){_GAP}(.*){_GAP}\.(.*)")
     if not typed:
         return Prompt("Какая сложность? Напишите число.", call.line)
-    words = Words(typed)
-    if (number := words.take_threshold()) is None:
-        raise Invalid(f"Нужно число от 0 до {MODIFIER}.")
+    bare = typed.strip()
+    words = Words(f"сложность -{bare[1:].lstrip()}" if bare.startswith(tuple(DASHES)) else typed)
+    if (number := words.take_threshold(signed=True)) is None:
+        raise Invalid(f"Нужно число от −{MODIFIER} до {MODIFIER}.")
     words.finish()
     return Instead(f"{before}сложность {number}{after}")

@@ -11,7 +11,7 @@ from tgbot.game.cards import Ask, Button, Card, Result
 from tgbot.game.commands import odds as shared
 from tgbot.game.odds_text import percent
 from tgbot.game.roll_text import term_text
-from tgbot.game.russian import dotted, lines
+from tgbot.game.russian import dotted, lines, number
 from tgbot.game.verbs import verb
 from tgbot.markup import bold
 from tgbot.own.attempts import AttemptForm
@@ -51,7 +51,7 @@ def odds(call: Call[OwnGame]) -> Result:
         raise OddsTooCostly
     roll = with_plan(who, terms, plan)
     outcomes = list(zip(plan.rule.outcomes, chances, strict=True))
-    against = "" if roll.threshold is None else f"против {roll.threshold}"
+    against = "" if roll.threshold is None else f"против {number(roll.threshold)}"
     given = (roll_title(stage, roll), against, *(term_text(stage, roll, t) for t in roll.terms))
     success = sum((chance for outcome, chance in outcomes if outcome.success), Fraction())
     return Card(

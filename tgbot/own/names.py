@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 
@@ -12,14 +13,17 @@ from tgbot.game.glossary import BOOK, Glossary
 from tgbot.game.stage import Stage
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.phrases import Match
+from tgbot.parsing.speech import is_a, is_verb, word_after
 from tgbot.parsing.spelling import Tier
 from tgbot.parsing.text import fold
-from tgbot.parsing.vocabulary import Vocabulary
+from tgbot.parsing.vocabulary import Keywords, Vocabulary
 from tgbot.parsing.words import EVERYONE, Words
 
 TAG = "§"
 STALE = "Эта кнопка устарела: правила или лист с тех пор изменились. Наберите команду заново."
 
+_SHORTEST_PART = 3
+_TERM = re.compile(r"сл$|сложн|легк|трудн|против|бонус|штраф")
 _TAGGED = re.compile(f"{TAG}[1-3][0-9]{{4,}}+")
 _COMMAND = re.compile(r"[^\W\d_]\w++(?:[ -]\w++)?")
 
@@ -42,6 +46,8 @@ class Names(Vocabulary[str]):
         super().__init__(spellings, prefixes=guesses, typos=guesses)
         self._kind = kind
         self._tagged = {kind.tag(name): name for name in spellings}
+        has_parts = guesses and kind is Kind.NUMBER
+        self._parts = Keywords({name: _words_of(name) for name in spellings if has_parts})
 
     def exact(self, value: str) -> str:
         return self._kind.tag(value)
@@ -53,7 +59,28 @@ class Names(Vocabulary[str]):
         found = super().find(folded, start)
         if found and found.tier > Tier.EXACT and folded[start : found.end] in EVERYONE:
             return None  # «Все» is not a case of «Вес», nor short for «Всеведение».
+        if found is None or found.tier is Tier.TYPO:
+            return self._find_part(folded, start) or found
         return found
+
+    def _find_part(self, folded: str, start: int) -> Match[str] | None:
+        """«морское» is «Морское дело», but «первая попытка» is not «Первая помощь»."""
+        found = self._parts.find(folded, start)
+        if found is None or found.tier > Tier.ENDING:
+            return None
+        after = word_after(folded, found.end)
+        goes_on = after and not is_verb(after) and not _TERM.match(after)
+        return None if goes_on else replace(found, tier=Tier.PART)
+
+
+def _words_of(name: str) -> list[str]:
+    """Those that may stand for a name of several."""
+    words = fold(name).split()
+    return [word for word in words if len(words) > 1 and word.isalpha() and not _is_minor(word)]
+
+
+def _is_minor(word: str) -> bool:
+    return len(word) < _SHORTEST_PART or is_a(word, "PREP")
 
 
 def has_tag(args: str) -> bool:

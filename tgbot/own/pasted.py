@@ -14,7 +14,7 @@ from tgbot.game.russian import number
 from tgbot.game.sheets import Pasted
 from tgbot.own.names import Lexicon, spellings_of
 from tgbot.parsing.errors import Invalid
-from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds
+from tgbot.parsing.forms.fields import NAME, Field, Fields, Holds, is_usual
 from tgbot.parsing.forms.naming import Naming
 from tgbot.parsing.forms.reader import read_form
 from tgbot.parsing.spelling import FILLERS, Tier
@@ -41,9 +41,13 @@ _MOST_WORDS = 3
 
 
 @lru_cache(maxsize=256)
-def _fields(rules: Rulebook, free: tuple[str, ...], glossary: Glossary) -> Fields:
+def _fields(
+    rules: Rulebook, free: tuple[str, ...], parts: tuple[tuple[str, str], ...], glossary: Glossary
+) -> Fields:
     declared = spellings_of((*rules.stats, *rules.tracks), glossary)
     spellings = declared | {name: (name,) for name in free}
+    for name, part in parts:
+        spellings[name] += (part,)
     fields = (Field(name, labels, Holds.NUMBER) for name, labels in spellings.items())
     return Fields(*fields, titles=rules.title.split(), printed=(STATES, UNKNOWN))
 
@@ -53,7 +57,8 @@ def read_sheet(
 ) -> Pasted[Entries]:
     text = _HEADING.sub("", text)
     free = tuple(_free_stats(names, text, naming)) if rules.free_stats else ()
-    form = read_form(text, _fields(rules, free, glossary), naming)
+    parts = () if rules.free_stats else tuple(_parts_of_names(names, text, naming))
+    form = read_form(text, _fields(rules, free, parts, glossary), naming)
     numbers: dict[str, int | None] = {}
     levels: dict[str, int] = {}
     seen: dict[str, int] = {}
@@ -70,12 +75,20 @@ def read_sheet(
     return Pasted.of(form, Entries(numbers, levels))
 
 
+def _parts_of_names(names: Lexicon, text: str, naming: Naming) -> Iterator[tuple[str, str]]:
+    """Each stat with the word of it that stands before a number: «морское 11»."""
+    for label in dict.fromkeys(_labels(text, naming)):
+        known = names.numbers.find(fold(label), 0)
+        if known and known.tier is Tier.PART and known.end == len(label) and not is_usual(label):
+            yield from ((name, label) for name in known.values)
+
+
 def _free_stats(names: Lexicon, text: str, naming: Naming) -> Iterator[str]:
     """The words that stand before numbers, spelled as other sheets have them."""
     found: dict[str, str] = {}
     for label in _labels(text, naming):
         known = names.numbers.find(fold(label), 0)
-        if not known or known.end < len(label) or known.tier >= Tier.TYPO:
+        if not known or known.end < len(label) or known.tier in (Tier.PART, Tier.TYPO):
             found.setdefault(
                 name_key(label), capitalized(label.lower() if label[3:].isupper() else label)
             )

@@ -34,6 +34,7 @@ EVERYONE = ("все", "всем", "всех", "all")
 
 MOST_OPTIONS = 30
 _SHORT_WORD = 4  # A longer real word, alone, is more likely the work of autocorrect.
+_DEEPEST_LIKELY_MINUS = 4  # The dash of «сложность-12» only joins.
 _LARGEST_REFERENCE = 10**9
 
 _D100 = re.compile(r"(?:\+ *)?1?[dдкk](?:100|%)(?![\w!*/]|[.,][0-9])")
@@ -134,15 +135,22 @@ class Words(Cursor):
         self._doubt_long_dash(found)
         return numbers.modifier(found)
 
-    def take_threshold(self) -> int | None:
-        """«60»; explicitly «сл60», «70+», «сложность +70», «против 60»."""
+    def take_threshold(self, signed: bool = False) -> int | None:
+        """«60»; explicitly «сл60», «70+», «сложность +70», «против 60»; if `signed`, «сл -1»."""
         if not (found := self.take_pattern(numbers.THRESHOLD)):
             return None
-        if found["minus"]:
+        if found["minus"] and not signed:
             raise Invalid("Сложность не бывает отрицательной.")
         if found["plus"]:
             self.last = self.last._replace(explicit=True)
-        return numbers.bounded(found["amount"], 0, numbers.MODIFIER_LIMIT)
+        amount = numbers.bounded(found["amount"], 0, numbers.MODIFIER_LIMIT)
+        if found["minus"]:
+            return -amount
+        lead = self.text[found.start() : found.start("amount")].rstrip()
+        if signed and 0 < amount <= _DEEPEST_LIKELY_MINUS and lead.endswith(("-", "−")):
+            options = ((f"Сложность {sign}{amount}", f"сл {sign}{amount}") for sign in ("", "−"))
+            raise self.ask(f"{self._quote_last()} — это минус или тире?", options)
+        return amount
 
     def take_d100(self) -> bool:
         """The «d100» of «сила d100+10», where a check rolls that die anyway."""

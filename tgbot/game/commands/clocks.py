@@ -13,8 +13,13 @@ from domain.game.refusals import GmOnly
 from domain.game.state import Deadline
 from domain.game.turn import Command
 from tgbot.game.call import CONFIRMED, STALE_BUTTON, AnyCall
-from tgbot.game.cards import Ask, Button, Card, Result, keyboard, shortened
-from tgbot.game.deadline_text import clock_line, deadline_line, deadline_name, ruling
+from tgbot.game.cards import Ask, Button, Card, Result, keyboard
+from tgbot.game.deadline_text import (
+    clock_line,
+    deadline_label,
+    deadline_line,
+    ruling,
+)
 from tgbot.game.russian import dotted, lines
 from tgbot.game.stage import AnyStage
 from tgbot.game.telling import explain, explain_with, offer, tell
@@ -109,8 +114,7 @@ def _timer_named_first(text: str) -> Command:
 
 def _deadline_buttons(stage: AnyStage, among: list[Deadline], action: str) -> Iterable[Button]:
     for deadline in among:
-        label = shortened(deadline_name(stage, deadline))
-        yield Button(label, ruling(action, deadline))
+        yield Button(deadline_label(stage, deadline), ruling(action, deadline))
 
 
 def _listing(call: AnyCall, running: list[Deadline]) -> Result:

@@ -1,4 +1,4 @@
-"""A GM's call for posts that has a deadline, and so has to be answered."""
+"""A GM's call for posts, which stays open until they are written or skipped."""
 
 from collections.abc import Iterable
 from dataclasses import field, replace

@@ -176,6 +176,31 @@ async def test_a_fight_that_ends_in_a_date_gives_its_round_that_deadline(yard):
     await yard.assert_projections_match_the_log()
 
 
+async def test_a_fight_drops_neither_a_players_date_nor_the_words_after_stop(yard):
+    gm, anya = yard.gm, yard.anya
+    assert "Дедлайн ставит только мастер" in await anya.say("/fight Кабан до завтра")
+    assert "Здесь нет боя" in await gm.say("/fight стоп")
+    await gm.say("/fight Лом Седой Кабан")
+    assert "только мастер" in await anya.say("/fight стоп Лом")
+    assert "Не понимаю «Вася»" in await gm.say("/fight стоп Вася")
+    await gm.say("/fight стоп Лом")
+    await gm.tap("Вывести: Лом")
+    assert "не участвует" in await gm.say("/fight стоп Лом")
+    await gm.say("/fight стоп Седой")
+    await gm.tap("Закончить весь бой")
+    assert "Здесь нет боя" in await gm.say("/fight стоп бой")
+
+
+async def test_a_deadline_may_come_after_its_call_or_open_the_line(yard):
+    gm = yard.gm
+    card = (await gm.say("/waiting Лом")).card
+    await gm.say("/due до завтра")
+    assert "Дедлайн: сб 7 марта, 23:59" in card.text
+    assert "в конце команды" in await gm.say("/check до понедельника 20:00, Лом сила дверь")
+    asked = await gm.tap("пн 9 марта, 20:00")
+    assert "дверь · №" in asked and "Дедлайн: пн 9 марта, 20:00" in asked
+
+
 async def test_a_call_for_posts_takes_a_bare_span_and_closes_cleanly(yard):
     gm = yard.gm
     for typed in ("— 2 дня", "на допросе"):

@@ -1,6 +1,4 @@
-"""The card that asks for posts by a deadline, and how it is answered."""
-
-from collections.abc import Iterable, Mapping
+"""The card that asks for posts, and how it is answered."""
 
 from domain.game import post_requests as rules
 from domain.game.waits import POST, PostRequest, Wait
@@ -17,17 +15,15 @@ from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.parsing.words import Words
 
 
-def nudge(
-    stage: AnyStage, characters: Iterable[int], reason: str, left_out: Mapping[int, str]
-) -> str:
-    called = f"✉️ {listed(map(stage.mention, characters))}, мастер ждёт вашего поста"
-    return lines(dotted(called, reason), left_out_text(stage, left_out))
+def _nudge(stage: AnyStage, request: PostRequest) -> str:
+    called = f"✉️ {listed(map(stage.mention, request.awaited))}, мастер ждёт вашего поста"
+    return lines(dotted(called, request.reason), left_out_text(stage, request.left_out))
 
 
 def post_card(stage: AnyStage, request: PostRequest) -> Card:
     wait = Wait(POST, request.id)
     text = lines(
-        numbered(nudge(stage, request.awaited, request.reason, request.left_out), request.id),
+        numbered(_nudge(stage, request), request.id),
         request.cast_of and only_the_cast(request.cast_of),
         due_line(stage, wait),
         "Напишите его ответом на это сообщение или нажмите «Пост готов».",

@@ -11,7 +11,13 @@ from tgbot.game.cards import Ask, Button, Instead, Prompt, Result, keyboard
 from tgbot.game.due_text import NOT_A_DUE, day_and_hour
 from tgbot.game.stage import AnyStage
 from tgbot.game.verbs import Verb, button_verb
-from tgbot.parsing.dates.reading import STORY_OR_NOT, Reading, read_moment, trailing_moment
+from tgbot.parsing.dates.reading import (
+    STORY_OR_NOT,
+    Reading,
+    leading_moment,
+    read_moment,
+    trailing_moment,
+)
 from tgbot.parsing.durations import DURATION
 from tgbot.parsing.errors import Invalid, quote
 from tgbot.parsing.text import DASHES, fold
@@ -20,6 +26,7 @@ STAMP = "[0-9]{1,11}"
 _HOW_TO_WRITE = "Например: до пятницы 21:00, до 10 января, через 2 дня."
 UNTIL_WHEN = f"До какого времени ждём? {_HOW_TO_WRITE}"
 ANOTHER = "Другой срок…"
+_GOES_LAST = "Обычно его пишут в конце команды. Поставить этот?"
 _NONE = "-"
 _WITHIN = re.compile(r"(?:на|в течени[еи]) ")
 _STORY_BEGINS = re.compile(rf"\n| [{DASHES}]+ ")
@@ -54,7 +61,7 @@ def doubt_text(typed: str, reading: Reading) -> str:
 
 
 def takes_a_due(verb: Verb, call: AnyCall) -> bool:
-    return (verb.takes_due or verb.name == "check") and call.is_gm and not call.timed
+    return (verb.takes_due or verb.name == "check") and not call.timed
 
 
 def span_as_due(call: AnyCall, reason: str) -> Result | None:
@@ -68,17 +75,20 @@ def span_as_due(call: AnyCall, reason: str) -> Result | None:
 
 
 def without_due(call: AnyCall) -> Result | None:
-    """None if the arguments do not end in one."""
+    """None if the arguments have none."""
     now, as_reason = call.stage.local(call.now), Button(NOT_A_DUE, _line(_NONE, "", call.line))
     if found := trailing_moment(call.args, now):
         words = " ".join(found.words.split())
         return _settling(call, f"{call.verb} {found.rest}", found.reading, words, words, as_reason)
     # In «до пятницы — держат мост» it ends the arguments, but could hardly be given back.
     end = _STORY_BEGINS.search(call.args)
-    if not end or not (found := trailing_moment(call.args[: end.start()], now)):
+    if end and (found := trailing_moment(call.args[: end.start()], now)):
+        doubt, line = STORY_OR_NOT, f"{call.verb} {found.rest}{call.args[end.start() :]}"
+    elif found := leading_moment(call.args, now):
+        doubt, line = _GOES_LAST, f"{call.verb} {found.rest}"
+    else:
         return None
-    reading = found.reading._replace(doubt=found.reading.doubt or STORY_OR_NOT)
-    line = f"{call.verb} {found.rest}{call.args[end.start() :]}"
+    reading = found.reading._replace(doubt=found.reading.doubt or doubt)
     return _settling(call, line, reading, found.words, "", as_reason)
 
 
@@ -90,6 +100,8 @@ def _settling(
     call: AnyCall, line: str, reading: Reading, typed: str, words: str, *others: Button
 ) -> Result:
     """`words` are what «Это не срок» on the card would add to the reason."""
+    if not call.is_gm:
+        raise Invalid(f"Дедлайн ставит только мастер. Повторите команду без {quote(typed)}.")
     if not reading.doubt:
         return Instead(_line(stamp_of(reading.moments[0]), words, line))
     moments = choices(call.stage, reading)

@@ -27,6 +27,7 @@ from tgbot.game.russian import listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
 from tgbot.game.whom import references, target_or_asked, who_acts
+from tgbot.parsing.errors import quote
 from tgbot.parsing.leftovers import with_reason
 from tgbot.parsing.targets import lone_name, put_names_first
 from tgbot.parsing.words import Words
@@ -52,7 +53,7 @@ from tgbot.prison.vocabulary import MOVES
 def fight(call: Call[Prison]) -> Result:
     words = call.words()
     if words.take_keyword("стоп", "конец", "хватит", "stop"):
-        return StopFight(fight_here(call).id)
+        return _stop(call, words)
     if words.peek(call.cast(guesses=False)) is None and (move := words.take(MOVES)):
         return typed_pick(call, words, move)
     if words.take_keyword("стороны", "сторона", "sides") and not words:
@@ -71,6 +72,29 @@ def fight(call: Call[Prison]) -> Result:
         return _between(call, groups)
     running = fights_here(call)
     return _shown_again(call, running[-1]) if running else _line_up(call, [])
+
+
+def _stop(call: Call[Prison], words: Words) -> Result:
+    """«стоп Лом» may be about him alone, or about the fight that he is in."""
+    words.take_keyword("бой", "боя", "драка", "все")
+    if not words:
+        return StopFight(fight_here(call).id)
+    if not call.is_gm:
+        raise GmOnly
+    stage = call.stage
+    named = words.take_names(call.cast())
+    fight = (stage.state.fight_of(named[0]) if named else None) or fight_here(call)
+    if outsiders := [who for who in named if who not in fight.fighters]:
+        raise NotFighting(outsiders[0])
+    buttons = [
+        Button(f"Вывести: {shortened(stage.name(who), 20)}", f"leavefight {fight.id} #{who}")
+        for who in named[:MOST_NAMES]
+    ]
+    buttons.append(Button("Закончить весь бой", f"stopfight {fight.id}", "danger"))
+    question = "Вывести из боя или закончить его для всех?"
+    if not named:
+        question = f"Не понимаю {quote(words.verbatim())}. Закончить бой для всех?"
+    return Ask(question, keyboard(buttons, 1))
 
 
 def _gms_fight(call: Call[Prison]) -> Fight:

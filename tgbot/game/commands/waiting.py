@@ -7,7 +7,6 @@ from domain.game.refusals import GmOnly
 from domain.game.requests import unreachable
 from tgbot.game.call import AnyCall
 from tgbot.game.cards import Ask, Card, Result, ask_before_showing
-from tgbot.game.post_cards import nudge
 from tgbot.game.request_cards import left_out_text
 from tgbot.game.russian import lines
 from tgbot.game.timed import span_as_due
@@ -53,8 +52,6 @@ def _ask_for_posts(call: AnyCall, words: Words) -> Result:
     reason = words.rest()
     if timed := span_as_due(call, reason):
         return timed
-    if not call.timed and not stage.world.usual_due:
-        return Card(nudge(stage, asked, reason, left_out), to_group=True)
     if call.private and reason and not call.agreed:
         return ask_before_showing(f"Текст {quote(reason)}", call.line)
     return RequestPosts(tuple(asked), reason, left_out, call.cast_of)

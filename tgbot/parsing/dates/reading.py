@@ -24,6 +24,7 @@ from tgbot.parsing.dates.phrase import (
 from tgbot.parsing.durations import LONGEST
 from tgbot.parsing.errors import Invalid
 from tgbot.parsing.leftovers import exposed
+from tgbot.parsing.speech import is_verb
 from tgbot.parsing.text import fold, fold_in_place
 
 _PAST = "Это время уже прошло."
@@ -33,6 +34,9 @@ _JUST_MISSED = timedelta(hours=3)
 _MOST_WORDS = 12
 _MOST_LETTERS = 200
 _WORD_START = re.compile(r"(?<![^\s,;])[^\s,;]")
+_OPENS_A_DATE = re.compile(r"(?:до|ко?|через) ")
+_WORD_END = re.compile(r"[^\s,;](?=[\s,;])")
+_CLAUSE_END = re.compile(r"[,;.!?\n]")
 _LABEL = re.compile(r"(?<![^\s,;(])\(?(?:(?:крайний )?срок|дедлайн|deadline)(?:ом)?[ :=-]*$")
 # After these a day belongs to the story: «не спал с пятницы», «каждую среду».
 _OF_THE_STORY = re.compile(
@@ -85,11 +89,23 @@ def trailing_moment(text: str, now: datetime, *, has_reason: bool = True) -> Tra
         if not is_sure and (_is_story(phrase) or _OF_THE_STORY.search(folded[:start][-20:])):
             return None
         reading = _reading(phrase, now)
-        if not is_sure and reading.doubt in ("", WHICH_HALF) and _may_be_story(phrase):
+        is_doubtful = not is_sure and (_may_be_story(phrase) or _ends_prose(text[:start], phrase))
+        if is_doubtful and reading.doubt in ("", WHICH_HALF):
             reading = reading._replace(doubt=STORY_OR_NOT)
         return _cut(text, before, reading)
     unread = _UNREAD.search(exposed(folded), max(len(folded) - _MOST_LETTERS, 0))
     return unread and _cut(text, unread.start(), Reading((), "Не понимаю, какой это день."))
+
+
+def leading_moment(text: str, now: datetime) -> Trailing | None:
+    """The date of «до пятницы Лом сила», with all that follows it as the rest."""
+    if not _OPENS_A_DATE.match(fold_in_place(text)):
+        return None
+    ends = [word.end() for word in _WORD_END.finditer(text, 0, _MOST_LETTERS)]
+    for end in reversed(ends[:_MOST_WORDS]):
+        if (found := trailing_moment(text[:end], now)) and not found.rest:
+            return found._replace(rest=text[end:].lstrip(" ,;"))
+    return None
 
 
 def span_of_hours(text: str) -> tuple[timedelta, timedelta] | None:
@@ -154,6 +170,17 @@ def _may_be_story(phrase: Phrase) -> bool:
         case Kind.DATE if lead not in (UNTIL, BY):
             return lead == ON or _PLAINLY_A_DATE.search(found[0]) is None
     return lead == ON
+
+
+def _ends_prose(before: str, phrase: Phrase) -> bool:
+    """«Что было в пятницу», «привыкает к среде». «До» and «через» are trusted after any words."""
+    kind, (lead, _) = next(iter(phrase.items()))
+    if lead == UNTIL or kind is Kind.SPAN:
+        return False
+    clause = _CLAUSE_END.split(before[-_MOST_LETTERS:])[-1].split()
+    # An hour, or no preposition, seldom belongs to a verb that stands further off.
+    near = clause[-1:] if Kind.CLOCK in phrase or not lead else clause
+    return any(word.islower() and is_verb(fold(word)) for word in near)
 
 
 def _reading(phrase: Phrase, now: datetime) -> Reading:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from eventstore.backup import back_up
 from eventstore.database import Database
+from tests.formats import forum, names
 from tests.formats.shapes import event_shapes
 from tests.support.scenes import prison_scene
 from tests.support.table import Table
@@ -81,17 +82,38 @@ async def record(folder, scratch):
         }
         table.telegram.fail(Fault.SERVER_ERROR)
         await table.anya.say("/roll 2d6 не доставлено")
+    await keep_database(url, table.clock.now(), scratch, folder / "sotka")
+    keep_json(buttons, folder / "buttons.json")
+    keep_json(event_shapes(), folder / "events.json")
+    (folder / "names.txt").write_text("".join(f"{line}\n" for line in names.record()))
+
+
+async def record_forum(folder, scratch):
+    url = f"sqlite:///{scratch / 'sotka.db'}"
+    async with Table(url, scratch, kind="forum") as table:
+        winter = await forum.play(table)
+        await table.gm.private.say("/games")
+        await table.gm.private.tap("Зимовка")
+        export = await table.gm.private.say("/export json")
+        (folder / "own.jsonl").write_bytes(export.card.document.content)
+        keep_json({"Бросить": winter.find("Бросить")[1].data}, folder / "forum_buttons.json")
+    await keep_database(url, table.clock.now(), scratch, folder / "forum")
+
+
+async def keep_database(url, now, scratch, name):
     async with Database(url) as db:
-        await back_up(db, folder / "sotka.backup", table.clock.now(), lambda *_: None)
+        await back_up(db, name.with_suffix(".backup"), now, lambda *_: None)
     with closing(sqlite3.connect(scratch / "sotka.db")) as connection:
         connection.execute("VACUUM INTO ?", [str(scratch / "sample.db")])
-    (folder / "sotka.db.gz").write_bytes(gzip.compress((scratch / "sample.db").read_bytes()))
-    for name, content in (("buttons", buttons), ("events", event_shapes())):
-        text = json.dumps(content, ensure_ascii=False, indent=1)
-        (folder / f"{name}.json").write_text(text + "\n", encoding="utf-8")
+    name.with_suffix(".db.gz").write_bytes(gzip.compress((scratch / "sample.db").read_bytes()))
+
+
+def keep_json(content, path):
+    path.write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
 
 
 target = Path(sys.argv[1])
 target.mkdir()
-with tempfile.TemporaryDirectory() as temporary:
-    asyncio.run(record(target, Path(temporary)))
+for recording in (record, record_forum):
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(recording(target, Path(temporary)))

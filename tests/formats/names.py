@@ -1,4 +1,4 @@
-"""The public Python names, a line each. Run this file in a release's checkout to record them.
+"""The public Python names, a line each. They are recorded with a release's samples.
 
 In a signature, `a=` has a default, `*a` is given by keyword alone, and `*` and `**` take the rest.
 """
@@ -95,7 +95,3 @@ def record():
         yield from _lines(module, _defined_in(module))
     for name, chosen in CHOSEN.items():
         yield from _lines(import_module(f"tgbot.{name}"), chosen.split())
-
-
-if __name__ == "__main__":
-    print(*record(), sep="\n")

@@ -1,4 +1,4 @@
-"""What was written against release 1.0.0 still imports and calls what it did."""
+"""What was written against any release still imports and calls what it did."""
 
 import re
 from hashlib import sha256
@@ -42,9 +42,10 @@ def broken(module, line):
             yield f"{name}.{member}{call} is now {now}"
 
 
-def test_every_public_name_is_where_it_was_and_is_called_as_it_was():
+@pytest.mark.parametrize("names", sorted(HERE.glob("v*/names.txt")), ids=lambda f: f.parent.name)
+def test_every_public_name_is_where_it_was_and_is_called_as_it_was(names):
     faults = []
-    for line in (HERE / "recorded/names.txt").read_text().splitlines():
+    for line in names.read_text().splitlines():
         if line.startswith("["):
             module = import_module(line.strip("[]"))
         else:

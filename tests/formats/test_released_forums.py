@@ -1,0 +1,63 @@
+"""What users stored of a forum and of their own rules opens, whole, in this release."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from eventstore.backup import restore
+from eventstore.database import Database
+from tests.formats.forum import assert_game_is_whole, seats
+from tests.support.table import Table
+from tgbot.sandbox.emulator.model import Button
+from tgbot.transport.letters import Post, dump_letter
+
+SAMPLES = sorted(file.parent for file in Path(__file__).parent.glob("v*/own.jsonl"))
+
+
+@pytest.fixture(params=SAMPLES, ids=lambda folder: folder.name)
+def sample(request):
+    return request.param
+
+
+async def assert_forum_is_whole(table, in_scene, aside):
+    await assert_game_is_whole(in_scene)
+    assert "🏖" in await in_scene.say("/party")
+    assert "кто-то есть" in await table.gm.private.say("/notes")
+    assert "Рик" in (party := await aside.say("/party")) and "Радист" not in party
+    await table.assert_projections_match_the_log()
+
+
+async def test_a_database_plays_on_with_its_topics_buttons_and_deadline(
+    sample, tmp_path, sqlite_url, no_errors_logged
+):
+    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "forum.db.gz").read_bytes()))
+    table = Table(sqlite_url, tmp_path, kind="forum")
+    in_scene, aside = seats(table)
+    table.telegram.restart_ids()
+    old = Button("Бросить", json.loads((sample / "forum_buttons.json").read_text())["Бросить"])
+    async with table:
+        table.clock.advance(2 * 24 * 3600)
+        late = await table.wait(1)
+        assert "Бросить за него" in late.labels and late.card.topic == in_scene.topic
+        assert "🎲" in (await in_scene.press(late.card, old)).popup
+        await assert_forum_is_whole(table, in_scene, aside)
+
+
+async def test_a_backup_restores_into_either_database(
+    sample, tmp_path, database_url, no_errors_logged
+):
+    async with Database(database_url) as db:
+        notice = lambda chat, _: dump_letter(Post(chat, "восстановлено"))  # noqa: E731
+        assert (await restore(db, sample / "forum.backup", notice, lambda *_: None)).games == 2
+    table = Table(database_url, tmp_path, kind="forum")
+    in_scene, aside = seats(table)
+    table.telegram.restart_ids()
+    async with table:
+        await assert_forum_is_whole(table, in_scene, aside)
+
+
+async def test_an_export_imports_with_its_rules(sample, table):
+    await table.gm.say("/import", document=("log.jsonl", (sample / "own.jsonl").read_bytes()))
+    await assert_game_is_whole(table.gm)

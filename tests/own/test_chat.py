@@ -118,6 +118,11 @@ async def test_a_request_is_set_by_taps_and_its_failure_rerolled(base):
     assert "другой бросок" in (await anya.tap("Переброс")).popup
 
 
+async def test_a_reroll_in_reply_to_several_cards_asks_which(base):
+    both = (await base.anya.say("/roll к6\n/roll к20")).card
+    assert "несколько действий" in await base.anya.say("/reroll", reply_to=both)
+
+
 async def test_tracks_are_moved_by_any_of_their_names(base):
     orders = {
         "/track Рик здоровье -3 упал": "Здоровье: 10/10 → 7/10 · упал",

@@ -1,4 +1,4 @@
-"""`python -m tests.benchmark`: the real process over HTTP, with durable commits and pacing off."""
+"""`python -m tests.benchmark`: the measures of docs/performance.md, which gives their method."""
 
 import argparse
 import asyncio

@@ -158,6 +158,7 @@ class ChatQueue:
         return taken
 
     def moved(self, card: str) -> None:
+        """Later versions of a card that has just been sent must look it up again."""
         for each in self.items:
             if card and each.card == card:
                 each.forget_address()

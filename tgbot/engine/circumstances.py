@@ -3,8 +3,6 @@
 import re
 from contextlib import suppress
 
-from aiogram.types import MaybeInaccessibleMessage, Message, User
-
 from eventstore.games import GameRecord
 from eventstore.schema import to_stamp
 from tgbot.engine.callbacks import Tap
@@ -12,6 +10,7 @@ from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply, Sender, Upload
 from tgbot.parsing.posts import Stretch
 from tgbot.parsing.text import clean
+from tgbot.transport.shapes import Message, User
 
 _ACTION_NUMBER = re.compile(r" · ([№С])(\d{1,9})$", re.MULTILINE)
 _QUOTES = ("blockquote", "expandable_blockquote", "code", "pre")
@@ -45,8 +44,8 @@ def replied_to(message: Message) -> Message | None:
     return None if replied is None or replied.forum_topic_created else replied
 
 
-def topic_title_of(message: MaybeInaccessibleMessage | None) -> str:
-    opening = message.reply_to_message if isinstance(message, Message) else None
+def topic_title_of(message: Message | None) -> str:
+    opening = message.reply_to_message if message else None
     return (
         clean(opening.forum_topic_created.name) if opening and opening.forum_topic_created else ""
     )

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from aiogram.types import Message
-
 from domain.game.events import PUBLIC
 from eventstore import inbox, outbox, people
 from eventstore.questions import Question
@@ -25,6 +23,7 @@ from tgbot.parsing.leftovers import AND_THEN
 from tgbot.parsing.posts import Spot, Where, spots_in
 from tgbot.parsing.text import clean
 from tgbot.transport.letters import Removal
+from tgbot.transport.shapes import Message
 
 _TOO_MANY = f"В одном сообщении — не больше {MOST_COMMANDS} бросков и команд. Я не сделал ничего."
 _WHO = "Вы пишете анонимно, а мне нужно знать, кто вы. Нажмите кнопку, и я выполню команду."

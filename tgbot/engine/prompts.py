@@ -2,8 +2,6 @@
 
 from datetime import timedelta
 
-from aiogram.types import Message
-
 from eventstore import questions
 from eventstore.questions import Question
 from tgbot.engine.access import current_game
@@ -12,6 +10,7 @@ from tgbot.engine.origin import Outcome, Place
 from tgbot.engine.sending import PROMPT_SIGN, Options
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.cards import Prompt
+from tgbot.transport.shapes import Message
 
 _LASTS_IN_PRIVATE = timedelta(hours=1)
 

@@ -1,9 +1,4 @@
-"""The aiogram router: what each kind of update asks for."""
-
-from functools import cache
-
-from aiogram import Router
-from aiogram.types import Message
+"""What each kind of update asks for."""
 
 from domain.game.events import PUBLIC
 from eventstore import games, people, questions
@@ -18,22 +13,8 @@ from tgbot.game.commands.welcome import greeting
 from tgbot.parsing.text import clean
 from tgbot.transport.inquiries import GONE, hears_everything
 from tgbot.transport.letters import readdressed
-from tgbot.transport.shapes import MemberChange, event_of
+from tgbot.transport.shapes import CallbackQuery, Event, MemberChange, Message, event_of
 from tgbot.transport.update_filter import Input
-
-
-@cache
-def _router() -> Router:
-    """Every filter is async: aiogram runs any other in a thread, which can reorder updates."""
-    router = Router()
-    router.message.register(on_upgrade, is_upgrade)
-    router.message.register(on_comings_and_goings, is_coming_or_going)
-    router.message.register(messages.on_message)
-    router.edited_message.register(messages.on_edit)
-    router.callback_query.register(taps.on_tap)
-    router.my_chat_member.register(on_own_membership)
-    router.chat_member.register(on_membership)
-    return router
 
 
 async def route(input: Input, work: UnitOfWork) -> None:
@@ -42,11 +23,29 @@ async def route(input: Input, work: UnitOfWork) -> None:
     place = Place(input.chat, input.scene)
     if not place.private:
         place = Place((await work.services.cache.chat(input.chat)).id, input.scene)
-    await _router().propagate_event(input.kind, event, place=place, work=work)
+    await _handle(input.kind, event, place, work)
     for game_id, user_id in work.departed:
         await _tell_of_departure(game_id, user_id, place, work)
     if (now := place.chat) != input.chat:
         work.letters = [readdressed(one, now) if one.chat == now else one for one in work.letters]
+
+
+async def _handle(kind: str, event: Event, place: Place, work: UnitOfWork) -> None:
+    match event:
+        case CallbackQuery():
+            await taps.on_tap(event, place, work)
+        case MemberChange() if kind == "my_chat_member":
+            await on_own_membership(event, place, work)
+        case MemberChange():
+            await on_membership(event, place, work)
+        case _ if kind == "edited_message":
+            await messages.on_edit(event, place, work)
+        case _ if event.migrate_to_chat_id or event.migrate_from_chat_id:
+            await on_upgrade(event, work)
+        case _ if event.new_chat_members or event.left_chat_member:
+            await on_comings_and_goings(event, place, work)
+        case _:
+            await messages.on_message(event, place, work)
 
 
 async def _tell_of_departure(game_id: str, user_id: int, place: Place, work: UnitOfWork) -> None:
@@ -61,14 +60,6 @@ async def _tell_of_departure(game_id: str, user_id: int, place: Place, work: Uni
         outcome = await execute(origin, f"departed {person.member}", work)
         if not outcome.refused:  # As it is if they have left no character behind.
             await send(outcome, origin, work)
-
-
-async def is_upgrade(message: Message) -> bool:
-    return bool(message.migrate_to_chat_id or message.migrate_from_chat_id)
-
-
-async def is_coming_or_going(message: Message) -> bool:
-    return bool(message.new_chat_members or message.left_chat_member)
 
 
 async def on_upgrade(message: Message, work: UnitOfWork) -> None:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from aiogram.types import CallbackQuery
-
 from eventstore import questions
 from eventstore.questions import Question
 from tgbot.engine import prompts
@@ -20,6 +18,7 @@ from tgbot.game.call import Reply
 from tgbot.parsing.leftovers import AND_THEN
 from tgbot.parsing.text import clean
 from tgbot.transport.inquiries import chat_status
+from tgbot.transport.shapes import CallbackQuery
 
 _STALE = "Эта кнопка устарела: она из другой или прежней игры. Наберите команду заново."
 _STALE_OR_GONE = "Эта кнопка устарела, или её игра вам больше недоступна. Ваши игры: /games"

@@ -6,8 +6,6 @@ its topic is closed or gone does a card land in General, signed, and its buttons
 
 from dataclasses import replace
 
-from aiogram.types import Message
-
 from eventstore import games, outbox
 from eventstore.games import GameRecord
 from tgbot.engine.circumstances import game_key_on, is_ours, numbers_on, replied_to, text_of
@@ -17,6 +15,7 @@ from tgbot.game.catalogue import AnyPresenter
 from tgbot.game.russian import dotted
 from tgbot.markup import italic
 from tgbot.transport.letters import Menu, Post
+from tgbot.transport.shapes import Message
 
 _DISPLACED = "🧵 Тема закрыта или удалена, поэтому пишу сюда. Игра"
 

@@ -20,10 +20,11 @@ from domain.game.transfer import Restore
 from domain.game.turn import Actor
 from domain.systems import SYSTEMS
 from eventstore import backup_file, games, outbox, schema
-from eventstore.database import Batches, Database, execute_batches
+from eventstore.database import Database
 from eventstore.errors import AlreadyRunning, UnknownEvent
 from eventstore.log import GameLog, log_of
 from eventstore.migrate import alembic_config, known_revisions, revision_of
+from eventstore.runners import Batches
 from eventstore.writes import Write, commit
 
 _BATCH = 200
@@ -179,4 +180,6 @@ class _Uncommitted(Database):
         return (await self._connection.execute(query, values)).all()
 
     async def apply(self, batches: Batches) -> None:
-        await self._connection.run_sync(execute_batches, batches)
+        for statement, rows in batches.items():
+            if rows:
+                await self._connection.execute(statement, rows)

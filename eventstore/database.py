@@ -14,7 +14,6 @@ from typing import Any
 import asyncpg
 from sqlalchemy import (
     Column,
-    Connection,
     Executable,
     LargeBinary,
     MetaData,
@@ -28,11 +27,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from eventstore import dialects
 from eventstore.errors import Rejected, StorageError
-from eventstore.runners import runner_for
+from eventstore.runners import Batches, runner_for
 from eventstore.scrubber import Scrubber
 
 AnyRow = Row[*tuple[Any, ...]]
-Batches = Mapping[Executable, Sequence[Mapping[str, Any]]]  # Each statement with its rows.
 
 _PROBE = Table("sotka_probe", MetaData(), Column("noise", LargeBinary))
 _PROBE_BYTES = 2**18
@@ -60,12 +58,6 @@ def _translated() -> Iterator[None]:
         if isinstance(error, exc.IntegrityError) or state.startswith(_PERMANENT_STATES):
             raise Rejected(reason) from None
         raise StorageError(reason) from None
-
-
-def execute_batches(connection: Connection, batches: Batches) -> None:
-    for statement, rows in batches.items():
-        if rows:
-            connection.execute(statement, rows)
 
 
 class Database:
@@ -102,7 +94,7 @@ class Database:
     async def apply(self, batches: Batches) -> None:
         """All in one transaction."""
         with _translated():
-            await self.runner.write(lambda on: execute_batches(on, batches))
+            await self.runner.write(batches)
 
     async def ping(self) -> None:
         await self.rows(select(1))

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from sqlalchemy import event
 
@@ -31,9 +32,15 @@ def statements_on(db):
     def note(_connection, _cursor, sql, *_):
         statements.append(sql)
 
+    async def noted_write(batches, write=db.runner.write):
+        if not is_sqlite(db.engine):  # On Postgres a commit goes past SQLAlchemy's listeners.
+            statements.extend(str(statement) for statement, rows in batches.items() if rows)
+        await write(batches)
+
     event.listen(db.runner.engine, "before_cursor_execute", note)
     try:
-        yield statements
+        with patch.object(db.runner, "write", noted_write):
+            yield statements
     finally:
         event.remove(db.runner.engine, "before_cursor_execute", note)
 

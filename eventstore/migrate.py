@@ -1,5 +1,6 @@
 """Bringing a database up to this release's schema."""
 
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -13,11 +14,12 @@ from eventstore.database import Database
 from eventstore.dialects import lock_for_migration
 from eventstore.errors import NewerDatabase
 
+_FOLDER = str(Path(migrations.__file__).parent)
+
 
 def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
-    folder = str(Path(migrations.__file__).parent)
-    config.set_main_option("script_location", folder.replace("%", "%%"))
+    config.set_main_option("script_location", _FOLDER.replace("%", "%%"))
     return config
 
 
@@ -38,12 +40,18 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def known_revisions(connection: Connection) -> set[str]:
-    scripts = ScriptDirectory.from_config(alembic_config(connection))
-    return {script.revision for script in scripts.walk_revisions()}
+    """The same for any connection: release 1.0 took one."""
+    return {script.revision for script in _scripts().walk_revisions()}
 
 
 def _upgrade(connection: Connection) -> bool:
     lock_for_migration(connection)
-    before = revision_of(connection)
+    if revision_of(connection) == _scripts().get_current_head():
+        return False
     command.upgrade(alembic_config(connection), "head")
-    return revision_of(connection) != before
+    return True
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory(_FOLDER)

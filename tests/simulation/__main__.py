@@ -3,12 +3,14 @@
 import argparse
 import asyncio
 import gc
+import ssl
 import sys
 import tempfile
 import time
 import traceback
 from collections import Counter
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from tests.simulation.run import simulate
@@ -27,6 +29,7 @@ def main():
     # Otherwise collections come often, and each walks all of aiogram's types.
     gc.freeze()
     gc.set_threshold(50_000)
+    ssl.create_default_context = cache(ssl.create_default_context)  # aiogram's, at each restart.
     started, failed, totals = time.monotonic(), [], Counter()
     with ExitStack() as stack:
         server = stack.enter_context(Cluster()).url if options.postgres else None

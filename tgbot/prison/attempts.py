@@ -135,13 +135,15 @@ class AttemptForm:
 
     def _doubt_second_stat(self) -> None:
         words, first = self.words, self.stat.value
+        if not first or not words:
+            return
         ahead = words.ahead(words.position)
         ahead.take_pattern(_OR)
-        found = ahead.peek(self._exact_stats) if first and words else None
+        found = ahead.peek(self._exact_stats)
         if not found or counts_something(words.exposed, found.end):  # «сила воли»
             return
         is_the_last = not words.ahead(found.end)
-        if first and found.values[0] is not first and (is_the_last or found.tier is Tier.EXACT):
+        if found.values[0] is not first and (is_the_last or found.tier is Tier.EXACT):
             start, end, _ = self.stat.span
             before = words.text[:start]
             after, second = words.text[end : words.position] + words.text[found.end :], found.values

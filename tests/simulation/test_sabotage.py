@@ -80,6 +80,13 @@ def give_every_topic_the_latest_game(patch):
     patch(ChatRecord, "game_in", latest)
 
 
+# Only to save time: any seed will do that gives the fault its chance, and these are rare.
+LIKELY_SEEDS = {
+    give_up_on_a_send_at_its_first_failure: 5,
+    judge_deadlines_without_reading_the_queue: 27,
+}
+
+
 @pytest.mark.parametrize(
     ("sabotage", "invariant", "moves"),
     [
@@ -96,7 +103,8 @@ def give_every_topic_the_latest_game(patch):
 )
 async def test_a_broken_guarantee_is_caught(sabotage, invariant, moves, tmp_path, monkeypatch):
     sabotage(monkeypatch.setattr)
-    for seed in range(60):
+    first = LIKELY_SEEDS.get(sabotage, 0)
+    for seed in range(first, first + 60):
         outcome = await simulate(seed, f"sqlite:///{tmp_path}/{seed}.db", tmp_path, moves)
         if any(breach.startswith(invariant) for breach in outcome.breaches):
             return

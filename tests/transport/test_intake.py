@@ -28,7 +28,7 @@ async def test_a_command_struck_at_any_step_takes_effect_once_and_is_shown(
             await rig.settle()
             if not rig.alive:
                 await rig.start()
-            if blow.silences:
+            if blow.silences and not rig.blow:
                 await rig.pass_time(PATIENCE_SECONDS, hops=1)
             if not rig.bot.current_run:
                 await rig.pass_time(1, hops=1)

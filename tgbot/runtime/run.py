@@ -163,7 +163,11 @@ class Run:
     async def _beat(self) -> None:
         # In the run's own task group, so that a storage error ends the run.
         if self.started and (self._sweep is None or self._sweep.done()):
-            self._sweep = self._tasks.create_task(self._sweep_due())
+            sweep = self._sweep_due()
+            try:
+                self._sweep = self._tasks.create_task(sweep)
+            except RuntimeError:  # The run has just failed, and has yet to stop the scheduler.
+                sweep.close()
 
     async def _sweep_due(self) -> None:
         began = self._clock.now()

@@ -108,7 +108,8 @@ class Host:
                     *program, *arguments, stdout=stdout, stderr=stderr, **place
                 )
             else:
-                process = Forked(script, arguments, out, err, **place)
+                # The first takes seconds, in which a bot in this process would lose its lease.
+                process = await asyncio.to_thread(Forked, script, arguments, out, err, **place)
         self.processes.append(Process(process, out, err))
         return self.processes[-1]
 

@@ -14,7 +14,7 @@ from eventstore.errors import BadParameter, SharedSessions, StorageError
 from eventstore.migrate import migrate
 from eventstore.postgres_url import read_address
 from tests.operations.proxy import relay_to
-from tests.support.postgres import free_port
+from tests.support.postgres import Cluster, free_port
 from tgbot.cli.failures import explain
 
 
@@ -51,13 +51,12 @@ async def test_a_parameter_that_cannot_be_honoured_is_named_and_its_value_is_not
         assert f"параметр {query.partition('=')[0]} " in line and "hunter2" not in line
 
 
-@pytest.mark.parametrize("query", ["ssl=true", "ssl=require", "sslrootcert=system"])
-async def test_encryption_that_is_asked_for_is_never_given_up(postgres_url, query):
-    if await ask(postgres_url, "SHOW ssl") == "on":
-        pytest.skip("needs a server that offers no TLS")
-    with pytest.raises(StorageError) as failure:
-        await ask(f"{postgres_url}?{query}")
-    assert "защищённое соединение" in explain(failure.value)
+async def test_encryption_that_is_asked_for_is_never_given_up():
+    with Cluster() as without_tls:  # The suite's server may be one that offers it.
+        for query in ("ssl=true", "ssl=require", "sslrootcert=system"):
+            with pytest.raises(StorageError) as failure:
+                await ask(f"{without_tls.url}?{query}")
+            assert "защищённое соединение" in explain(failure.value)
 
 
 def test_the_systems_certificates_are_trusted_only_with_the_hosts_name():

@@ -200,8 +200,13 @@ async def no_secret_leaked(game):
     views += [(user.id, press.text) for user, press in company.presses]
     for secret, allowed in knowers.items():
         for viewer, text in views:
-            if secret in text and viewer not in allowed:
+            if secret in text and viewer not in allowed and not _is_by_chance(secret, text):
                 yield f"{viewer} saw «{secret}» in {text!r}"
+
+
+def _is_by_chance(secret, text):
+    """Among thousands of dice commitments, one spells any number of six digits."""
+    return secret == str(HIDDEN_STAT) and secret not in re.sub(r"[0-9a-f]{16,}", "", text)
 
 
 async def nothing_crossed_between_games(game):

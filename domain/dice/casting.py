@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 from domain.dice import grammar, limits
@@ -39,7 +40,20 @@ Draw = Callable[[int], int]  # The next face of a die with so many sides, from 1
 
 def cast(expression: Expression, draw: Draw, sheet: Sheet) -> Record:
     """Any refusal comes before the first draw."""
-    hand = _Hand(draw, sheet, spare=check(expression, sheet))
+    return _cast(expression, _Hand(draw, sheet, spare=check(expression, sheet)))
+
+
+def cast_written(text: str, draw: Draw, sheet: Sheet) -> Record:
+    """As `cast`, for dice that are rolled over and over, and so are checked once."""
+    return _cast(grammar.read(text), _Hand(draw, sheet, _spare(text, tuple(sheet.items()))))
+
+
+@lru_cache(maxsize=1024)
+def _spare(text: str, numbers: tuple[tuple[str, int], ...]) -> int:
+    return check(grammar.read(text), dict(numbers))
+
+
+def _cast(expression: Expression, hand: "_Hand") -> Record:
     results = tuple(hand.result(part) for part in expression.parts for _ in range(part.times))
     return Record(expression, tuple(hand.names.items()), tuple(hand.faces), results, hand.cut_short)
 
@@ -54,7 +68,7 @@ def recomputed(text: str, faces: Iterable[tuple[int, int]], names: Sheet) -> Rec
             raise WrongFaces
         return face
 
-    record = cast(grammar.read(text), draw, names)
+    record = cast_written(text, draw, names)
     if next(left, None):
         raise WrongFaces
     return record

@@ -1,6 +1,7 @@
 """An expression as a roll in the log, and such a roll as a record again."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -67,8 +68,16 @@ def with_formula(roll: Roll, formula: Formula) -> Roll:
 def record_of(roll: Roll) -> Record:
     """Every step of a roll that has a formula and is not veiled."""
     assert roll.formula
-    faces = ((die.sides, die.face) for die in roll.dice)
-    return recomputed(roll.formula.expression, faces, dict(roll.formula.names))
+    faces = tuple((die.sides, die.face) for die in roll.dice)
+    return _worked_out(roll.formula.expression, faces, roll.formula.names)
+
+
+@lru_cache(maxsize=512)
+def _worked_out(
+    text: str, faces: tuple[tuple[int, int], ...], names: tuple[tuple[str, int], ...]
+) -> Record:
+    """A roll is told to several readers, and a game's usual dice can fall only so many ways."""
+    return recomputed(text, faces, dict(names))
 
 
 def follows_from_its_dice(roll: Roll) -> bool:

@@ -5,9 +5,9 @@ a stat or a track just as the rulebook does. Only a roll's `dice` and a change's
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from datetime import timedelta
 from functools import cached_property
+from hashlib import sha256
 from typing import TypeVar
 
 from domain.game.state import name_key
@@ -89,7 +89,25 @@ class Difficulty(Named):
     value: Formula = "0"
 
 
-class RollRule(Named):
+class _CacheKey(Value):
+    """Looked up several times a command, among the equal ones of other games: so, by a digest."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        del cls.__eq__, cls.__hash__  # A dataclass's own, which go through every field.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _CacheKey) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        return sha256(ascii(self).encode()).digest()
+
+
+class RollRule(_CacheKey, Named):
     dice: Formula = "1d100"
     outcomes: tuple[Outcome, ...] = ()  # From the best to the worst.
     stat: str | None = None  # A stat or a track, rolled unless another is named.
@@ -103,7 +121,7 @@ class RollRule(Named):
         return len(self.outcomes) > 1 or self.reroll is not None
 
 
-class Rulebook(Value):
+class Rulebook(_CacheKey):
     rolls: tuple[RollRule, ...]  # The first is what a bare roll makes.
     title: str = ""
     description: str = ""
@@ -126,14 +144,6 @@ class Rulebook(Value):
         within = all(fewest <= len(items) <= most for items, fewest, most in counts)
         if not within or sum(map(len, filter(None, self.formulas()))) > limits.SPELLED:
             raise ValueError("The rulebook is past its limits")
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        """Caches look a rulebook up several times for every command."""
-        return hash(tuple(getattr(self, each.name) for each in fields(self)))
 
     def formulas(self) -> Iterator[Formula | None]:
         for stat in self.stats:

@@ -127,7 +127,7 @@ def prepare(
 
 
 def cast(plan: Plan, draw: casting.Draw) -> Ruling:
-    return _ruling(plan, casting.cast(grammar.read(plan.rule.dice), draw, dict(plan.names)))
+    return _ruling(plan, casting.cast_written(plan.rule.dice, draw, dict(plan.names)))
 
 
 def ruled(plan: Plan, faces: Iterable[tuple[int, int]]) -> Ruling:

@@ -53,6 +53,7 @@ class LotDrawn(Event):
 
     choices: tuple[str, ...]
     face: int
+    reason: str = ""
 
     def revealed(self) -> Event:
         return self

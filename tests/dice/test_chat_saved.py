@@ -148,3 +148,12 @@ async def test_a_lot_is_drawn_by_a_logged_die(yard):
     assert "ТЕНЬ" not in yard.transcript()
     assert "🎲 1 → ТЕНЬ" in await yard.gm.say("/reveal С1")
     assert len(await yard.events("RollMade")) == 7
+    for typed, shown in (
+        ("а, б — куда, братва?", "Жребий · куда, братва? · №"),
+        ("а, б - хвост", "→ б\n"),
+        ("Кто идёт: Лом, Седой", "Жребий · Кто идёт · №"),
+        ("все — кто дежурит", "→ Седой\n"),
+        ("Лом — налево, Седой — направо", "→ Седой — направо\n"),
+        ("а\nб — тихо\nв", "→ б — тихо\n"),
+    ):
+        assert shown in await yard.anya.say(f"/choose {typed}", dice=[2]), typed

@@ -53,6 +53,7 @@ class DrawLot(Command):
     is_play = False
 
     choices: tuple[str, ...]
+    reason: str = ""
 
     def decide(self, turn: Turn[Any]) -> None:
         lot, roll = self.cast(turn.dice, turn.ledger.dice(turn.secret))
@@ -60,4 +61,4 @@ class DrawLot(Command):
 
     def cast(self, dice: Dice, series: DiceSeries) -> tuple[LotDrawn, Roll]:
         roll = RollFreeDice(((1, len(self.choices)),)).cast(dice, series)
-        return LotDrawn(self.choices, roll.face), replace(roll, purpose=PICK)
+        return LotDrawn(self.choices, roll.face, self.reason), replace(roll, purpose=PICK)

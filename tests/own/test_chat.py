@@ -257,7 +257,7 @@ async def test_a_topics_game_scenes_and_absences_work_by_its_own_rules(forum):
     for player, name in ((forum.anya, "Рик"), (forum.borya, "Берта"), (forum.vera, "Ива")):
         await player.at(topic=gm.topic).say(f"/char {name}, сила 2")
     await gm.say("/scene Шлюз: Рик, Берта")
-    await gm.say("/away Берта до 10 января")
+    await gm.say("/away Берта до 10 апреля")
     asked = await gm.say("/check все сила трудно через 2 дня")
     assert "⏳ Рик · 40%" in asked and "⏳ Берта" not in asked and "Ива" not in asked
     assert "Это не срок" in asked.labels

@@ -98,6 +98,7 @@ def test_tomorrow_is_the_games_and_the_year_turns():
     night = datetime(2027, 1, 1, 1, tzinfo=MOSCOW)  # Still December in UTC.
     assert shown(read_moment("до завтра", night)) == "02.01 23:59"
     assert read_moment("31.12 23:59", night).doubt
+    assert "2027 год?" in read_moment("до 5 ноября", night).doubt
     assert read_moment("до 10 января", NOW).moments[0].year == 2027
     assert shown(read_moment("31.12 23:59", datetime(2026, 3, 6, tzinfo=MOSCOW))) == "31.12 23:59"
 

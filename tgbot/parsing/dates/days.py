@@ -12,8 +12,9 @@ from tgbot.parsing.numbers import integer
 
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 _FRIDAY, _SUNDAY = 4, 6
-# A date with no year that is further off than this is more likely a slip for one just past.
-_ELEVEN_MONTHS = timedelta(days=334)
+# A date with no year that is further off than these may be a slip for one that has passed.
+_FARTHEST_THIS_YEAR = timedelta(days=305)
+_FARTHEST_NEXT_YEAR = timedelta(days=123)
 _FEW = {"час": timedelta(hours=1), "недел": WEEK}
 _WHOLE_DAYS = re.compile(r"д(?:н|ень|\b)|нед")
 
@@ -133,8 +134,9 @@ def _date(found: re.Match[str], today: date) -> Days:
     years = [2000 + int(found["year"]) % 100] if found["year"] else [today.year, today.year + 1]
     dates = [date(year, month, day) for year in years if 0 < day <= monthrange(year, month)[1]]
     coming = _first([each for each in dates if each >= today] or dates)
-    is_far = not found["year"] and coming - today > _ELEVEN_MONTHS
-    return Days((coming,), "Этот день уже прошёл, а следующий такой почти через год." * is_far)
+    farthest = _FARTHEST_THIS_YEAR if coming.year == today.year else _FARTHEST_NEXT_YEAR
+    is_far = not found["year"] and coming - today > farthest
+    return Days((coming,), f"Этот день уже прошёл. Имеется в виду {coming.year} год?" * is_far)
 
 
 def _first(dates: list[date]) -> date:

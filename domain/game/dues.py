@@ -13,7 +13,7 @@ from domain.game.fold import HistoryCorrected
 from domain.game.quiet_hours import DAY, LAST_CALL, QuietHours
 from domain.game.refusals import Refusal
 from domain.game.state import World
-from domain.game.turn import Command, GmCommand, Turn
+from domain.game.turn import Command, GmCommand, Together, Turn
 from domain.game.value import put, without
 from domain.game.waits import POST, REQUEST, Due, Wait
 
@@ -99,6 +99,9 @@ class DueOutOfReach(Refusal): ...
 class DueIsMeant(Refusal): ...
 
 
+class DueOrReason(Refusal): ...
+
+
 class NoSecretDue(Refusal): ...
 
 
@@ -131,6 +134,13 @@ def _set(turn: Turn[Any], wait: Wait, at: datetime, words: str = "", usual: bool
     turn.emit(DueSet(due, old.at if old else None, usual, tuple(settled[:-_SETTLED_KEPT])))
 
 
+def _reason_for(turn: Turn[Any], world: World[Any], wait: Wait) -> str:
+    if posts := world.post_requests.get(wait.id):
+        return posts.reason
+    rolls = world.requests.get(wait.id)
+    return rolls.roll.reason if rolls else turn.system.reason_for(world, wait)
+
+
 def set_usual_dues(turn: Turn[Any], before: World[Any]) -> None:
     """For the requests and rounds that a decided turn has opened, and given no deadline."""
     if turn.secret or all(each.quiet or isinstance(each, LedgerEvent) for each in turn.events):
@@ -155,20 +165,25 @@ class WithDue(GmCommand):
     command: Command
     at: datetime
     words: str = ""
+    may_end_a_reason: bool = False  # Then it is refused if the command gives one.
 
     def decide(self, turn: Turn[Any]) -> None:
         _require_ahead(self.at - turn.now)
-        old = set(owed_in(turn.system, turn.world))
+        before = turn.world
+        old = set(owed_in(turn.system, before))
         self.command.decide(turn)
         if turn.secret and not turn.off_stage:
             raise NoSecretDue
         waits = open_waits(turn.system, turn.world)
         asked = [wait for wait, owed in waits.items() if not old.issuperset(owed)]
-        if isinstance(self.command, KeepWaiting):
-            asked = [self.command.wait]
+        parts = self.command.commands if isinstance(self.command, Together) else (self.command,)
+        asked = [part.wait for part in parts if isinstance(part, KeepWaiting)] or asked
         if not asked and not turn.off_stage:
             raise NothingToTime
         for wait in asked:
+            is_new = _reason_for(turn, turn.world, wait) != _reason_for(turn, before, wait)
+            if is_new and self.may_end_a_reason:
+                raise DueOrReason
             _set(turn, wait, self.at, self.words)
 
 
@@ -220,12 +235,11 @@ class RemoveDue(DueCommand):
 
 class DisownDue(DueCommand):
     def decide(self, turn: Turn[Any]) -> None:
-        due, world = self.find(turn), turn.world
+        due = self.find(turn)
         if due is None or not due.words:
             raise DueIsMeant if due else NoDue
-        posts, rolls = world.post_requests.get(due.wait.id), world.requests.get(due.wait.id)
-        reason = posts.reason if posts else rolls.roll.reason if rolls else ""
-        turn.emit(DueDisowned(due, f"{reason} {due.words}".strip()))
+        reason = f"{_reason_for(turn, turn.world, self.wait)} {due.words}".strip()
+        turn.emit(DueDisowned(due, reason), *turn.system.with_reason(self.wait, reason))
         _set_usual(turn, self.wait)
 
 

@@ -74,6 +74,14 @@ class System(ABC, Generic[S]):
     def owed(self, world: World[S]) -> Iterable[Owed]:
         return ()
 
+    def reason_for(self, world: World[S], wait: Wait) -> str:
+        """What was written about a wait of the system's own."""
+        return ""
+
+    def with_reason(self, wait: Wait, reason: str) -> Iterable[Event]:
+        """The events that make this its `reason_for`."""
+        return ()
+
     def follow_up(self, world: World[S]) -> Command | None:
         """What is due now and waits for nobody. It is an action of its own, to be undone alone."""
         return None

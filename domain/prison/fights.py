@@ -5,10 +5,11 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
+from domain.game import limits
 from domain.game.events import Event
 from domain.game.refusals import Refusal, TooMany
 from domain.game.state import World
-from domain.game.turn import Command, Turn
+from domain.game.turn import Command, Turn, require_length
 from domain.game.value import put, without
 from domain.prison.holds import InHold, break_holds
 from domain.prison.rolling import require_conscious
@@ -84,12 +85,19 @@ class FightStarted(RosterEvent):
     scene: int
     sides: Sides = ()
     cast_of: str = ""
+    reason: str = ""
 
     def apply(self, world: World[Prison]) -> World[Prison]:
-        fight = Fight(
-            self.fight, self.scene, self.fighters, alliances=self.sides, cast_of=self.cast_of
-        )
+        fight = Fight(self.fight, self.scene, self.fighters, alliances=self.sides)
+        fight = replace(fight, cast_of=self.cast_of, reason=self.reason)
         return changed(world, fights=put(world.system.fights, self.fight, fight))
+
+
+class FightDescribed(FightEvent):
+    reason: str
+
+    def apply(self, world: World[Prison]) -> World[Prison]:
+        return self._changed(world, reason=self.reason)
 
 
 class FightJoined(RosterEvent):
@@ -205,25 +213,31 @@ def _require_can_enter(turn: Turn[Prison], newcomers: tuple[int, ...], present: 
             raise AlreadyFighting(character)
 
 
+def _require_a_part(turn: Turn[Prison], fighters: tuple[int, ...]) -> None:
+    if not any(turn.character(each).owner == turn.by.member for each in fighters):
+        turn.require_gm()
+
+
 class StartFight(Command):
     """A player can start only a fight that their own character is in."""
 
     fighters: tuple[int, ...]
     sides: Sides = ()  # Empty: the default ones.
     cast_of: str = ""
+    reason: str = ""
 
     def decide(self, turn: Turn[Prison]) -> None:
         fighters = tuple(dict.fromkeys(self.fighters))
         if len(fighters) < 2:
             raise NobodyToFight
-        if not any(turn.character(each).owner == turn.by.member for each in fighters):
-            turn.require_gm()
+        _require_a_part(turn, fighters)
+        require_length("reason", self.reason, limits.REASON)
         _require_can_enter(turn, fighters)
         if all(map(turn.state.in_hold, fighters)):
             raise InHold(fighters[0])
         sides = regrouped((), self.sides) if self.sides else default_sides(turn.world, fighters)
         sides = arranged(fighters, sides)
-        turn.emit(FightStarted(turn.number, fighters, turn.scene, sides, self.cast_of))
+        turn.emit(FightStarted(turn.number, fighters, turn.scene, sides, self.cast_of, self.reason))
         open_round(turn, turn.number)
 
 
@@ -234,6 +248,15 @@ class FightCommand(Command):
         if self.fight not in turn.state.fights:
             raise FightIsOver
         return turn.state.fights[self.fight]
+
+
+class DescribeFight(FightCommand):
+    reason: str
+
+    def decide(self, turn: Turn[Prison]) -> None:
+        _require_a_part(turn, self.find(turn).fighters)
+        require_length("reason", self.reason, limits.REASON)
+        turn.emit(FightDescribed(self.fight, self.reason))
 
 
 class ChangeSides(FightCommand):

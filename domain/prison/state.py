@@ -150,6 +150,7 @@ class Fight(Value):
     opening: Opening | None = None  # None in a round that an old log left open.
     last_tap: LastTap | None = None
     cast_of: str = ""  # The name of the scene, if «все» meant its cast and nobody has joined since.
+    reason: str = ""
 
     @property
     def sides(self) -> Sides:

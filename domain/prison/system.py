@@ -13,6 +13,7 @@ from domain.game.roll import Roll, Term
 from domain.game.state import Deadline, World
 from domain.game.system import Owed, System
 from domain.game.turn import Command, Turn
+from domain.game.waits import Wait
 from domain.prison import (
     adjusting,
     attacks,
@@ -95,6 +96,13 @@ class PrisonSystem(System[Prison]):
         for fight in world.system.fights.values():
             for fighter in world.system.yet_to_pick(fight):
                 yield Owed(fighter, PICK, fight.id, fight.scene, fight.round)
+
+    def reason_for(self, world: World[Prison], wait: Wait) -> str:
+        fight = world.system.fights.get(wait.id)
+        return fight.reason if fight else ""
+
+    def with_reason(self, wait: Wait, reason: str) -> Iterable[Event]:
+        return [fights.FightDescribed(wait.id, reason)] * (wait.kind == PICK)
 
     def follow_up(self, world: World[Prison]) -> Command | None:
         for fight in world.system.fights.values():

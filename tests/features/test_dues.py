@@ -62,6 +62,16 @@ async def test_the_end_of_a_check_is_a_deadline_a_question_or_a_reason(
     assert "Не понимаю" in await gm.answer("потом")
     assert "Дедлайн: пн 9 марта, 23:59" in await gm.answer("понедельник")
 
+    for clean in (f"Берта {terms}", f"{terms} берта", f"все {terms} +10", f"Берта {terms} мост,"):
+        assert "Дедлайн: сб 7 марта" in await gm.say(f"/check {clean} к субботе"), clean
+    for label, shown in (("Это не срок", "подготовка к субботе · №"), ("7 марта", "Дедлайн: сб")):
+        assert "срок или часть" in await gm.say(f"/check Берта {terms} подготовка к субботе")
+        assert shown in await gm.tap(label)
+    assert "в конце команды" in await gm.say(f"/check Берта до субботы {terms} мост")
+    assert "мост · №" in await gm.tap("7 марта")
+    await gm.say(f"/check Берта {terms} до 5 февраля")
+    assert "Дедлайн: пт 5 февраля 2027" in await gm.tap("5 февраля 2027")
+
     for story in (" — держит мост", "\nДержит мост"):
         assert "срок или часть" in await gm.say(f"/check Берта {terms} до субботы{story}")
         assert "ержит мост · №" in await gm.tap("сб 7 марта, 23:59")
@@ -173,6 +183,22 @@ async def test_a_fight_that_ends_in_a_date_gives_its_round_that_deadline(yard):
     assert "без срока" in await gm.say("/fight стоп до завтра")
     assert posted(await yard.skip(days=4), "⏰ Напоминание: раунд 1")
     assert (await yard.anya.say("/catchup")).labels == ["Ход"]
+    await yard.assert_projections_match_the_log()
+
+
+async def test_a_fight_keeps_its_story(yard):
+    gm = yard.gm
+    await gm.say("/fight Лом в бане к субботе")
+    await gm.tap("Кабан")
+    assert "срок или часть" in await gm.tap("Начать бой")
+    card = (await gm.tap("7 марта")).card
+    assert "в бане\n" in card.text and "Дедлайн" in card.text
+    await gm.tap("Это не срок", card)
+    assert "в бане к субботе" in card.text and "Дедлайн" not in card.text
+    assert "Дедлайн" in await gm.say("/fight Лом Кабан к понедельнику")
+    assert "заступается" in await yard.borya.say("/fight Кабан — заступается")
+    history = await gm.say("/history бои")
+    assert "Кабан · в бане" in history and "заступается" in history
     await yard.assert_projections_match_the_log()
 
 

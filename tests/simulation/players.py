@@ -55,7 +55,7 @@ _SYSTEMS = {
             "/warm {anyone}", "/check все сила", "/fight Лом Седой Тень", "/roll Тень сила",
             "/offence {anyone} режим", "/weapon {anyone} заточка", "/attack Тень {anyone}",
             "/fight Лом Тень против Седой", "/fight стороны", "/wound {anyone} 1d4-1",
-            "/fight все {anyone} до завтра",
+            "/fight все {anyone} из-за пайки до завтра",
             "/roll Тень d6+сила", "/settings слово сила Дурь", "/settings слово здоровье Шкура",
             "/settings слово", "/cell {anyone} на 2 минуты", "/release",
         ),

@@ -105,7 +105,9 @@ def _(event: rules.DueRemoved, stage: AnyStage) -> str:
 @tell.register
 def _(event: rules.DueDisowned, stage: AnyStage) -> str:
     title = wait_title(event.due.wait).capitalize()
-    return f"✏️ {title}: это не срок, а пояснение — «{event.reason}»"
+    # A round's reason is its fight's, and has a line of its own.
+    reason = "" if event.due.wait.round else f" — «{event.reason}»"
+    return f"✏️ {title}: это не срок, а пояснение{reason}"
 
 
 @tell.register

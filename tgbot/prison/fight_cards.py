@@ -8,7 +8,7 @@ from domain.prison.picks import MovePicked
 from domain.prison.state import Fight, Pick, Prison
 from domain.prison.system import PICK
 from tgbot.game.cards import Button, Card, Keyboard, keyboard, shortened
-from tgbot.game.due_text import due_line
+from tgbot.game.due_text import due_buttons, due_line
 from tgbot.game.russian import dotted, lines, listed
 from tgbot.game.scene_text import only_the_cast
 from tgbot.game.stage import Stage
@@ -28,17 +28,19 @@ def round_key(fight: int, round: int) -> str:
 
 def round_card(stage: Stage[Prison], fight: Fight) -> Card:
     floor = as_it_stands(stage.world, fight).floor
+    wait = Wait(PICK, fight.id, fight.round)
     text = lines(
         f"⚔️ {bold(f'Раунд {fight.round}')}: выберите ход",
+        italic(fight.reason) if fight.reason and fight.round == 1 else "",
         *_roster(stage, fight),
         _last_round(stage, fight),
         f"На полу: {listed(floor[:_MOST_NAMED])}" if floor else "",
         "Ходы будут повторяться до первой раны." * fight.until_wound,
         only_the_cast(fight.cast_of) if fight.cast_of and fight.round == 1 else "",
-        due_line(stage, Wait(PICK, fight.id, fight.round)),
+        due_line(stage, wait),
     )
     key = round_key(fight.id, fight.round)
-    buttons = card_buttons(stage, fight)
+    buttons = (*card_buttons(stage, fight), *keyboard(due_buttons(stage, wait)))
     return Card(_headed(text, fight), buttons, key, scene=fight.scene, pace="live")
 
 

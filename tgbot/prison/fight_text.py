@@ -11,6 +11,7 @@ from domain.prison.contests import Margin, RollsCompared
 from domain.prison.fights import (
     Ending,
     Exit,
+    FightDescribed,
     FightEnded,
     FightJoined,
     FightLeft,
@@ -31,7 +32,7 @@ from domain.prison.state import Move, Prison, Sides
 from domain.prison.weapons import WeaponDrawn, WeaponPickedUp
 from tgbot.game.cards import Button, shortened
 from tgbot.game.roll_text import term_text, verdict_text
-from tgbot.game.russian import dotted, lines, listed, number, signed
+from tgbot.game.russian import action_number, dotted, lines, listed, number, signed
 from tgbot.game.stage import Stage
 from tgbot.game.telling import offer, tell
 from tgbot.markup import bold, italic, plain
@@ -179,9 +180,14 @@ def sides_button(fight: int) -> Button:
 
 @tell.register
 def _(event: FightStarted, stage: Stage[Prison]) -> str:
-    if _has_allies(event.sides):
-        return f"⚔️ Начинается бой: {sides_text(stage, event.sides)}"
-    return f"⚔️ Начинается бой: {listed(map(stage.title, event.fighters))}"
+    names = listed(map(stage.title, event.fighters))
+    who = sides_text(stage, event.sides) if _has_allies(event.sides) else names
+    return dotted(f"⚔️ Начинается бой: {who}", event.reason)
+
+
+@tell.register
+def _(event: FightDescribed, stage: Stage[Prison]) -> str:
+    return f"⚔️ Бой {action_number(event.fight)}: {event.reason}"
 
 
 @tell.register

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from domain.game.dues import KeepWaiting
 from domain.game.refusals import GmOnly
+from domain.game.turn import Command
 from domain.game.waits import Wait
 from domain.prison.attacks import Attack
 from domain.prison.fights import (
     AlreadyFighting,
     ChangeSides,
+    DescribeFight,
     FightIsOver,
     JoinFight,
     NobodyToFight,
@@ -23,6 +25,7 @@ from domain.prison.state import Fight, Prison, Sides, arranged
 from domain.prison.system import PICK
 from tgbot.game.call import MOST_NAMES, Call
 from tgbot.game.cards import Ask, Button, Result, keyboard, shortened
+from tgbot.game.orders import together
 from tgbot.game.russian import listed
 from tgbot.game.telling import explain_with
 from tgbot.game.verbs import button_verb, verb
@@ -45,7 +48,7 @@ from tgbot.prison.vocabulary import MOVES
     "словом «против». В идущем бою их меняет мастер, так же или кнопкой «Стороны». "
     "Если назвать того, кто уже дерётся, остальные вступят в его бой. Без имён команда "
     "показывает идущий бой, а «стоп» заканчивает его. Ход можно и написать: «удар Кабан». "
-    "Дедлайн раунда мастер пишет в конце: «до пятницы».",
+    "После имён можно дописать, из-за чего драка, а мастеру — и дедлайн раунда: «до пятницы».",
     examples=("/fight Лом Кабан Щегол", "/fight Лом Щегол против Кабан"),
     everyday=True,
     takes_due=True,
@@ -64,14 +67,14 @@ def fight(call: Call[Prison]) -> Result:
             named = list(_gms_fight(call).fighters)
         own = [] if call.is_gm else [call.actor()]
         alone = dict.fromkeys(own + (named or call.everyone(Words("все"))))
-        return _between(call, [[who] for who in alone])
+        return _between(call, [[who] for who in alone], words.rest())
     groups = take_groups(call, words)
     if not any(groups) and call.replied_character:
         groups = [[call.replied_character.id]]
     if any(groups):
-        return _between(call, groups)
+        return _between(call, groups, words.rest())
     running = fights_here(call)
-    return _shown_again(call, running[-1]) if running else _line_up(call, [])
+    return _changed(call, running[-1]) if running else _line_up(call, [])
 
 
 def _stop(call: Call[Prison], words: Words) -> Result:
@@ -103,7 +106,7 @@ def _gms_fight(call: Call[Prison]) -> Fight:
     return fight_here(call)
 
 
-def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
+def _between(call: Call[Prison], groups: list[list[int]], reason: str) -> Result:
     """Start a fight, or join and rearrange the one that some of them are in."""
     own = {each.id for each in call.all_own}
     if not call.is_gm and all(map(own.isdisjoint, groups)):
@@ -113,24 +116,30 @@ def _between(call: Call[Prison], groups: list[list[int]]) -> Result:
     sides = sides if len(sides) > 1 else ()
     fight = next(filter(None, map(call.stage.state.fight_of, fighters)), None)
     if fight is None and len(fighters) < 2:
-        return _line_up(call, list(fighters))
+        return _line_up(call, list(fighters), reason)
     if fight is None:
-        return StartFight(fighters, sides, call.cast_of)
+        return StartFight(fighters, sides, call.cast_of, reason)
+    changes: list[Command] = []
     if newcomers := tuple(who for who in fighters if who not in fight.fighters):
-        return JoinFight(fight.id, newcomers, sides)
-    if sides and arranged(fight.fighters, regrouped(fight.sides, sides)) != fight.sides:
-        return ChangeSides(fight.id, sides)
-    return _shown_again(call, fight)
+        changes.append(JoinFight(fight.id, newcomers, sides))
+    elif sides and arranged(fight.fighters, regrouped(fight.sides, sides)) != fight.sides:
+        changes.append(ChangeSides(fight.id, sides))
+    if reason and reason != fight.reason:
+        changes.append(DescribeFight(fight.id, reason))
+    return _changed(call, fight, *changes)
 
 
-def _shown_again(call: Call[Prison], fight: Fight) -> Result:
+def _changed(call: Call[Prison], fight: Fight, *changes: Command) -> Result:
+    """With nothing to change, its round is shown again."""
     if call.timed:
-        return KeepWaiting(Wait(PICK, fight.id, fight.round))
+        changes += (KeepWaiting(Wait(PICK, fight.id, fight.round)),)
+    if changes:
+        return together(changes)
     card = round_card(call.stage, fight)
     return replace(card, anew=True, sole=True)
 
 
-def _line_up(call: Call[Prison], chosen: list[int]) -> Ask:
+def _line_up(call: Call[Prison], chosen: list[int], reason: str = "") -> Ask:
     stage = call.stage
     if not call.is_gm and not chosen:
         chosen = [call.actor()]
@@ -145,16 +154,19 @@ def _line_up(call: Call[Prison], chosen: list[int]) -> Ask:
     if len(chosen) + len(free) < 2:
         raise NobodyToFight
     add = (
-        Button(shortened(each.name, 30), f"lineup {named} #{each.id}") for each in free[:MOST_NAMES]
+        Button(shortened(each.name, 30), with_reason(f"lineup {named} #{each.id}", reason))
+        for each in free[:MOST_NAMES]
     )
-    start = ((Button("Начать бой", f"fight {named}", "primary"),),) if len(chosen) > 1 else ()
+    begin = Button("Начать бой", with_reason(f"fight {named}", reason), "primary")
+    start = ((begin,),) if len(chosen) > 1 else ()
     text = f"В бою: {listed(map(stage.name, chosen))}. Кто ещё?" if chosen else "Кто дерётся?"
     return Ask(text, (*keyboard(add), *start))
 
 
 @button_verb("lineup")
 def line_up(call: Call[Prison]) -> Result:
-    return _line_up(call, call.words().take_names(call.cast()))
+    words = call.words()
+    return _line_up(call, words.take_names(call.cast()), words.verbatim())
 
 
 @button_verb("stopfight", gm=True)

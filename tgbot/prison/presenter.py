@@ -14,7 +14,7 @@ from domain.prison.authority import AuthorityChanged
 from domain.prison.body import Peril
 from domain.prison.castes import CasteChanged, CollaborationMarked
 from domain.prison.cold import Chilled, Sheltered, Warmed
-from domain.prison.fights import FightEnded, FightJoined, FightStarted, SidesChanged
+from domain.prison.fights import FightDescribed, FightEnded, FightJoined, FightStarted, SidesChanged
 from domain.prison.health import HealthLost, HealthRestored, Stabilised
 from domain.prison.offences import (
     CELL_TERM,
@@ -94,7 +94,10 @@ class PrisonPresenter(Presenter[Prison]):
         HistoryFilter(("Холод", "морозко"), (Chilled, Warmed, Sheltered)),
         HistoryFilter(
             ("Бои", "бой", "драки"),
-            (FightStarted, FightJoined, SidesChanged, RoundPlayed, AttackMade, FightEnded),
+            (
+                *(FightStarted, FightDescribed, FightJoined, SidesChanged),
+                *(RoundPlayed, AttackMade, FightEnded),
+            ),
         ),
         HistoryFilter(("Оружие",), tuple(WeaponEvent.__subclasses__())),
         HistoryFilter(("Авторитет",), (AuthorityChanged,)),

@@ -21,10 +21,15 @@ from tgbot.prison.picks import open_fight
 
 _OF_SIDES = re.compile(r"\b(?:против|vs|за себя|все[мх]?)\b")
 _WORD = re.compile(r"[а-я]+")
+# The dictionary is not asked about one letter. «С» is left out: it may bring one more fighter.
+_SHORT_PREPOSITIONS = ("в", "к", "о", "у")
 
 
 def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
-    """The names before, between and after «против». «Все» are the players not named."""
+    """The names before, between and after «против». «Все» are the players not named.
+
+    A story that follows them is left in `words`.
+    """
     cast = call.cast()
     groups: list[list[int]] = [[]]
     with_everyone: list[int] | None = None
@@ -41,7 +46,7 @@ def take_groups(call: Call[Prison], words: Words) -> list[list[int]]:
         elif groups[-1] and _take_assault(words, cast):
             groups.append([])
         elif (groups[-1] or with_everyone is groups[-1]) and _is_a_story(call, words):
-            words.rest()
+            break
         else:
             raise _not_a_fighter(words)
     if with_everyone is not None:
@@ -62,7 +67,8 @@ def _is_a_story(call: Call[Prison], words: Words) -> bool:
         if sure_name(cast, left.exposed, each.start())
         or (left.text[each.start()].isupper() and may_be_a_name(each[0]))
     )
-    opens = is_a(said[0][0], "PREP") or is_verb(said[0][0])
+    first = said[0][0]
+    opens = first in _SHORT_PREPOSITIONS or is_a(first, "PREP") or is_verb(first)
     has_names = not all(is_a_bystander(left.exposed, at) for at in names)
     return opens and not (has_names or _OF_SIDES.search(left.exposed))
 
@@ -70,7 +76,8 @@ def _is_a_story(call: Call[Prison], words: Words) -> bool:
 def _not_a_fighter(words: Words) -> Invalid:
     if words.next_word.istitle():
         return Invalid(f"{words.unknown_name().reason} Здесь пишут имена бойцов.")
-    return Invalid(f"Не понимаю {quote(words.verbatim())}. Сначала назовите всех бойцов.")
+    hint = "Сначала назовите всех бойцов, а пояснение напишите после тире."
+    return Invalid(f"Не понимаю {quote(words.verbatim())}. {hint}")
 
 
 def _take_assault(words: Words, cast: Cast) -> bool:

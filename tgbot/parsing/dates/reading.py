@@ -65,6 +65,7 @@ class Trailing(NamedTuple):
     rest: str
     words: str  # The date as it was typed.
     reading: Reading
+    may_end_a_reason: bool = False  # If the rest has one: «подготовка к пятнице».
 
 
 def read_moment(text: str, now: datetime) -> Reading | None:
@@ -89,10 +90,12 @@ def trailing_moment(text: str, now: datetime, *, has_reason: bool = True) -> Tra
         if not is_sure and (_is_story(phrase) or _OF_THE_STORY.search(folded[:start][-20:])):
             return None
         reading = _reading(phrase, now)
-        is_doubtful = not is_sure and (_may_be_story(phrase) or _ends_prose(text[:start], phrase))
+        clause = [] if is_sure else _clause_before(text[:start], phrase)
+        is_doubtful = not is_sure and (_may_be_story(phrase) or _follows_a_verb(clause, phrase))
         if is_doubtful and reading.doubt in ("", WHICH_HALF):
             reading = reading._replace(doubt=STORY_OR_NOT)
-        return _cut(text, before, reading)
+        is_loose = bool(clause) and Kind.CLOCK not in phrase and text[start] != "("
+        return _cut(text, before, reading)._replace(may_end_a_reason=is_loose)
     unread = _UNREAD.search(exposed(folded), max(len(folded) - _MOST_LETTERS, 0))
     return unread and _cut(text, unread.start(), Reading((), "Не понимаю, какой это день."))
 
@@ -172,12 +175,17 @@ def _may_be_story(phrase: Phrase) -> bool:
     return lead == ON
 
 
-def _ends_prose(before: str, phrase: Phrase) -> bool:
-    """«Что было в пятницу», «привыкает к среде». «До» and «через» are trusted after any words."""
+def _clause_before(before: str, phrase: Phrase) -> list[str]:
+    """The words that the date may belong to. «До» and «через» are trusted after any."""
     kind, (lead, _) = next(iter(phrase.items()))
     if lead == UNTIL or kind is Kind.SPAN:
-        return False
-    clause = _CLAUSE_END.split(before[-_MOST_LETTERS:])[-1].split()
+        return []
+    return _CLAUSE_END.split(before[-_MOST_LETTERS:])[-1].split()
+
+
+def _follows_a_verb(clause: list[str], phrase: Phrase) -> bool:
+    """«Что было в пятницу», «привыкает к среде»."""
+    lead = next(iter(phrase.values())).lead
     # An hour, or no preposition, seldom belongs to a verb that stands further off.
     near = clause[-1:] if Kind.CLOCK in phrase or not lead else clause
     return any(word.islower() and is_verb(fold(word)) for word in near)

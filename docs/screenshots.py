@@ -5,12 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.sandbox.phone import Phone
-from tests.support.browser import phone_page
+from tests.support.browser import phone_page, running_chromium
 from tests.support.story import DiceCup
 from tgbot.sandbox.practice.scenes import ANYA, GM, VIKA
 from tgbot.sandbox.practice.table import practice_table
 
 IMAGES = Path(__file__).with_name("images")
+SCREEN = {"width": 390, "height": 844}
 
 
 async def shoot(page, name):
@@ -63,7 +64,8 @@ async def main(folder):
     cup = DiceCup()
     async with (
         practice_table(0, folder, cup) as (url, _),
-        phone_page(viewport={"width": 390, "height": 844}, device_scale_factor=2) as page,
+        running_chromium() as browser,
+        phone_page(browser, viewport=SCREEN, device_scale_factor=2) as page,
     ):
         phone = Phone(page, url)
         await prison(phone, cup)

@@ -1,4 +1,4 @@
-"""Databases and a browser for every test."""
+"""Databases, processes and a browser for every test."""
 
 import gc
 import os
@@ -7,9 +7,11 @@ from functools import cache
 from unittest.mock import patch
 
 import pytest
+import pytest_asyncio
 from hypothesis import HealthCheck, settings
 
-from tests.support.browser import phone_page
+from tests.support.browser import phone_page, running_chromium
+from tests.support.host import Host
 from tests.support.postgres import Cluster, fresh_database
 
 pytest_plugins = ["tests.support.fixtures"]
@@ -23,6 +25,14 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 gc.set_threshold(50_000)
+
+
+def pytest_collection_modifyitems(items):
+    """Chromium and the warm server take seconds to start, so one worker gets all who need them.
+
+    xdist hands out the list in long runs, and an idle worker steals only from their ends.
+    """
+    items.sort(key=lambda item: {"browser", "host"}.isdisjoint(item.fixturenames))
 
 
 def pytest_collection_finish():
@@ -65,6 +75,21 @@ def postgres_server():
 
 
 @pytest.fixture
-async def page():
-    async with phone_page() as page:
+async def host(tmp_path):
+    async with Host(tmp_path) as host:
+        yield host
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    async with running_chromium() as browser:
+        yield browser
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def page(browser, request):
+    """Playwright is bound to the loop that it started in, and would hang in any other."""
+    loop_scope = request.node.get_closest_marker("asyncio").kwargs.get("loop_scope")
+    assert loop_scope == "session", 'mark the test with asyncio(loop_scope="session")'
+    async with phone_page(browser) as page:
         yield page

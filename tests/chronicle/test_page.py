@@ -1,13 +1,24 @@
 """The chronicle in a real browser, on a small phone's screen."""
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import PRISON_EVENING, STAKES_EVENING, exported
 from tests.support.browser import PHONE, phone_page
+from tests.support.table import Table
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "</script><img src=x onerror=alert(1)>\"'&amp;"
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def table(sqlite_url, tmp_path, no_errors_logged):
+    """The usual one, in the browser's loop."""
+    async with Table(sqlite_url, tmp_path) as table:
+        yield table
 
 
 async def opened(page, player):
@@ -82,9 +93,9 @@ async def test_markup_in_names_and_posts_stays_text(table, page):
     assert await page.locator("img").count() == 0 and not troubles
 
 
-async def test_the_story_reads_with_scripts_off(table):
+async def test_the_story_reads_with_scripts_off(table, browser):
     await play(table, PRISON_EVENING)
-    async with phone_page(java_script_enabled=False) as page:
+    async with phone_page(browser, java_script_enabled=False) as page:
         await opened(page, table.anya)
         text = await page.inner_text("body")
         story = ("Печка остыла", "ломаю дверь", "сорвался", "должок", "2к6+1", "Нарушение режима")
@@ -100,6 +111,7 @@ async def test_a_game_with_no_story_yet_says_so(table, page):
     await expect(page.get_by_text("История ещё не началась")).to_be_visible()
 
 
+@pytest.mark.asyncio(loop_scope="function")
 async def test_an_action_links_to_its_message_in_its_topic(forum):
     await play(forum, PRISON)
     player = forum.anya.at(topic=(topic := forum.telegram.open_topic(forum.chat, "Карцер")))

@@ -18,7 +18,6 @@ from eventstore.migrate import alembic_config, migrate
 from eventstore.rebuild import differences
 from tests.chronicle.evenings import PRISON, STAKES, numbers, play
 from tests.chronicle.logfiles import stored_story
-from tests.operations.host import Host
 from tests.prison.yard import LOM, Yard
 from tests.stakes.party import Party
 from tests.support.story import START
@@ -36,7 +35,7 @@ def marks(answer):
     return set(re.findall(r"метка_(\w+)", file.content.decode() if file else answer.text))
 
 
-async def test_a_scene_is_read_alone_here_and_after_an_import(sqlite_url, tmp_path):
+async def test_a_scene_is_read_alone_here_and_after_an_import(sqlite_url, tmp_path, host):
     async with Table(sqlite_url, tmp_path, kind="forum") as table:
         yard, hut = (table.telegram.open_topic(table.chat, name) for name in "12")
         table.telegram.promote_bot(table.chat, table.gm.user)
@@ -78,7 +77,7 @@ async def test_a_scene_is_read_alone_here_and_after_an_import(sqlite_url, tmp_pa
             assert numbers(await gm.tap(label)) == [number], label
         assert "начало: сцена «Двор»" in (await gm.tap("Назад")).popup
 
-        printed = await Host(table.telegram, tmp_path).run(
+        printed = await host.run(
             "export", "барак", "сцена", "Баня", "--format", "bbcode", DATABASE_URL=sqlite_url
         )
         assert re.findall(r"метка_(\w+)", printed.out) == ["поздняя"]

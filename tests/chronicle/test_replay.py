@@ -1,5 +1,4 @@
 from tests.chronicle.evenings import PRISON, STAKES, numbers, play
-from tests.operations.host import Host
 
 EVENING = """
     gm: /wound Лом упал
@@ -82,12 +81,11 @@ async def test_reading_changes_nothing_even_in_an_ended_game(table):
     assert await table.actions() == before
 
 
-async def test_the_command_line_retells_a_game(table, sqlite_url, tmp_path):
+async def test_the_command_line_retells_a_game(table, sqlite_url, host):
     def replay(*arguments):
         return host.run("replay", *arguments, DATABASE_URL=sqlite_url)
 
     await play(table, PRISON, EVENING)
-    host = Host(table.telegram, tmp_path)
     whole = await replay("барак")
     assert "№6 🩸 Лом · Здоровье: −1 → −3 · выстрел" in whole.out
     assert "тайник под нарами" in whole.out

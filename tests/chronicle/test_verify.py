@@ -1,10 +1,7 @@
 """`sotka verify`, and the command line's export and import."""
 
-import os
 import re
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -23,11 +20,18 @@ from eventstore.database import Database
 from eventstore.migrate import migrate
 from tests.chronicle.logfiles import first, joined, rechained, records, stored_story, written
 from tests.prison.yard import Yard
+from tests.support.host import CHECKOUT
+from tests.support.warm import AS_MODULE
 from tgbot.chronicle.export.formats import Format
 from tgbot.cli import app
 
-CHECKOUT = Path(__file__).parents[2]
 THREE_DICE = RollFreeDice(((2, 6), (-1, 4)), (1,))
+LOG_PIPED_IN = f"""
+import os
+pipe = os.popen("cat log")
+os.dup2(pipe.fileno(), 0)
+{AS_MODULE}
+"""
 
 
 @pytest.fixture
@@ -126,25 +130,17 @@ def test_the_formats_page_computes_the_same_hashes_and_faces(lines):
     assert all(names["face"]("seed", n, 100) == face_of("seed", n, 100) for n in range(50))
 
 
-def sotka(folder, *arguments, stdin=b""):
-    """What a real process printed, and the modules that it imported."""
-    environment = os.environ | {"SOTKA_DATA_DIR": str(folder / "data"), "PYTHONPATH": str(CHECKOUT)}
-    environment.pop("DATABASE_URL", None)
-    command = (sys.executable, "-X", "importtime", "-m", "tgbot", *arguments)
-    done = subprocess.run(
-        command, input=stdin, cwd=folder, env=environment, capture_output=True, check=True
-    )
-    return done.stdout.decode(), done.stderr.decode()
+async def test_verify_needs_neither_a_database_nor_aiogram(lines, host):
+    (host.folder / "log").write_bytes(joined(lines))
+    piped = ("sh", "-c", 'cat log | "$0" -X importtime -m tgbot "$@"', sys.executable)
+    code, out, modules = await host.run("verify", "/dev/stdin", program=piped)
+    assert code == 0 and "Журнал цел" in out and "aiogram" not in modules
+    assert not (host.folder / "data").exists()
 
 
-def test_verify_needs_neither_a_database_nor_aiogram(lines, tmp_path):
-    out, modules = sotka(tmp_path, "verify", "/dev/stdin", stdin=joined(lines))
-    assert "Журнал цел" in out and "aiogram" not in modules
-    assert not (tmp_path / "data").exists()
-
-
-def test_the_command_line_exports_what_it_imported(lines, tmp_path):
-    out, _ = sotka(tmp_path, "import", "/dev/stdin", stdin=joined(lines))
-    assert re.search(r"^/import \w{20}$", out, re.MULTILINE)
-    again, _ = sotka(tmp_path, "export", out.split()[0])
-    assert records(again)[1 : len(lines)] == lines[1:]
+async def test_the_command_line_exports_what_it_imported(lines, host):
+    (host.folder / "log").write_bytes(joined(lines))
+    code, out, _ = await host.run("import", "/dev/stdin", script=LOG_PIPED_IN)
+    assert code == 0 and re.search(r"^/import \w{20}$", out, re.MULTILINE)
+    code, again, _ = await host.run("export", out.split()[0])
+    assert code == 0 and records(again)[1 : len(lines)] == lines[1:]

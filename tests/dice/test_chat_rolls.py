@@ -1,8 +1,6 @@
 """The dice language through the bot."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 from tests.chronicle.evenings import STAKES, play, styled
@@ -113,10 +111,10 @@ async def test_every_example_of_the_page_works(yard):
         assert re.search("№|В среднем|Шанс", answer.text) and not answer.card.reply_to, line
 
 
-def test_start_up_and_a_plain_roll_load_neither_library():
+async def test_start_up_and_a_plain_roll_load_neither_library(host):
     program = (
         "import sys, tgbot.app; from tgbot.cli import app;"
         "from tgbot.parsing.dice import parse_dice;"
         "assert parse_dice('2d6 + 1d4 - 1 урон') and not {'lark', 'icepool'} & set(sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", program], check=True, cwd=ROOT)
+    assert await host.run(script=program) == (0, "", "")

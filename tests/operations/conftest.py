@@ -1,8 +1,6 @@
-import signal
-
 import pytest
 
-from tests.operations.host import Group, Host
+from tests.operations.host import Group
 from tgbot.sandbox.clock import RunningClock
 from tgbot.sandbox.emulator.telegram import Telegram
 
@@ -22,9 +20,6 @@ def group(telegram):
 
 
 @pytest.fixture
-async def host(telegram, tmp_path):
-    host = Host(telegram, tmp_path)
-    yield host
-    for process in host.processes:
-        process.signal(signal.SIGKILL)
-        print((await process.ended()).err)
+def host(host, telegram):
+    host.environment |= {"BOT_TOKEN": telegram.token, "TELEGRAM_API_URL": telegram.url}
+    return host

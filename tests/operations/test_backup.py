@@ -16,7 +16,8 @@ from eventstore.errors import AlreadyRunning
 from eventstore.log import log_of
 from eventstore.migrate import migrate
 from eventstore.writes import Write, commit
-from tests.operations.host import DIE, playing, stored, until
+from tests.operations.host import DIE, playing, stored
+from tests.support.waiting import until
 
 
 def unwatched(done, total):
@@ -107,6 +108,8 @@ async def test_play_goes_on_after_a_restore_but_old_buttons_are_dead(
     async with playing(telegram, tmp_path, database_url=postgres_url):
         await play_an_evening(group)
         await group.command(group.gm, "/check Лом сила 60 дверь", "дверь")
+        while await rows(postgres_url, schema.outbox):  # Or the restored bot would send it again.
+            await asyncio.sleep(0.01)
         assert (await host.run("backup", "копия", DATABASE_URL=postgres_url)).code == 0
     assert "игр: 1" in (await host.run("restore", "копия", DATABASE_URL=source)).out
 

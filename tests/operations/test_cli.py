@@ -13,8 +13,10 @@ from eventstore import schema
 from eventstore.database import Database
 from eventstore.errors import StorageError
 from eventstore.migrate import migrate
-from tests.operations.host import SOTKA, playing
+from tests.operations.host import playing
 from tests.support.postgres import free_port
+from tests.support.waiting import until
+from tests.support.warm import AS_MODULE
 from tgbot.cli import main
 from tgbot.cli.failures import explain
 
@@ -25,6 +27,13 @@ sys.addaudithook(
 )
 from tgbot.cli import main
 main()
+"""
+ONE_AFTER_ANOTHER = f"""
+import contextlib, sys
+for line in sys.argv[1:]:
+    sys.argv[1:] = line.split()
+    with contextlib.suppress(SystemExit):
+        {AS_MODULE}
 """
 
 
@@ -39,12 +48,13 @@ def busy_port():
         yield listener.getsockname()[1]
 
 
-@pytest.mark.parametrize("arguments", ["--help", "games", "verify log.jsonl"])
-async def test_quick_commands_do_not_import_aiogram(host, arguments):
+async def test_quick_commands_do_not_import_aiogram(host):
     host.folder.joinpath("log.jsonl").write_text("{}")
-    imported = (await host.run(*arguments.split(), program=SOTKA, PYTHONPROFILEIMPORTTIME="1")).err
-    assert "tgbot.cli" in imported
-    assert "aiogram" not in imported
+    cold = {"program": (sys.executable, "-c", ONE_AFTER_ANOTHER), "PYTHONPROFILEIMPORTTIME": "1"}
+    outcome = await host.run("--help", "games", "verify log.jsonl", **cold)
+    assert outcome.code == 0 and "Журнал не принят" in outcome.err
+    assert "tgbot.cli" in outcome.err
+    assert "aiogram" not in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -127,8 +137,12 @@ async def test_games_are_listed_and_a_broken_projection_is_found_and_rebuilt(
     host, telegram, group, tmp_path, sqlite_url
 ):
     host.environment["DATABASE_URL"] = sqlite_url
-    async with playing(telegram, tmp_path, database_url=sqlite_url), Database(sqlite_url) as db:
+    async with (
+        playing(telegram, tmp_path, database_url=sqlite_url) as bot,
+        Database(sqlite_url) as db,
+    ):
         await group.begin()
+        await until(lambda: bot.idle)
         ((game,),) = await db.rows(schema.games.select().with_only_columns(schema.games.c.id))
         assert re.fullmatch(rf"{game} .* Этап\n", (await host.run("games")).out)
 

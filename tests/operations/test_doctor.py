@@ -4,10 +4,11 @@ import pytest
 from sqlalchemy import inspect
 
 from eventstore.database import Database
-from tests.operations.host import playing, settings_for, until
+from tests.operations.host import playing, settings_for
 from tests.operations.proxy import PASSWORD, proxy_to
 from tests.support.databases import copy_schema
 from tests.support.postgres import free_port
+from tests.support.waiting import until
 from tests.support.warm import AS_MODULE
 from tgbot.cli.doctor import Verdict, examine
 from tgbot.sandbox.emulator.faults import Fault

@@ -14,7 +14,8 @@ from packaging.utils import canonicalize_name
 
 from eventstore.database import Database
 from eventstore.migrate import migrate
-from tests.operations.host import CHECKOUT, DIE
+from tests.operations.host import DIE
+from tests.support.host import CHECKOUT
 from tgbot.settings import EXPECTED
 
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
@@ -34,7 +35,7 @@ async def test_a_wheel_installed_outside_the_checkout_plays(host, group, tmp_pat
     venv.create(tmp_path / "venv", symlinks=True)
     python, host.environment["PYTHONPATH"] = tmp_path / "venv/bin/python", ""
     pip = (sys.executable, "-m", "pip", "--python", python, "install", "--no-index", "--no-deps")
-    assert (await host.run(wheel, program=pip)).code == 0
+    assert (await host.run("--no-compile", wheel, program=pip)).code == 0
     # Lends it our libraries. Python skips that folder's own .pth files, so not the checkout.
     (site,) = (tmp_path / "venv").glob("lib/*/site-packages")
     (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))

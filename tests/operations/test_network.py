@@ -10,9 +10,10 @@ from sqlalchemy import select
 
 from eventstore.database import Database
 from eventstore.schema import handled, inbox
-from tests.operations.host import DIE, playing, stored, until
+from tests.operations.host import DIE, playing, stored
 from tests.operations.proxy import proxy_to
 from tests.support.postgres import free_port
+from tests.support.waiting import until
 from tgbot.sandbox.emulator.faults import Fault
 
 SECRET = {"X-Telegram-Bot-Api-Secret-Token": "hook-secret"}

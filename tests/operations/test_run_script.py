@@ -5,12 +5,12 @@ import shutil
 import subprocess
 import tomllib
 from importlib.metadata import metadata
-from pathlib import Path
 
 import pytest
 from packaging.specifiers import SpecifierSet
 
-CHECKOUT = Path(__file__).parents[2]
+from tests.support.host import CHECKOUT
+
 ALLOWED = SpecifierSet(
     tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["requires-python"]
 )

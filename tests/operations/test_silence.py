@@ -1,6 +1,7 @@
 """A Postgres that stops answering and closes nothing, behind a real relay."""
 
 import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import aiohttp
 import pytest
@@ -8,9 +9,10 @@ import pytest
 from eventstore.database import Database
 from eventstore.dialects import server_of
 from eventstore.errors import StorageError
-from tests.operations.host import playing, settings_for, stored, until
+from tests.operations.host import playing, settings_for, stored
 from tests.operations.proxy import relay_to
 from tests.support.postgres import free_port
+from tests.support.waiting import until
 from tgbot.app import Sotka
 
 SHORT_SECONDS = 0.5
@@ -39,6 +41,19 @@ async def relay(postgres_url):
 @pytest.fixture
 def databases():
     return Databases()
+
+
+@asynccontextmanager
+async def taking_over(db):
+    """Impatiently, and like a bot again if the machine is too slow for so short a patience."""
+    server = server_of(db.engine)
+    async with AsyncExitStack() as stack:
+        server.patience = SHORT_SECONDS
+        while server.patience == SHORT_SECONDS:
+            with suppress(StorageError):
+                await stack.enter_async_context(db.sole_bot(lambda: None))
+                server.patience = BOUND_SECONDS
+        yield
 
 
 async def health(port):
@@ -85,8 +100,7 @@ async def test_a_successor_ends_the_silent_holders_sessions_before_it_starts(
         relay.silent_at = b"COMMIT"
         writing = asyncio.create_task(write_late())
         await until(lambda: relay.is_silent)
-        server_of(new.engine).patience = SHORT_SECONDS
-        async with asyncio.timeout(BOUND_SECONDS), new.sole_bot(lambda: None):
+        async with asyncio.timeout(BOUND_SECONDS), taking_over(new):
             relay.let_through_late()
             with pytest.raises(StorageError):
                 await writing

@@ -2,21 +2,23 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
+import pytest_asyncio
 from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
-from playwright.async_api import expect
 
 from tests.sandbox.phone import Phone
 from tests.support.story import DiceCup
-from tgbot.sandbox.clock import ManualClock
+from tgbot.sandbox.clock import ManualClock, RunningClock
 from tgbot.sandbox.emulator.telegram import Telegram
 from tgbot.sandbox.practice.table import practice_table
+
+EVENING = datetime(2026, 3, 1, 18, tzinfo=UTC)
 
 
 @pytest.fixture
 def clock():
-    return ManualClock(datetime(2026, 3, 1, 18, tzinfo=UTC))
+    return ManualClock(EVENING)
 
 
 @pytest.fixture
@@ -45,16 +47,17 @@ def chat(telegram, anya):
     return telegram.group("Камера", owner=anya)
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def practice(tmp_path, no_errors_logged):
-    cup = DiceCup()
-    async with practice_table(0, tmp_path, cup) as (url, room):
+    """In the browser's loop, and on the same evening whenever the tests are run."""
+    cup, clock = DiceCup(), RunningClock()
+    clock.advance((EVENING - clock.now()).total_seconds())
+    async with practice_table(0, tmp_path, cup, clock) as (url, room):
         yield SimpleNamespace(url=url, room=room, cup=cup)
 
 
 @pytest.fixture
 def phone(practice, page):
-    expect.set_options(timeout=30_000)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     yield Phone(page, practice.url)

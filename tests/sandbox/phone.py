@@ -1,12 +1,26 @@
 """The practice page, used the way a person uses it."""
 
-# Labels that Telegram, which gives a button one line, would cut short.
-_CUT_LABELS = """buttons => buttons.filter((button) => {
-    const label = document.createRange();
-    label.selectNodeContents(button);
-    const tops = new Set([...label.getClientRects()].map((line) => Math.round(line.top)));
-    return tops.size > 1 || button.getBoundingClientRect().right > innerWidth;
-}).map((button) => button.textContent)"""
+from tests.support.waiting import PATIENCE_SECONDS
+
+# Waits, then gives the labels that Telegram, which gives a button one line, would cut short.
+_SETTLE = """async (milliseconds) => {
+    await new Promise((resolve, reject) => {
+        const look = () => { if (document.body.ariaBusy === "false") resolve(); };
+        new MutationObserver(look).observe(document.body, { attributeFilter: ["aria-busy"] });
+        AbortSignal.timeout(milliseconds).onabort = () => reject(new Error("The page stays busy"));
+        look();
+    });
+    return [...document.querySelectorAll(".keyboard button")].filter((button) => {
+        const label = document.createRange();
+        label.selectNodeContents(button);
+        const tops = new Set([...label.getClientRects()].map((line) => Math.round(line.top)));
+        return tops.size > 1 || button.getBoundingClientRect().right > innerWidth;
+    }).map((button) => button.textContent);
+}"""
+_STOP_FADING = """() => {
+    window.setTimeout = () => {};
+    addEventListener("animationend", (event) => event.stopPropagation(), { capture: true });
+}"""
 
 
 class Phone:
@@ -17,14 +31,17 @@ class Phone:
         self.cut_labels = set()
 
     async def open(self, chat):
-        await self.page.goto("about:blank")
+        if self.page.url.startswith(self.url):  # A new fragment alone would load nothing.
+            await self.page.goto("about:blank")
         await self.page.goto(f"{self.url}#{chat}")
         await self.settle()
 
     async def settle(self):
-        await self.page.wait_for_selector("body[aria-busy=false]")
-        keys = self.page.locator(".keyboard button")
-        self.cut_labels.update(await keys.evaluate_all(_CUT_LABELS))
+        self.cut_labels.update(await self.page.evaluate(_SETTLE, PATIENCE_SECONDS * 1000))
+
+    async def stop_fading(self):
+        """Pop-ups and highlights last a few seconds, which a slow machine may miss."""
+        await self.page.evaluate(_STOP_FADING)
 
     async def click(self, name, within="body"):
         await self.page.locator(within).get_by_role("button", name=name).last.click()

@@ -8,7 +8,7 @@ from aiogram.exceptions import (
     TelegramServerError,
 )
 
-from tests.sandbox.waiting import until
+from tests.support.waiting import until
 from tgbot.sandbox.emulator.faults import Fault
 
 

@@ -1,8 +1,11 @@
 """Each system from an empty chat to a finished fight or conflict, typing only names."""
 
+import pytest
 from playwright.async_api import expect
 
 from tgbot.sandbox.practice.scenes import ANYA, BORIS, GM
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def create(phone, person, name):

@@ -11,6 +11,8 @@ from tgbot.sandbox.emulator.model import Document
 from tgbot.sandbox.emulator.params import Params
 from tgbot.sandbox.practice.scenes import ANYA, BORIS, GM, VIKA
 
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
 MARKUP = '<img src=x onerror="document.title=1"> &amp; <b>я</b>'
 
 
@@ -48,6 +50,7 @@ async def test_a_picture_is_sent_and_drawn_as_a_photo(phone):
 
 async def test_a_refused_message_stays_in_the_box(phone):
     await phone.open("empty")
+    await phone.stop_fading()
     await phone.say("я" * 4097)
     await expect(phone.page.get_by_role("status")).to_contain_text("4096")
     await expect(phone.page.get_by_role("textbox")).to_have_value("я" * 4097)
@@ -78,6 +81,7 @@ async def test_a_label_too_long_for_telegram_wraps_and_is_noticed(phone, post):
 
 async def test_a_button_answers_with_a_pop_up_and_refuses_a_stranger(phone):
     await phone.open("prison")
+    await phone.stop_fading()
     await phone.become(ANYA)
     await phone.tap("Бросить")
     await expect(phone.page.get_by_role("alertdialog")).to_be_visible()
@@ -109,6 +113,7 @@ async def test_typing_a_slash_narrows_the_menu(phone):
 
 async def test_the_pinned_card_is_one_tap_away(phone):
     await phone.open("prison")
+    await phone.stop_fading()
     await phone.click("Закреплённое")
     await expect(phone.page.locator(".found")).to_contain_text("Стол")
     await expect(phone.page.locator(".found")).to_be_in_viewport()

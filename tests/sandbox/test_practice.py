@@ -8,20 +8,23 @@ from zoneinfo import ZoneInfo
 
 import aiohttp
 import pytest
+import pytest_asyncio
 from yarl import URL
 
-from tests.sandbox.waiting import until
 from tests.support.pictures import picture
+from tests.support.waiting import until
 from tgbot.sandbox.practice.room import Seat, topic_named
 from tgbot.sandbox.practice.scenes import ANYA, GM, SCENES, VIKA
 from tgbot.sandbox.practice.screen import screen
 from tgbot.sandbox.practice.table import practice_table, serve
 from tgbot.settings import SetupError
 
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
 SEAT = {"chat": "private", "person": GM}
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def client(practice):
     async with aiohttp.ClientSession(practice.url) as client:
         page = await (await client.get("/")).text()

@@ -4,7 +4,7 @@ import pytest
 from aiogram.exceptions import ClientDecodeError, TelegramConflictError
 from aiogram.types import InaccessibleMessage
 
-from tests.sandbox.waiting import until
+from tests.support.waiting import until
 from tgbot.sandbox.emulator.model import Button
 
 

@@ -6,7 +6,7 @@ from aiogram.exceptions import TelegramBadRequest, TelegramConflictError
 from aiogram.types import Update
 from aiohttp import web
 
-from tests.sandbox.waiting import until
+from tests.support.waiting import until
 from tgbot.sandbox.emulator.server import listen
 
 

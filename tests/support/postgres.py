@@ -83,7 +83,8 @@ class Cluster:
         if programs.IS_ROOT:
             for path in (self._folder, self._folder / "password"):
                 shutil.chown(path, "nobody")
-        account = ("--username=sotka", "--pwfile=password", "--auth=password")
+        # With any other method the server spends 4,096 rounds of hashing on each connection.
+        account = ("--username=sotka", "--pwfile=password", "--auth=md5")
         text = ("--encoding=UTF8", "--locale=C")
         if self._spawn("initdb", "--no-sync", *account, *text, "data").wait() != 0:
             raise self._failure()
@@ -118,8 +119,11 @@ def fresh_database(server_url: str) -> Iterator[str]:
 
 
 def free_port() -> int:
+    """Left in TIME_WAIT: a server may ask for it, and nobody is given it by chance."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        with socket.create_connection(address := listener.getsockname()):
+            listener.accept()[0].close()
+        return address[1]
 
 
 def postgres_binaries() -> Path:

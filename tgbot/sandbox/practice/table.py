@@ -33,7 +33,7 @@ async def serve(port: int, data_dir: Path, announce: Callable[[str], None]) -> N
 
 @asynccontextmanager
 async def practice_table(
-    port: int, data_dir: Path, dice: DiceMaker = fair_dice
+    port: int, data_dir: Path, dice: DiceMaker = fair_dice, clock: RunningClock | None = None
 ) -> AsyncIterator[tuple[str, Room]]:
     """The page's address and the room behind it. If the bot fails, so does the block."""
     async with AsyncExitStack() as stack:
@@ -42,7 +42,7 @@ async def practice_table(
         if not (is_kept := await _is_free(folder)):
             log.warning("Another practice table is running, so this one will not be saved")
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="second-", dir=folder)))
-        clock = RunningClock()
+        clock = clock or RunningClock()
         telegram = Telegram(clock)
         await telegram.start()
         stack.push_async_callback(telegram.stop)

@@ -24,9 +24,10 @@ export function fill(parent, items, draw) {
   parent.replaceChildren(...items.map(draw));
 }
 
-export const calendarDay = (seconds, utcOffset) =>
-  new Date((seconds + utcOffset) * 1000).toLocaleDateString("ru", { weekday: "short", day: "2-digit", month: "2-digit", timeZone: "UTC" }).replace(",", "");
+const DAY = new Intl.DateTimeFormat("ru", { weekday: "short", day: "2-digit", month: "2-digit", timeZone: "UTC" });
+const TIME = new Intl.DateTimeFormat("ru", { timeStyle: "short", timeZone: "UTC" });
+
+export const calendarDay = (seconds, utcOffset) => DAY.format((seconds + utcOffset) * 1000).replace(",", "");
 
 /** In the game's time zone, as on the bot's cards, and not in the browser's. */
-export const clockTime = (seconds, utcOffset) =>
-  new Date((seconds + utcOffset) * 1000).toLocaleTimeString("ru", { timeStyle: "short", timeZone: "UTC" });
+export const clockTime = (seconds, utcOffset) => TIME.format((seconds + utcOffset) * 1000);

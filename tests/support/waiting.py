@@ -1,0 +1,12 @@
+import asyncio
+
+# Only so that a failing test ends: a passing one waits for events, never for time.
+PATIENCE_SECONDS = 120
+
+
+async def until(condition):
+    """Lets the loop run until the condition holds, and gives its value."""
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not (result := condition()):
+            await asyncio.sleep(0.004)
+    return result

@@ -100,6 +100,12 @@ class StateEntered(StateEvent):
 class StateLeft(StateEvent): ...
 
 
+class CountdownWithheld(UnseenIfHidden):
+    """No room for one more deadline. It is not a refusal, since dice or time may have caused it."""
+
+    state: str
+
+
 class GoneFromRules(Refusal):
     name: str
 
@@ -208,10 +214,14 @@ def catch_up(turn: Turn[OwnGame], character: int) -> None:
 def count_down(
     turn: Turn[OwnGame], character: int, state: State, since: timedelta | None = None
 ) -> None:
-    """Start the state's deadline, if it has one, that is not running already, and there is room."""
-    kind, has_room = deadline_kind(state.name), len(turn.world.deadlines) < MOST_DEADLINES
-    if state.countdown and has_room and not running(turn.world, kind, character):
+    """Start the state's deadline, if it has one that is not running already."""
+    kind = deadline_kind(state.name)
+    if not state.countdown or running(turn.world, kind, character):
+        return
+    if len(turn.world.deadlines) < MOST_DEADLINES:
         start_deadline(turn, kind, character, state.countdown.length, since, state.name)
+    else:
+        turn.emit(CountdownWithheld(character, state.name))
 
 
 def move(

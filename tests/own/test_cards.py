@@ -1,5 +1,6 @@
 """What the cards of a GM's own rules tell a table that has not read the file."""
 
+from domain.own import tracks
 from tests.own.station import FILE
 
 CAMP = """\
@@ -95,3 +96,22 @@ async def test_a_name_may_be_as_long_as_a_characters(table):
     assert f"+3 {stat}" in await table.anya.tap("Ловкость")
     await table.gm.say("/track Ива -2")
     assert f"{track}: 4/6 → 5/6" in await table.anya.tap("Привал", dice=[1])
+
+
+async def test_a_deadline_that_has_no_room_is_told_of_and_can_be_started_later(base, monkeypatch):
+    monkeypatch.setattr(tracks, "MOST_DEADLINES", 1)
+    gm, warning = base.gm, "срок состояния «Ступор» не пущен: в игре их уже 1"
+    await gm.private.say("/npc Тень")
+    await gm.say("/нервы Рик =0")
+    assert f"Берта · {warning}" in await gm.say("/нервы Берта =0")
+    await gm.say("/нервы Тень =0")
+    assert f"Тень · {warning}" in base.transcript(gm.private.chat)
+    assert base.transcript().count(warning) == 1
+
+    await gm.say("/sheet Берта")
+    await gm.tap("Мастеру")
+    assert warning in await gm.tap("Пустить срок")
+    await gm.say("/нервы Рик +1")
+    await gm.say("/sheet Берта")
+    await gm.tap("Мастеру")
+    assert "через 3 мин" in await gm.tap("Пустить срок")

@@ -16,7 +16,7 @@ from domain.own.editions import AdoptRules, RulesChangedSince, is_playable
 from domain.own.rolling import Attempt
 from domain.own.rulebook.model import Countdown
 from domain.own.sheets import EditSheet, Entries, WriteSheet
-from domain.own.tracks import PastBounds, SetTrack, ShiftTrack, deadline_kind
+from domain.own.tracks import CountdownWithheld, PastBounds, SetTrack, ShiftTrack, deadline_kind
 from tests.own.station import BERTA, BERTAS_PLAYER, FILE, RICK, RICKS_PLAYER, Station
 from tgbot.own.reading.book import read_rulebook
 
@@ -165,8 +165,9 @@ def test_a_crowd_with_many_states_is_bounded(station):
     station.do(WriteSheet(tuple(f"Крыса {n}" for n in range(200)), role=Role.NPC))
     crowd = tuple(station.world.characters)
     assert station.refused(ShiftTrack(crowd, "Время", -1)) == TooMany("changes", 8000)
-    station.do(ShiftTrack(crowd[:20], "Время", -1))
+    action = station.do(ShiftTrack(crowd[:20], "Время", -1))
     assert len(deadlines(station)) == 500
+    assert len(list(action.all(CountdownWithheld))) == 20 * 45 - 500
 
 
 def test_new_rules_drop_no_number_and_can_be_undone(station):

@@ -10,7 +10,7 @@ from domain.game.fold import HistoryCorrected
 from domain.game.rolls import RollEvent
 from domain.own.editions import RulesReplaced
 from domain.own.state import OwnGame
-from domain.own.tracks import NumbersWritten, StateEntered, TrackMoved
+from domain.own.tracks import CountdownWithheld, NumbersWritten, StateEntered, TrackMoved
 from tgbot.game.cards import Card, keyboard
 from tgbot.game.challenge_cards import accepted_cards, dropped_cards
 from tgbot.game.reports import ordinary_cards
@@ -83,7 +83,8 @@ def whisper(report: Report[OwnGame]) -> str:
     """The group is told neither a hidden character's state nor his pool, so its GMs have to be."""
     action, stage = report.action, report.after
     entered = () if action.first(CharacterCreated) else action.all(StateEntered)
+    news = (*entered, *action.all(CountdownWithheld))
     return lines(
         *(tell(each, stage) for each in action.all(RollEvent) if each.roll.blind),
-        *(tell(each, stage) for each in entered if stage.game.character(each.character).hidden),
+        *(tell(each, stage) for each in news if stage.game.character(each.character).hidden),
     )

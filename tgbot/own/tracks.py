@@ -157,6 +157,15 @@ def _(event: rules.StateLeft, stage: Stage[OwnGame]) -> str:
     return dotted(stage.title(event.character), f"состояние прошло: {event.state}")
 
 
+@tell.register
+def _(event: rules.CountdownWithheld, stage: Stage[OwnGame]) -> str:
+    return dotted(
+        f"⚠️ {stage.title(event.character)}",
+        f"срок состояния «{event.state}» не пущен: в игре их уже {rules.MOST_DEADLINES}. "
+        "Пустить его позже можно с листа.",
+    )
+
+
 @explain.register
 def _(refusal: RulebookRefusal, call: Call[OwnGame]) -> str:
     return refusal_text(refusal)

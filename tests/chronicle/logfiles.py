@@ -1,10 +1,12 @@
 """Exported files: getting them, forging them and bringing them back."""
 
 import json
+import random
 from io import BytesIO
 
 from sqlalchemy import func, select
 
+from domain.game.dice import KeyedDice
 from domain.game.events import GM
 from eventstore import games, schema
 from eventstore.database import Database
@@ -14,6 +16,7 @@ from eventstore.writes import Write, commit
 from tests.chronicle.evenings import PRISON, STAKES
 from tgbot.chronicle.export.source import Source
 from tgbot.chronicle.export.writers import write_export
+from tgbot.chronicle.importing.importer import Importer
 from tgbot.chronicle.logfile import Chain, Header, dump_header
 from tgbot.systems import PRESENTERS, catalogue_of
 
@@ -93,6 +96,12 @@ async def written(log, format, now, viewer=GM):
     out, presenter = BytesIO(), CATALOGUE.presenters[log.system.key]
     await write_export(Source(log, presenter, await log.head(), viewer, now, None), format, out)
     return out.getvalue()
+
+
+async def import_file(db, log, folder, now):
+    (path := folder / "game.jsonl").write_bytes(log)
+    seeds = random.Random(0)
+    return await Importer(db, CATALOGUE, path).run(KeyedDice({}, lambda: str(seeds.random())), now)
 
 
 async def game_rows(url):

@@ -20,9 +20,10 @@ from eventstore.database import Database
 from eventstore.migrate import migrate
 from eventstore.projections import SNAPSHOT_VERSION
 from tests.chronicle.evenings import PRISON, play
-from tests.chronicle.logfiles import CATALOGUE, exported, stored_story, written
-from tests.chronicle.test_import import elsewhere, import_file, random_prison, random_stakes
+from tests.chronicle.logfiles import CATALOGUE, exported, import_file, stored_story, written
+from tests.chronicle.random_games import random_prison, random_stakes
 from tests.simulation.rig import Rig
+from tests.support.chats import elsewhere
 from tests.support.story import Story
 from tgbot.chronicle.export import command as export_command
 from tgbot.chronicle.export import html_party
@@ -233,7 +234,7 @@ async def test_an_import_makes_one_game_and_takes_no_chat_from_another(
     table, monkeypatch, meanwhile
 ):
     await play(table, PRISON)
-    log, gm = await exported(table.gm.private), elsewhere(table, table.gm)
+    log, gm = await exported(table.gm.private), elsewhere(table.gm)
     (gate := Gate(monkeypatch)).before(import_command, "_adoption")
     await heard(gm, "/import", "⏳ Перенос игры", document=("game.jsonl", log))
     await table.until(lambda: gate.arrivals)

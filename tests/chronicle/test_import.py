@@ -2,44 +2,35 @@
 
 import codecs
 import json
-import random
 import re
 from dataclasses import replace
 
 import pytest
 
-from domain.game.dice import KeyedDice
 from domain.game.events import GM, PUBLIC
-from domain.game.undo import HasDependants, Undo
 from eventstore.database import Database
 from eventstore.log import GameLog
 from eventstore.migrate import migrate
 from eventstore.rebuild import differences
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import (
-    CATALOGUE,
     PRISON_EVENING,
     STAKES_EVENING,
     exported,
     first,
     game_rows,
+    import_file,
     joined,
     rechained,
     records,
     stored_story,
     written,
 )
-from tests.prison.test_random_play import Table as RandomPrison
-from tests.stakes.party import Party
-from tests.stakes.test_random_play import HIDDEN_SHEET, any_move
+from tests.chronicle.random_games import random_prison, random_stakes
+from tests.support.chats import elsewhere
 from tgbot import markup
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.importing import command as import_command
-from tgbot.chronicle.importing.importer import Importer
-
-
-def elsewhere(table, player, title="Новый стол"):
-    return player.at(table.telegram.group(title, "supergroup", owner=player.user))
 
 
 async def imported(player, log):
@@ -52,12 +43,6 @@ def unclaimed(world):
     )
 
 
-async def import_file(db, log, folder, now):
-    (path := folder / "game.jsonl").write_bytes(log)
-    seeds = random.Random(0)
-    return await Importer(db, CATALOGUE, path).run(KeyedDice({}, lambda: str(seeds.random())), now)
-
-
 @pytest.mark.parametrize("evening", [PRISON_EVENING, STAKES_EVENING], ids=["prison", "stakes"])
 async def test_an_imported_game_is_the_same_game_paused(durable_table, evening):
     table = durable_table
@@ -65,7 +50,7 @@ async def test_an_imported_game_is_the_same_game_paused(durable_table, evening):
     await table.wait(minutes=2)
     log, moment = await exported(table.gm.private), table.clock.now()
     table.clock.advance(30)
-    host = elsewhere(table, table.vera)
+    host = elsewhere(table.vera)
     assert "перенесена" in await imported(host, log)
 
     async with table.logs() as logs:
@@ -81,7 +66,7 @@ async def test_an_imported_game_is_the_same_game_paused(durable_table, evening):
 
 async def test_the_new_table_claims_its_characters_and_plays_on(table):
     await play(table, PRISON_EVENING)
-    host = elsewhere(table, table.vera)
+    host = elsewhere(table.vera)
     file = host.post("", document=("game.jsonl", await exported(table.gm.private)))
     welcome = await host.say("/import", reply_to=file)
     assert welcome.labels == ["Лом", "Седой"] and "Мастер: Вера" in welcome
@@ -102,7 +87,7 @@ async def test_what_was_open_in_a_topic_goes_on_in_a_chat_without_topics(forum):
     gm = forum.gm.at(topic=forum.telegram.open_topic(forum.chat, "Карцер"))
     for command in ("/timers 2м обход", "/fight Лом Кабан"):
         await gm.say(command)
-    await imported(host := elsewhere(forum, forum.vera), await exported(gm.private))
+    await imported(host := elsewhere(forum.vera), await exported(gm.private))
     await host.say("/resume")
     await forum.wait(3)
     assert "обход" in host.chat.messages[-1].text
@@ -111,7 +96,7 @@ async def test_what_was_open_in_a_topic_goes_on_in_a_chat_without_topics(forum):
 
 async def test_the_chat_gets_the_menu_of_the_imported_system(table):
     await play(table, STAKES_EVENING)
-    await imported(host := elsewhere(table, table.vera), await exported(table.anya))
+    await imported(host := elsewhere(table.vera), await exported(table.anya))
     assert "stake" in repr(table.telegram.menu(host.chat, host.user))
 
 
@@ -135,7 +120,7 @@ async def test_a_code_gives_the_game_to_one_group_once(table, tmp_path):
     await play(table, PRISON_EVENING)
     async with Database(table.settings["database_url"]) as db:
         record = await import_file(db, await exported(table.gm), tmp_path, table.clock.now())
-    host, rival = elsewhere(table, table.vera), elsewhere(table, table.borya, "Чужой стол")
+    host, rival = elsewhere(table.vera), elsewhere(table.borya)
     assert "Такого кода нет" in await host.say(f"/import {record.id}")
     assert "Мастер: Вера" in await host.say(f"/import {record.button_key.upper()}")
     assert "Такого кода нет" in await rival.say(f"/import {record.button_key}")
@@ -152,8 +137,8 @@ async def test_a_resaved_log_imports_as_the_original(table):
         log.decode().encode("utf-16"),
         "\n".join(json.dumps(line, sort_keys=True) for line in records(log)).encode(),
     )
-    for place, spelling in enumerate(spellings):
-        assert "перенесена" in await imported(elsewhere(table, table.vera, str(place)), spelling)
+    for spelling in spellings:
+        assert "перенесена" in await imported(elsewhere(table.vera), spelling)
     async with table.logs() as logs:
         worlds = [unclaimed((await each.head()).game.world) for each in logs]
     assert worlds == worlds[:1] * 6
@@ -214,31 +199,13 @@ def spoilt_logs(log):
 async def test_a_spoilt_log_is_refused_by_line_and_cause_and_leaves_nothing(durable_table):
     table, url = durable_table, durable_table.settings["database_url"]
     await play(table, PRISON_EVENING)
-    log, host = await exported(table.gm.private), elsewhere(table, table.vera)
+    log, host = await exported(table.gm.private), elsewhere(table.vera)
     before = await game_rows(url)
     for spoilt, line, cause in spoilt_logs(log):
         answer = await imported(host, spoilt)
         assert f"Строка {line}: " in answer and cause in answer, (line, cause, answer.text)
     assert await game_rows(url) == before
     assert not list(table.settings["data_dir"].glob("outgoing/*"))
-
-
-def random_prison(seed):
-    table = RandomPrison(seed)
-    for _ in range(200):
-        table.step()
-    return table.yard
-
-
-def random_stakes(seed):
-    party, pick = Party(seed=seed), random.Random(seed)
-    party.add_ghost(HIDDEN_SHEET)
-    party.ready = party.log[-1].number
-    for _ in range(200):
-        outcome = party.attempt(move := any_move(party, pick))
-        if isinstance(outcome, HasDependants):
-            party.attempt(Undo(move.number, len(outcome.dependants)))
-    return party
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -261,6 +228,6 @@ async def test_a_public_log_says_whose_sheets_it_lacks(table):
     await play(table, "gm: /newgame тюрячка", "gm aside: /npc Петренко, охранник, сил 37")
     public, full = await exported(table.anya, "json"), await exported(table.gm.private, "json")
     for log, warned in ((public, True), (full, False)):
-        host = table.gm.at(table.telegram.group(f"Стол {warned}", owner=table.gm.user))
+        host = elsewhere(table.gm)
         welcome = await host.say("/import", document=("log.jsonl", log))
         assert ("пусты: Петренко" in welcome and "/export json" in welcome) == warned

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import exported, rechained, records
+from tests.support.chats import elsewhere
 from tgbot.cli import app
 
 EVENING = f"""{PRISON}
@@ -64,7 +65,7 @@ async def test_the_log_verifies_imports_and_shows_any_alteration(table, tmp_path
         alter(lines[place]["data"]["roll"])
         assert f"Строка {place + 1}:" in verify(rechained(lines)).stderr
 
-    heir = table.vera.at(table.telegram.group("Другой стол", owner=table.vera.user))
+    heir = elsewhere(table.vera)
     await heir.say("/import", document=("game.jsonl", full))
     assert "= 101" in await heir.say("/r погода", dice=[1])
     assert "этап через 3" in await heir.say("/table слухи", dice=[2, 3])

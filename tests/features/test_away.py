@@ -1,5 +1,7 @@
 """A player who is away for a while, and one who has left."""
 
+from tests.support.chats import becomes
+
 DAY = 24 * 60 * 60
 
 
@@ -65,16 +67,10 @@ async def test_an_absence_is_told_in_many_ways(yard):
     assert "увидят все" in asked and "больниц" not in yard.transcript()
 
 
-async def leaves(table, person, status="left", *, announced=True):
-    async with table.answering() as answer:
-        table.telegram.set_status(table.chat, person.user, status, announced=announced)
-    return answer
-
-
 async def test_the_gm_decides_about_the_character_of_someone_who_has_left(yard):
     gm = yard.gm
     await yard.vera.say("/start")
-    offer = await leaves(yard, yard.anya)
+    offer = await becomes(yard.anya, "left")
     assert offer.labels == ["Передать", "Сделать НПС", "Убрать"]
     assert offer.card.mentions == [gm.user.id]
     assert "только мастер" in (await yard.borya.tap("Убрать")).popup
@@ -91,17 +87,17 @@ async def test_the_gm_decides_about_the_character_of_someone_who_has_left(yard):
     assert "теперь НПС" in await choose("Сделать НПС")
     assert "вне игры" in await choose("Убрать")
 
-    await leaves(yard, yard.anya, "member")
+    await becomes(yard.anya, "member")
     assert "снова с нами" in (await gm.tap("Убрать", on=offer)).popup
-    assert not await leaves(yard, yard.vera)
+    assert not await becomes(yard.vera, "left")
     await yard.assert_projections_match_the_log()
 
 
 async def test_the_offer_comes_once_however_the_departure_is_learnt_of(yard):
     await yard.gm.private.say("/start")
-    assert not await leaves(yard, yard.borya, "kicked", announced=False)
+    assert not await becomes(yard.borya, "kicked", announced=False)
     await yard.borya.private.say("/sheet")
-    await leaves(yard, yard.borya, "kicked")
+    await becomes(yard.borya, "kicked")
     assert "Без игрока" not in yard.transcript()
     assert yard.transcript(yard.gm.private.chat).count("Без игрока: Седой") == 1
     assert "теперь НПС" in await yard.gm.private.tap("Сделать НПС")

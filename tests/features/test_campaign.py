@@ -1,10 +1,7 @@
 """Where things, counters, the cast and the notebook meet."""
 
+from tests.support.chats import heard_by
 from tests.support.pictures import picture
-
-
-def heard_by(person, answer):
-    return "\n".join(each.text for each in answer.messages if each.chat is person.chat)
 
 
 async def test_revealing_a_counter_by_number_spares_an_open_one_of_its_name(yard):

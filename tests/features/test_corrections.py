@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from tests.support.chats import heard_by
 from tgbot.chronicle.export import command as export_command
 from tgbot.chronicle.export.writers import write_export
 
@@ -224,20 +225,17 @@ async def test_the_owner_of_an_undone_secret_is_told_and_nobody_else(yard):
         await person.say("/start")
     await anya.say("/secret roll сила подкоп", dice=[37])
 
-    def told(answer, person):
-        return "\n".join(each.text for each in answer.messages if each in person.chat.messages)
-
     undone = await yard.gm.private.say("/undo С1 не тот бросок")
-    assert "Отменено мастером\nС1 Лом · подкоп" in told(undone, anya)
-    assert "Причина: не тот бросок" in told(undone, anya)
+    assert "Отменено мастером\nС1 Лом · подкоп" in heard_by(anya, undone)
+    assert "Причина: не тот бросок" in heard_by(anya, undone)
     restored = await yard.gm.private.tap("Вернуть")
-    assert "Возвращено мастером" in told(restored, anya)
-    assert not any(told(each, who) for each in (undone, restored) for who in (borya, yard.gm))
+    assert "Возвращено мастером" in heard_by(anya, restored)
+    assert not any(heard_by(who, each) for each in (undone, restored) for who in (borya, yard.gm))
 
     await yard.gm.say("/undo 2")
     along = await yard.gm.tap("Да, отменить всё")
-    assert "С1 Лом · подкоп" in told(along, anya)
-    assert "С1" not in told(along, yard.gm) and not told(along, borya)
+    assert "С1 Лом · подкоп" in heard_by(anya, along)
+    assert "С1" not in heard_by(yard.gm, along) and not heard_by(borya, along)
 
 
 async def test_an_adjustment_that_rules_again_is_headed_as_a_correction(yard):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.own.station import station_scene
+from tests.support.chats import elsewhere
 from tests.support.scenes import prison_scene
 
 
@@ -270,7 +271,7 @@ async def test_an_imported_game_keeps_its_deadlines_and_waits_to_be_resumed(yard
     await yard.gm.say("/check Лом сила до завтра 20:00")
     log = (await yard.gm.say("/export json")).card.document
     await yard.gm.say("/pause")
-    gm = yard.gm.at(yard.telegram.group("Новый стол", owner=yard.gm.user))
+    gm = elsewhere(yard.gm)
     await gm.say("/import", document=("log.jsonl", log.content))
     assert "20:00 мск, на паузе" in await gm.say("/due")
     assert not await yard.skip(hours=48)

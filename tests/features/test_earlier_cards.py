@@ -1,5 +1,6 @@
 """What later actions do to earlier cards, and what a reply to one of them does."""
 
+from tests.support.chats import elsewhere
 from tests.support.table import labels
 
 
@@ -79,7 +80,7 @@ async def test_stakes_cards_come_back_and_come_late(table):
 
 
 async def test_a_private_reply_acts_on_the_game_of_its_card(yard):
-    other = yard.gm.at(yard.telegram.group("Другой", owner=yard.gm.user))
+    other = elsewhere(yard.gm)
     await other.say("/newgame ставки Переправа")
     await yard.anya.at(other.chat).say("/char Рик")
     await yard.borya.private.say("/roll сила", dice=[50])

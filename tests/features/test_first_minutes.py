@@ -1,12 +1,7 @@
 import pytest
 
+from tests.support.chats import bot_added
 from tgbot.sandbox.emulator.faults import Fault
-
-
-async def added(table):
-    async with table.answering() as greeting:
-        table.telegram.add_bot(table.chat, table.gm.user)
-    return greeting
 
 
 def menu(table):
@@ -16,7 +11,7 @@ def menu(table):
 @pytest.mark.parametrize(("privacy", "words"), [(False, "я слышу"), (True, "/setprivacy")])
 async def test_the_bot_greets_once_and_says_whether_it_hears_prose(table, privacy, words):
     table.telegram.privacy = privacy
-    greeting = await added(table)
+    greeting = await bot_added(table)
     assert len(greeting.messages) == 1 and words in greeting
     async with table.answering() as promoted:
         table.telegram.promote_bot(table.chat, table.gm.user)
@@ -26,7 +21,7 @@ async def test_the_bot_greets_once_and_says_whether_it_hears_prose(table, privac
 @pytest.mark.parametrize("system", ["Тюрячка", "Ставки"])
 async def test_four_people_set_up_at_once_by_taps_and_names_in_privacy_mode(table, system):
     table.telegram.privacy = table.telegram.other_bot_posted_last = True
-    await added(table)
+    await bot_added(table)
     game = await table.gm.tap(system)
     names = {
         table.anya: "Лом",

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.chats import elsewhere
 from tests.support.scenes import prison_scene
 
 FORMS = {
@@ -119,13 +120,13 @@ async def test_a_hidden_npcs_description_is_as_hidden_as_its_numbers(table, syst
     assert "маркерпримет" not in table.transcript()
 
     log = (await table.gm.private.say("/export json")).messages[-1].document
-    elsewhere = table.gm.at(table.telegram.group("Другой стол", "supergroup", owner=table.gm.user))
-    await elsewhere.say("/import", document=(log.name, log.content))
-    assert "Возраст: 34" in await elsewhere.say("/bio Лом")
-    await elsewhere.say("/sheet Тень-Б")
-    await elsewhere.tap("Мастеру")
-    await elsewhere.tap("Открыть числа")
-    assert "маркерпримет" in await elsewhere.say("/bio Тень-Б")
+    host = elsewhere(table.gm)
+    await host.say("/import", document=(log.name, log.content))
+    assert "Возраст: 34" in await host.say("/bio Лом")
+    await host.say("/sheet Тень-Б")
+    await host.tap("Мастеру")
+    await host.tap("Открыть числа")
+    assert "маркерпримет" in await host.say("/bio Тень-Б")
 
 
 @pytest.mark.parametrize("prompted", [False, True])

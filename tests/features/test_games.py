@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from eventstore.database import Database
 from eventstore.schema import metadata
+from tests.support.chats import elsewhere
 
 
 async def everything_stored(table):
@@ -88,7 +89,7 @@ async def test_a_timers_name_keeps_its_order_around_the_time(yard):
 
 async def test_every_house_rule_can_be_changed_by_buttons(table):
     for presenter in table.presenters:
-        gm = table.gm.at(table.telegram.group("Стол", owner=table.gm.user))
+        gm = elsewhere(table.gm)
         await gm.say(f"/newgame {presenter.title}")
         assert presenter.house_rules.keys() == presenter.system.house_rules.keys()
         for key, rule in presenter.house_rules.items():
@@ -100,7 +101,7 @@ async def test_every_house_rule_can_be_changed_by_buttons(table):
 
 
 async def test_the_private_chat_asks_which_game_and_then_carries_on(yard):
-    other = yard.gm.at(yard.telegram.group("Другой стол", owner=yard.gm.user))
+    other = elsewhere(yard.gm)
     await other.say("/newgame ставки Переправа")
     await yard.gm.private.say("/wound Лом")
     wounded = await yard.gm.private.tap("Тюрячка")

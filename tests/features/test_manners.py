@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.features.test_first_minutes import added
+from tests.support.chats import bot_added
 
 
 async def test_a_pop_up_is_the_short_result(table):
@@ -11,7 +11,7 @@ async def test_a_pop_up_is_the_short_result(table):
 
 
 async def test_the_offers_of_a_game_lose_their_buttons_once_it_starts(table):
-    greeting, offer = (await added(table)).card, (await table.anya.say("/party")).card
+    greeting, offer = (await bot_added(table)).card, (await table.anya.say("/party")).card
     await table.gm.say("/newgame ставки")
     assert not greeting.buttons and not offer.buttons and "я слышу" in greeting.text
 

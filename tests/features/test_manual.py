@@ -3,22 +3,16 @@
 import random
 import re
 
-import pytest
-
 from docs import reference
-from tests.own.station import NEW_GAME, Station, station_scene
-from tests.support.scenes import prison_scene
+from tests.features.systems import CATALOGUE, PLAYED, in_every_system, set_scene
+from tests.own.station import NEW_GAME
+from tests.support.chats import elsewhere
 from tgbot.engine.callbacks import Tap
 from tgbot.sandbox.emulator.model import Button
-from tgbot.systems import PRESENTERS, catalogue_of
 
 ROOT = reference.FOLDER.parent
 GUIDES = ("README.md", "docs/players.md", "docs/gm.md", "docs/forum.md")
 SEED = 0
-CATALOGUE = catalogue_of(PRESENTERS)
-# A game with its own rules also has a verb for each track.
-PLAYED = (*PRESENTERS[:2], PRESENTERS[2].for_game(Station().world))
-RICK = "/char Рик\nкласс: плут 2\nнавыки: карманник 2, взлом 1\nперки: Меткий +10 (стрельба)"
 
 # What the GM has done before the examples that start with these words. Any die shows 1.
 PRELUDES = {
@@ -77,26 +71,6 @@ PIECES = (
 )
 
 
-async def set_scene(table, key):
-    """The cast that the examples name, with Аня's character made in №2 and rolling in №6."""
-    if key == "prison":
-        await prison_scene(table)
-        await table.vera.say("/char Щегол, пария")
-        await table.anya.say("/roll сила", dice=[50])
-        await table.gm.say("/npc Петренко, охранник")
-    elif key == "own":
-        await station_scene(table)
-        await table.gm.say("/note начало пути")
-        await table.borya.say("/roll сила", dice=[50])
-    else:
-        await table.gm.say("/newgame ставки")
-        await table.anya.say(RICK)
-        await table.borya.say("/char Берта, солдат 1")
-        await table.gm.say("/npc Лом")
-        await table.gm.say("/note начало пути")
-        await table.borya.say("/stake малая", dice=[50])
-
-
 def verb_of(line, presenter):
     name = line.split()[0].removeprefix("/")
     return CATALOGUE.find(name, presenter) or CATALOGUE.find(name.rstrip("0123456789"), presenter)
@@ -134,7 +108,7 @@ def last_number(table):
 async def try_example(table, line, presenter):
     """Gives the answer, and undoes what was done."""
     if line.startswith(FOUNDING):
-        founder = table.gm.at(table.telegram.group("Другой стол", owner=table.gm.user))
+        founder = elsewhere(table.gm)
         if not line.startswith("/newgame"):
             founder.post(NEW_GAME if presenter is PLAYED[2] else f"/newgame {presenter.title}")
         if model := line.partition(" как ")[2]:
@@ -155,9 +129,6 @@ async def try_example(table, line, presenter):
     return answer
 
 
-systems = pytest.mark.parametrize("presenter", PLAYED, ids=lambda each: each.system.key)
-
-
 def test_the_generated_pages_are_current():
     for name, content in reference.pages().items():
         assert (reference.FOLDER / name).read_text("utf-8") == content, "python -m docs.reference"
@@ -173,7 +144,7 @@ def test_relative_links_lead_to_files():
     assert broken == []
 
 
-@systems
+@in_every_system
 async def test_every_example_with_arguments_is_accepted(table, presenter):
     await set_scene(table, presenter.system.key)
     misread = {}
@@ -185,7 +156,7 @@ async def test_every_example_with_arguments_is_accepted(table, presenter):
     assert misread == {}
 
 
-@systems
+@in_every_system
 async def test_every_bare_command_gives_buttons_a_prompt_or_its_result(table, presenter):
     await set_scene(table, presenter.system.key)
     refused = {}
@@ -198,7 +169,7 @@ async def test_every_bare_command_gives_buttons_a_prompt_or_its_result(table, pr
     assert refused == {}
 
 
-@systems
+@in_every_system
 async def test_no_typed_or_forged_arguments_make_a_handler_fail(table, presenter):
     await set_scene(table, presenter.system.key)
     card, real = table.anya.find("Создать персонажа")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.chats import becomes
 from tests.support.scenes import prison_scene
 from tgbot.sandbox.emulator.faults import Fault
 
@@ -12,11 +13,6 @@ async def yard(table):
     for person in (table.gm, table.anya, table.borya):
         await person.private.say("/start")
     return table
-
-
-async def becomes(table, person, status, **how):
-    async with table.answering():
-        table.telegram.set_status(table.chat, person.user, status, **how)
 
 
 async def plays_in_private(person):
@@ -41,7 +37,7 @@ async def test_leaving_ends_access_and_returning_restores_it(
     await yard.gm.say("/gm Боря")
     sheet, menu = [await yard.borya.private.say(text) for text in ("/sheet", "/kill")]
 
-    await becomes(yard, yard.borya, status, announced=announced)
+    await becomes(yard.borya, status, announced=announced)
     before = yard.transcript()
     assert "Не доставлено" not in await yard.anya.private.say("/note тайник")
     for text in ("/history", "/roll сила", "/kill Лом", "/claim", "/export json", "/games"):
@@ -52,7 +48,7 @@ async def test_leaving_ends_access_and_returning_restores_it(
     assert yard.transcript() == before
     assert "тайник" not in yard.transcript(yard.borya.private.chat)
 
-    await becomes(yard, yard.borya, "member", announced=announced)
+    await becomes(yard.borya, "member", announced=announced)
     assert await plays_in_private(yard.borya)
 
 
@@ -67,7 +63,7 @@ async def test_one_who_left_unnoticed_is_found_out_by_an_admin_bot(yard):
 async def test_what_telegram_will_not_say_changes_nothing(yard):
     yard.telegram.members_hidden = True
     assert await plays_in_private(yard.anya)
-    await becomes(yard, yard.borya, "left")
+    await becomes(yard.borya, "left")
     await yard.restart()
     yard.telegram.fail(Fault.SERVER_ERROR, "getChatMember", times=2)
     assert await plays_in_private(yard.anya)

@@ -2,9 +2,7 @@
 
 import re
 
-import pytest
-
-from tests.features.test_manual import CATALOGUE, PLAYED, set_scene
+from tests.features.systems import CATALOGUE, in_every_system, set_scene
 
 MARK = "меткаэ"
 SPY = {
@@ -30,7 +28,7 @@ async def heard_in_group(table, person, line):
     return answer, "\n".join(f"{each.text} {each.markup}" for each in in_group)
 
 
-@pytest.mark.parametrize("presenter", PLAYED, ids=lambda each: each.system.key)
+@in_every_system
 async def test_no_command_brings_the_group_what_its_sender_could_not_expect(table, presenter):
     gm, key = table.gm, presenter.system.key
     await set_scene(table, key)

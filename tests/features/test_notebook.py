@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.chronicle.logfiles import exported
+from tests.support.chats import elsewhere, heard_by
 from tests.support.scenes import prison_scene
 
 
@@ -11,14 +13,6 @@ async def yard(table):
     for person in (table.gm, table.anya):
         await person.private.say("/start")
     return table
-
-
-def heard_by(person, answer):
-    return "\n".join(each.text for each in answer.messages if each.chat is person.private.chat)
-
-
-async def exported(person, format):
-    return (await person.say(f"/export {format}")).card.document.content.decode()
 
 
 async def test_each_notebook_holds_what_its_reader_may_know_there(yard):
@@ -78,15 +72,16 @@ async def test_a_rewritten_note_is_told_as_it_stands_and_its_old_text_comes_back
     await anya.tap("С1")
     assert "ключ за печкой" in await anya.tap("Переписать")
     first = await anya.answer("ключ под нарами")
-    assert "под нарами" in heard_by(gm, first) and "ключ" not in yard.transcript()
+    assert "под нарами" in heard_by(gm.private, first) and "ключ" not in yard.transcript()
     await anya.say("/notes С1 переписать ключ\nу Кабана")
     stale = next(each for each in first.messages if each.chat is anya.chat)
     assert "уже вернули или изменили" in (await anya.tap("Вернуть прежний", on=stale)).popup
     assert "мастером" not in await anya.tap("Вернуть прежний")
     assert "под нарами" in next(each.text for each in anya.chat.messages if "· С1" in each.text)
-    for told in ((await anya.say("/notes")).text, await exported(gm.private, "html")):
+    chronicle = (await exported(gm.private, "html")).decode()
+    for told in ((await anya.say("/notes")).text, chronicle):
         assert "под нарами" in told and "за печкой" not in told and "у Кабана" not in told
-    assert "под нарами" not in await exported(gm, "json")
+    assert "под нарами" not in (await exported(gm)).decode()
 
     await gm.private.say("/undo С2")
     assert "за печкой" in await anya.say("/notes")
@@ -128,13 +123,13 @@ async def test_a_whisper_reaches_one_player_and_is_answered_by_reply(yard):
     await borya.private.say("/start")
     before = yard.transcript()
     sent = await gm.private.say("/шепнуть Лому: за тобой следят · С7\nтайно")
-    assert "следят · С7\nтайно" in heard_by(anya, sent)
+    assert "следят · С7\nтайно" in heard_by(anya.private, sent)
     answer = await anya.private.say("кто?", reply_to=anya.private.chat.messages[-1])
-    assert "Лом → мастеру" in heard_by(gm, answer)
+    assert "Лом → мастеру" in heard_by(gm.private, answer)
     answer = await gm.private.say("Седой", reply_to=gm.private.chat.messages[-1])
-    assert "Мастер → Лом" in heard_by(anya, answer)
+    assert "Мастер → Лом" in heard_by(anya.private, answer)
     await anya.private.tap("Ответить")
-    assert "понял" in heard_by(gm, await anya.private.answer("понял"))
+    assert "понял" in heard_by(gm.private, await anya.private.answer("понял"))
     assert "только мастера" in await anya.private.say("/whisper Седому привет")
     assert "автор или мастер" in await anya.private.say("/notes С1 переписать всё тихо")
 
@@ -142,11 +137,11 @@ async def test_a_whisper_reaches_one_player_and_is_answered_by_reply(yard):
     assert "следят" in await anya.private.say("/history")
     assert "следят" in await gm.private.say("/notes Лом")
     assert "следят" not in await borya.private.say("/history")
-    assert "следят" not in await exported(gm, "html") + await exported(gm, "json")
+    assert "следят" not in (await exported(gm, "html") + await exported(gm)).decode()
 
     await anya.private.say("/forgetme")
     await anya.private.tap("Да")
-    assert "понял" not in await exported(gm.private, "json")
+    assert "понял" not in (await exported(gm.private)).decode()
     assert "вне игры" in (await gm.private.tap("Ответить")).popup
 
 
@@ -158,10 +153,10 @@ async def test_a_whisper_is_never_sent_on_a_guess(yard):
     assert (await gm.say("/whisper Сидой беги")).labels == ["Седой", "Отмена"]
     assert (await gm.say("/whisper беги")).labels == ["Лом", "Седой", "Отмена"]
     assert await yard.events("Whispered") == []
-    assert "беги" in heard_by(yard.anya, await gm.tap("Лом"))
+    assert "беги" in heard_by(yard.anya.private, await gm.tap("Лом"))
     asked = await gm.say("/whisper Седой тебя сдал", reply_to=gm.chat.messages[-1])
     assert asked.labels == ["Лом", "Седой", "Отмена"]
-    assert "Седой тебя сдал" in heard_by(yard.anya, await gm.tap("Лом"))
+    assert "Седой тебя сдал" in heard_by(yard.anya.private, await gm.tap("Лом"))
 
 
 async def test_a_whisper_waits_for_a_player_who_has_not_opened_the_bot(yard):
@@ -169,7 +164,7 @@ async def test_a_whisper_waits_for_a_player_who_has_not_opened_the_bot(yard):
     assert "бани" not in yard.transcript()
     card = (await yard.borya.private.say("/start")).messages[-1]
     assert "жди у бани" in card.text
-    assert "иду" in heard_by(yard.gm, await yard.borya.private.say("иду", reply_to=card))
+    assert "иду" in heard_by(yard.gm.private, await yard.borya.private.say("иду", reply_to=card))
 
 
 async def test_an_import_keeps_the_notebook_with_its_changes(yard):
@@ -178,8 +173,7 @@ async def test_an_import_keeps_the_notebook_with_its_changes(yard):
     await gm.say("/notes С1 переписать новый план")
     await gm.say("/whisper Лом молчи")
     log = (await gm.say("/export json")).card.document
-    host = yard.player("Хозяин")
-    host = host.at(yard.telegram.group("Другой стол", owner=host.user))
+    host = elsewhere(yard.player("Хозяин"))
     await host.say("/import", document=log)
     page = await host.private.say("/notes")
     assert "новый план" in page and "молчи" in page

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.chronicle.evenings import PRISON, STAKES, play
+from tests.support.chats import elsewhere
 from tests.support.table import Table
 from tests.third_system.presenter import COINS_PRESENTER
 
@@ -53,10 +54,10 @@ async def test_he_is_prepared_in_secret_and_comes_on_whole(table, opening):
     shown = (await table.anya.say("/sheet Стукач")).text
     log = (await table.anya.say("/export json")).card.document
     assert "37" in shown and "донос" not in log.content.decode()
-    elsewhere = table.gm.at(table.telegram.group("Другой", "supergroup", owner=table.gm.user))
-    await elsewhere.say("/import", document=("game.jsonl", log.content))
-    assert (await elsewhere.say("/sheet Стукач")).text == shown
-    assert "Стукач" in await elsewhere.say("/replay Стукач")
+    host = elsewhere(table.gm)
+    await host.say("/import", document=("game.jsonl", log.content))
+    assert (await host.say("/sheet Стукач")).text == shown
+    assert "Стукач" in await host.say("/replay Стукач")
     await table.assert_projections_match_the_log()
 
 

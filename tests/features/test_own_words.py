@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.chronicle.logfiles import exported
+from tests.support.chats import elsewhere
 from tests.support.table import labels
 
 PRISON = {
@@ -150,6 +151,6 @@ async def test_own_words_reach_the_recap_the_chronicle_and_an_imported_game(yard
     page = (await exported(gm, "html")).decode()
     assert page.count("Здоровье") == page.count("Здоровье → Шкура")
 
-    host = yard.vera.at(yard.telegram.group("Новый стол", owner=yard.vera.user))
+    host = elsewhere(yard.vera)
     await host.say("/import", document=("game.jsonl", await exported(gm.private)))
     assert "Шкура: −2" in await host.say("/sheet Лом")

@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from eventstore import games, schema
 from eventstore.writes import Write, commit
+from tests.support.chats import elsewhere
 from tests.support.pictures import colour_of, picture
 from tgbot.game.commands import portraits
 from tgbot.game.pictures import SIDE, shrunk
@@ -113,7 +114,7 @@ async def test_by_taps_from_the_sheet_and_erased_with_its_sender_or_its_game(tab
     assert await face(gm, "Рик") == "green"
 
     exported = await gm.say("/export json")
-    host = gm.at(table.telegram.group("Другой стол", owner=gm.user))
+    host = elsewhere(gm)
     assert "Портретов" in exported
     assert "Портретов" in await host.say("/import", document=exported.card.document)
     assert await face(host, "Рик") is None

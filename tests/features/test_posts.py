@@ -6,11 +6,6 @@ from tests.simulation.rig import Blow, Rig
 from tests.support.scenes import prison_scene
 
 
-@pytest.fixture
-async def yard(table):
-    return await prison_scene(table)
-
-
 async def test_a_posts_rolls_come_on_one_card_in_order(yard):
     answer = await yard.anya.say("Бьёт [[сила 60]] и ныряет. /r прон\nИ ещё [[к6]].", [47, 80, 3])
     (card,) = answer.messages
@@ -39,7 +34,7 @@ async def test_each_command_of_a_message_sees_what_the_one_before_did(yard):
     answer = await yard.gm.say(
         "/wound Лом\n/heal Никто 9\n/wound Седой 2\n/undo 5\n/sheet Седой №6"
     )
-    assert "«/heal Никто 9»" in answer or "Никто" in answer
+    assert "Никто" in answer
     assert "Здоровье: −2" in answer.messages[-1].text
     assert "Здоровье: 0" in await yard.gm.say("/sheet Лом")
     await yard.assert_projections_match_the_log()

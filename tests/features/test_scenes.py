@@ -4,18 +4,16 @@ import pytest
 
 from tests.own.station import station_scene
 from tests.support.scenes import prison_scene
-from tests.support.table import Table
 
 ONLY = "Только те, кто в сцене «Двор»"
 
 
 @pytest.fixture
-async def forum(sqlite_url, tmp_path):
-    async with Table(sqlite_url, tmp_path, kind="forum") as table:
-        table.yard, table.hut = (table.telegram.open_topic(table.chat, name) for name in "12")
-        await prison_scene(table)
-        await table.vera.say("/char Щегол")
-        yield table
+async def forum(forum):
+    forum.yard, forum.hut = (forum.telegram.open_topic(forum.chat, name) for name in "12")
+    await prison_scene(forum)
+    await forum.vera.say("/char Щегол")
+    return forum
 
 
 async def test_in_a_scene_everyone_and_the_buttons_mean_its_cast(forum):

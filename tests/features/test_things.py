@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.chronicle.logfiles import exported
+from tests.support.chats import elsewhere
 from tests.support.table import Table
 from tests.third_system.presenter import CoinsPresenter
 from tgbot.systems import PRESENTERS
@@ -128,10 +129,10 @@ async def test_a_secret_hand_over_is_known_to_the_two_and_the_gm(yard):
     await gm.say("/reveal С1")
     assert (await things(vera, "Лом"), await things(vera, "Седой")) == ("малявы ×3", "малявы ×2")
     await yard.assert_projections_match_the_log()
-    for number, keeper in enumerate((gm, yard.gm)):
-        log, chat = await exported(keeper), yard.telegram.group(f"{number}", owner=yard.gm.user)
-        await yard.gm.at(chat).say("/import", document=("log.jsonl", log))
-        assert await things(yard.gm.at(chat), "Лом") == "малявы ×3"
+    for keeper in (gm, yard.gm):
+        log, host = await exported(keeper), elsewhere(yard.gm)
+        await host.say("/import", document=("log.jsonl", log))
+        assert await things(host, "Лом") == "малявы ×3"
 
 
 async def test_a_counter_rises_fills_and_goes(yard):

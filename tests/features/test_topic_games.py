@@ -4,6 +4,7 @@ import pytest
 
 from eventstore import backup
 from eventstore.database import Database
+from tests.support.chats import becomes
 from tests.support.databases import statements_on
 from tests.support.scenes import prison_scene
 from tests.support.table import Table
@@ -140,8 +141,7 @@ async def test_private_chats_alarms_and_leavers_find_the_right_game(forum):
     assert "5 мин" in await vera.say("/undo")
     assert topics_of(await forum.wait(6), forum) == {vera.topic}
 
-    async with forum.answering() as offers:
-        forum.telegram.set_status(forum.chat, anya.user, "left")
+    offers = await becomes(anya, "left")
     assert {m.topic: "Рик" in m.text for m in offers.messages} == {None: False, vera.topic: True}
     assert "Рик" not in await anya.private.say("/sheet")
     assert "Переправа" not in await anya.private.say("/games")

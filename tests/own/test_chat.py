@@ -5,14 +5,11 @@ from pathlib import Path
 
 from tests.chronicle.logfiles import exported, first, rechained, records
 from tests.own.station import FILE, NEW_GAME
+from tests.support.chats import elsewhere
 from tgbot.own.reading.book import read_rulebook
 from tgbot.own.ready import READY, ready_made
 
 UPLOAD = ("станция.txt", FILE.replace("\n", "\r\n").encode("cp1251"))
-
-
-def another_chat(table):
-    return table.gm.at(table.telegram.group("Другой стол", owner=table.gm.user))
 
 
 async def test_a_free_game_goes_from_the_greeting_to_a_judged_roll_by_taps(table):
@@ -53,7 +50,7 @@ async def test_rules_come_as_a_caption_a_reply_or_the_lines_below(table):
         lambda gm: gm.say(f"/newgame по переписке\n```yaml\n{indented}```"),
     )
     for way in ways:
-        gm = another_chat(table)
+        gm = elsewhere(table.gm)
         assert "Игра «Станция» началась" in await way(gm)
         sent = (await gm.say("/rules файл")).card.document
         assert read_rulebook(sent.content).rolls == read_rulebook(FILE).rolls
@@ -238,14 +235,14 @@ async def test_an_exported_log_carries_the_rules_and_a_forged_one_is_refused(bas
     for line in ("/roll Тень драка", "/versus Рик Тень ужас", "/adjust кубик 1 8 +5", "/fair"):
         await base.gm.say(line)
     for log in [await exported(asker) for asker in (base.gm, base.gm.private)]:
-        host = another_chat(base)
+        host = elsewhere(base.gm)
         assert "перенесена" in await host.say("/import", document=("log.jsonl", log))
         assert "Сила 60" in await host.say("/roll Рик сила", dice=[1])
     assert (await host.say("/rules файл")).card.document.content.decode().endswith("на полях\n")
     lines = records(log)
     first(lines, "RulesChosen")[0]["data"]["rules"]["states"][1]["countdown"]["length"] = "-PT1S"
     endless = rechained(lines)
-    assert "Журнал не загружен" in await another_chat(base).say("/import", document=("l", endless))
+    assert "Журнал не загружен" in await elsewhere(base.gm).say("/import", document=("l", endless))
 
 
 async def test_a_topics_game_scenes_and_absences_work_by_its_own_rules(forum):
@@ -283,4 +280,4 @@ async def test_the_most_deeply_nested_condition_can_be_imported(table):
         condition = f"1 > 2 или 2 > 1 и ({condition})"
     await table.gm.say("/newgame\n" + FILE.replace("Нервы = 0", condition))
     log = await exported(table.gm)
-    assert "перенесена" in await another_chat(table).say("/import", document=("log.jsonl", log))
+    assert "перенесена" in await elsewhere(table.gm).say("/import", document=("log.jsonl", log))

@@ -1,6 +1,5 @@
 """The cast of the rule tests, and a story that knows how to bet."""
 
-from domain.game.characters import Role
 from domain.game.lifecycle import ChangeHouseRule
 from domain.stakes.betting import MakeStake
 from domain.stakes.conflicts import ConflictEvent
@@ -35,9 +34,6 @@ class Party(Story):
             self.do(ChangeHouseRule(rule, value))
         self.do(WriteSheets(("Рик",), Draft("Плут", level, TRAITS)), by=RICKS_PLAYER)
         self.do(WriteSheets(("Берта",)), by=BERTAS_PLAYER)
-
-    def add_ghost(self, draft):
-        self.do(WriteSheets(("Призрак",), draft, Role.HIDDEN_NPC))
 
     def bet(self, face, stake=Stake.BIG, traits=()):
         """Рик's new conflict."""

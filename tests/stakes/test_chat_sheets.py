@@ -78,48 +78,18 @@ async def test_nothing_shared_speaks_of_the_other_system(game):
         assert word not in game.transcript().lower()
 
 
+WORDS = (
+    *("Рик", "Берте", "все", "малая", "60+", "олл-ин", "+", "-", "=", "—", ",", ":", "(", "2"),
+    *("-3", "8/12", "9" * 20, "Меткий", "+меткий", "-боится", "темноты", "навык", "класс"),
+    *("убрать", "карманник", "№4", "С1", "ставка", "жс", "уровень", "\n", "x3", "#1", "ß", "İ"),
+)
+
+
 async def test_any_words_after_a_command_get_an_answer(game):
     pick = random.Random(1)
-    words = [
-        "Рик",
-        "Берте",
-        "все",
-        "малая",
-        "60+",
-        "олл-ин",
-        "+",
-        "-",
-        "=",
-        "—",
-        ",",
-        ":",
-        "(",
-        "2",
-        "-3",
-        "8/12",
-        "99999999999999999999",
-        "Меткий",
-        "+меткий",
-        "-боится",
-        "темноты",
-        "навык",
-        "класс",
-        "убрать",
-        "карманник",
-        "№4",
-        "С1",
-        "ставка",
-        "жс",
-        "уровень",
-        "\n",
-        "x3",
-        "#1",
-        "ß",
-        "İ",
-    ]
     names = [verb.name for verb in STAKES_PRESENTER.verbs if verb.summary]
     for _ in range(150):
-        line = " ".join([f"/{pick.choice(names)}", *pick.choices(words, k=pick.randrange(6))])
+        line = " ".join([f"/{pick.choice(names)}", *pick.choices(WORDS, k=pick.randrange(6))])
         assert await pick.choice([game.gm, game.gm, game.anya]).say(line), line
 
 

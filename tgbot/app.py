@@ -14,6 +14,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from domain.game.dice import Dice, KeyedDice
 from eventstore.committer import Committer
 from eventstore.database import Database
+from eventstore.dialects import Watch
 from eventstore.errors import StorageError
 from eventstore.identity import serve_as
 from eventstore.migrate import migrate
@@ -29,6 +30,7 @@ from tgbot.runtime.run import Resources, Run
 from tgbot.runtime.upkeep import bring_up_to_date
 from tgbot.settings import Settings, SetupError
 from tgbot.systems import PRESENTERS, catalogue_of
+from tgbot.transport.carriers import Carriers
 from tgbot.transport.client import CALL_FAILURES, TOKEN_REFUSED, connect, retry_delay
 from tgbot.transport.pacing import Pacer
 
@@ -151,17 +153,28 @@ class Sotka:
             self._database_is_sound = True
             await bring_up_to_date(db, self._catalogue)
             log.info("Playing as @%s", resources.username)
+            carriers = Carriers(self._clock)
             try:
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(watch_lock())
-                    self._run = Run(resources, tasks)
-                    await self._run.serve(self._stopping)
-                    raise _RunOver
-            except BaseExceptionGroup as group:
-                if not isinstance(first := group.exceptions[0], _RunOver):
-                    raise first from first.__cause__
+                await self._play(resources, carriers, watch_lock)
+            except StorageError:
+                await carriers.hear_out()
+                raise
             finally:
-                self._run = None
+                await carriers.cancel()
+
+    async def _play(self, resources: Resources, carriers: Carriers, watch_lock: Watch) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(watch_lock())
+                tasks.create_task(carriers.watch())
+                self._run = Run(resources, tasks, carriers)
+                await self._run.serve(self._stopping)
+                raise _RunOver
+        except BaseExceptionGroup as group:
+            if not isinstance(first := group.exceptions[0], _RunOver):
+                raise first from first.__cause__
+        finally:
+            self._run = None
 
     def _stand_by(self) -> None:
         self._database_is_sound = True  # Another bot is working with it.

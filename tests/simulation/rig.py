@@ -90,6 +90,7 @@ class Rig(Table):
         self.database_down = False
         self._silence = asyncio.Event()  # Of this run's connections.
         self.slow_sends = 0
+        self.late_answers = []  # In seconds: of the next sends, which take effect at once.
         self.blow = None
         self.wiring = {
             "client": self._connect,
@@ -157,6 +158,13 @@ class Rig(Table):
         if not self.alive and not self._running.cancelled():
             await self._running
 
+    async def strike_next(self, name, blow):
+        """Strike the next step of this name, even while the bot is starting."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not (step := await self._turnstile.next()) or step.name != name:
+                await (self._take(step) if step else asyncio.sleep(0.001))
+        await self._take(step, blow)
+
     async def pass_time(self, seconds, hops=None):
         """In hops of a quarter of a second, or in so many equal ones."""
         hops = hops or round(seconds * 4)
@@ -177,12 +185,12 @@ class Rig(Table):
         finally:
             self._is_inside_step = False
 
-    async def _take(self, step):
+    async def _take(self, step, blow=None):
         self.steps.append(step.name)
         if step.uses_database and self._silence.is_set():
             step.hang()
             return
-        blow = self._blow_at(step)
+        blow = blow or self._blow_at(step)
         seen = len(self.telegram.changes)
         tell_bot = partial(step.outcome.set_exception, StorageError("the connection is lost"))
         cut_off = step.uses_database and self.database_down
@@ -282,10 +290,13 @@ class Rig(Table):
             self.slow_sends -= 1
             await self.clock.sleep(DELAY_SECONDS)
         try:
-            return await self._turnstile.through(name, partial(request, bot, method))
+            answer = await self._turnstile.through(name, partial(request, bot, method))
         except TelegramForbiddenError:
             self.journal.forbidden.append(getattr(method, "text", ""))
             raise
+        if name == "sendMessage" and self.late_answers:
+            await self.clock.sleep(self.late_answers.pop(0))
+        return answer
 
     async def _poll(self, request, method):
         """A long poll waits here and not on the server, or no other step could be taken."""

@@ -28,6 +28,7 @@ from tgbot.game.catalogue import Catalogue
 from tgbot.runtime.metrics import Metrics
 from tgbot.settings import Settings
 from tgbot.transport.api_sender import ApiSender, discard_stale_files
+from tgbot.transport.carriers import Carriers
 from tgbot.transport.delivery import Delivery
 from tgbot.transport.pacing import Pacer
 from tgbot.transport.polling import Poller
@@ -62,7 +63,7 @@ class Resources:
 
 
 class Run:
-    def __init__(self, resources: Resources, tasks: asyncio.TaskGroup) -> None:
+    def __init__(self, resources: Resources, tasks: asyncio.TaskGroup, carriers: Carriers) -> None:
         settings, db, bot, clock = resources.settings, resources.db, resources.bot, resources.clock
         self._db, self._clock, self._tasks = db, clock, tasks
         self._spool = settings.data_dir / "outgoing"
@@ -73,7 +74,7 @@ class Run:
             self._committer,
             ApiSender(bot),
             clock,
-            tasks,
+            carriers,
             resources.metrics.letters,
             resources.pacer,
             resources.receipts,

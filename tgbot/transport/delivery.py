@@ -26,6 +26,7 @@ from tgbot.clock import Clock
 from tgbot.transport import parcels
 from tgbot.transport.addresses import Addresses
 from tgbot.transport.api_sender import ApiSender, discard_file
+from tgbot.transport.carriers import Carriers, wait_at_most
 from tgbot.transport.chat_queue import ChatQueue, Queued
 from tgbot.transport.client import CALL_FAILURES, retry_delay
 from tgbot.transport.letters import Letter, Post, dump_letter, load_letter, readdressed
@@ -58,7 +59,7 @@ class Delivery:
     committer: Committer
     sender: ApiSender
     clock: Clock
-    tasks: asyncio.TaskGroup
+    carriers: Carriers
     attempts: Counter  # By their outcome.
     pacer: Pacer | None
     # Of letters that are sent but not yet crossed off. They outlive a database outage.
@@ -72,7 +73,9 @@ class Delivery:
         self.upgrades = Upgrades()
 
     async def resume(self) -> None:
-        await asyncio.gather(*map(self.committer.submit, self.receipts.values()))
+        # One that the database will never take costs a repeated card, and must not cost more.
+        written = map(self.committer.submit, self.receipts.values())
+        await asyncio.gather(*written, return_exceptions=True)
         self.receipts.clear()
         waiting = await outbox.waiting_letters(self.db)
         # From the clock, so that an old receipt cannot name a letter that another bot has posted.
@@ -123,7 +126,7 @@ class Delivery:
         chat = self.upgrades.first_id(item.letter.chat)
         if chat not in self._routes:
             self._routes[chat] = Route()
-            self.tasks.create_task(self._carry(chat, self._routes[chat]))
+            self.carriers.start(self._carry(chat, self._routes[chat]))
         route = self._routes[chat]
         route.queue.put(item)
         if not route.failures:
@@ -132,7 +135,7 @@ class Delivery:
 
     async def _carry(self, chat: int, route: Route) -> None:
         queue = route.queue
-        while queue.items:
+        while queue.items and not self.carriers.are_dismissed:
             self._follow_upgrade(chat, queue)
             # To choose among letters is to know which are edits, and of what.
             wanted = queue.items if self.pacer else [queue.first()]
@@ -182,26 +185,23 @@ class Delivery:
         """Until the time is up, or a new letter may have changed what goes next."""
         route.rests_until = self.clock.now() + timedelta(seconds=seconds)
         route.stirred.clear()
-        alarm = asyncio.ensure_future(self.clock.sleep(seconds))
-        alarm.add_done_callback(lambda done: None if done.cancelled() else route.stirred.set())
-        try:
-            await route.stirred.wait()
-        finally:
-            alarm.cancel()
-            route.rests_until = None
+        await wait_at_most(route.stirred, seconds, self.clock)
+        route.rests_until = None
 
     async def _attempt(self, chat: int, route: Route) -> float:
         """Gives how long to wait before the next attempt."""
         parcel = await self._packed(route.sending, route.queue)
-        if not parcel.items:
+        if not parcel.items or self.carriers.are_dismissed:
             return 0
         letter, message = parcel.letter, parcel.address
         try:
-            message = await self.sender.deliver(letter, parcel.address, parcel.former)
+            with self.carriers.calling():
+                message = await self.sender.deliver(letter, parcel.address, parcel.former)
             self.attempts.labels("sent").inc()
         except TelegramMigrateToChat as moved:
             self.upgrades.note(letter.chat, moved.migrate_to_chat_id)
-            self.on_upgrade(letter.chat, moved.migrate_to_chat_id)
+            if not self.carriers.are_dismissed:
+                self.on_upgrade(letter.chat, moved.migrate_to_chat_id)
             route.queue.put_back(parcel.items)
             return 0
         except _PERMANENT as error:
@@ -276,12 +276,20 @@ class Delivery:
     def _cross_off(
         self, items: list[Queued], write: Write, *, urgent: bool = False
     ) -> asyncio.Future[None]:
-        ids = [id for item in items for id in item.ids]
         discard_file(items[0].letter)  # A file goes alone.
-        for id in ids:
-            outbox.mark_delivered(write, id)
+        for item in items:
+            for letter_id in item.ids:
+                outbox.mark_delivered(write, letter_id)
         recorded = self.committer.submit(write, urgent=urgent)
-        if ids:
-            self.receipts[ids[0]] = write
-            recorded.add_done_callback(lambda done: done.cancelled() or self.receipts.pop(ids[0]))
+        self.receipts[id(write)] = write
+        recorded.add_done_callback(partial(self._drop_receipt, write))
         return recorded
+
+    def _drop_receipt(self, write: Write, recorded: asyncio.Future[None]) -> None:
+        """Only once it is stored. Otherwise the next run tries it again."""
+        if recorded.cancelled():
+            return
+        if error := recorded.exception():
+            log.error("A sent message could not be crossed off", exc_info=error)
+        else:
+            del self.receipts[id(write)]

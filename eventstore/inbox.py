@@ -6,20 +6,39 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select
 
 from eventstore.database import Database
-from eventstore.schema import handled, inbox, to_stamp
+from eventstore.dialects import upsert
+from eventstore.schema import from_stamp, handled, inbox, to_stamp
 from eventstore.writes import Write
 
 # Telegram keeps an update for a day, so none can come again after two.
 _HANDLED_FOR = timedelta(days=2)
+
+_NOTE = upsert(handled, "at")
 
 
 def keep_input(write: Write, key: str, place: int, payload: str) -> None:
     write.kept[key] = {"key": key, "place": place, "payload": payload}
 
 
-def claim_input(write: Write, key: str, now: datetime, rolled_in: str | None = None) -> None:
-    write.claimed[key] = {"key": key, "at": to_stamp(now), "rolled_in": rolled_in}
+def claim_input(
+    write: Write, key: str, now: datetime, rolled_in: str | None = None, answered_in: int = 0
+) -> None:
+    """`answered_in` is the group that its answer goes to, if any: see `groups_spoken_in`."""
+    place = rolled_in or (f"{answered_in}:" if answered_in else None)
+    write.claimed[key] = {"key": key, "at": to_stamp(now), "rolled_in": place}
     write.released.add(key)
+
+
+def note_speaking(write: Write, group: int, now: datetime) -> None:
+    """For a message that goes when no input is claimed."""
+    write.add(_NOTE, key=f"spoke:{group}", at=to_stamp(now), rolled_in=f"{group}:")
+
+
+async def groups_spoken_in(db: Database, since: datetime) -> dict[int, datetime]:
+    """With when the bot last did. Claims tell of most messages, and so need no write for it."""
+    recent = handled.c.at > to_stamp(since), handled.c.rolled_in.startswith("-")
+    rows = await db.rows(select(handled).where(*recent).order_by(handled.c.at))
+    return {int(row.rolled_in.partition(":")[0]): from_stamp(row.at) for row in rows}
 
 
 def part_key(key: str, part: int) -> str:

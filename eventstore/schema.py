@@ -239,7 +239,8 @@ handled = Table(
     metadata,
     Column("key", Text, primary_key=True),
     Column("at", BigInteger, nullable=False),
-    Column("rolled_in", Text),  # «chat:message», so that an edit cannot get it a second roll.
+    # «chat:message», so that an edit cannot get it a second roll. Or else the «group:» answered.
+    Column("rolled_in", Text),
 )
 
 jobs = Table(

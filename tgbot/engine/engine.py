@@ -147,9 +147,13 @@ class Engine:
         services = self._services
         async with UnitOfWork(services, part) as work:
             await task(work)
+            now = services.clock.now()
+            group = next((each.chat for each in work.letters if each.chat < 0), 0)
             if input:
                 key = input.key if work.is_last_part else inbox.part_key(input.key, part)
-                inbox.claim_input(work.write, key, services.clock.now(), work.rolled_in)
+                inbox.claim_input(work.write, key, now, work.rolled_in, group)
+            elif group:
+                inbox.note_speaking(work.write, group, now)
             letters = self._delivery.stage(work.write, work.letters)
             try:
                 await self._committer.submit(work.write)

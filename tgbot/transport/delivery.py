@@ -17,7 +17,7 @@ from aiogram.exceptions import (
 )
 from prometheus_client import Counter
 
-from eventstore import games, outbox, unread
+from eventstore import games, inbox, outbox, unread
 from eventstore.committer import Committer
 from eventstore.database import Database
 from eventstore.schema import to_stamp
@@ -38,6 +38,8 @@ log = logging.getLogger(__name__)
 
 _PERMANENT = (TelegramBadRequest, TelegramForbiddenError, TelegramEntityTooLarge)
 _LONGEST_BACKLOG = 60 // GROUP.gap
+# A letter that goes within this is dated well enough by the commit that posted it.
+_PROMPTLY = timedelta(seconds=1)
 
 Staged = list[tuple[int, Letter]]
 
@@ -81,12 +83,20 @@ class Delivery:
         # From the clock, so that an old receipt cannot name a letter that another bot has posted.
         self._ids = count(max(waiting[-1][0] + 1 if waiting else 1, to_stamp(self.clock.now())))
         staged = [(id, load_letter(letter)) for id, letter in waiting]
-        for chat in dict.fromkeys(letter.chat for _, letter in staged):
+        chats = dict.fromkeys(letter.chat for _, letter in staged)
+        for chat in chats:
             if supergroup := (await games.chat(self.db, chat)).upgraded_to:
                 self.upgrades.note(chat, supergroup)
-            if self.pacer and chat < 0:
-                self.pacer.distrust(self.upgrades.first_id(chat), self.clock.now())
+        if self.pacer:
+            await self._recall_spending(self.pacer, [chat for chat in chats if chat < 0])
         self.send(staged)
+
+    async def _recall_spending(self, pacer: Pacer, with_letters: list[int]) -> None:
+        """Budgets are not stored, only when a group was last spoken in."""
+        now = self.clock.now()
+        spoken = await inbox.groups_spoken_in(self.db, now - timedelta(seconds=GROUP.seconds))
+        for group, at in (*((group, now) for group in with_letters), *spoken.items()):
+            pacer.distrust(self.upgrades.first_id(group), min(at + _PROMPTLY, now))
 
     def stage(self, write: Write, letters: Iterable[Letter]) -> Staged:
         """Put letters into a write. Pass the result to `send` once that is committed."""
@@ -246,8 +256,10 @@ class Delivery:
                 item.address = 0
             queue.put_back(parcel.items)
             return
-        write = Write()
-        self._addresses.note(write, parcel, message, self.clock.now())
+        write, now, chat = Write(), self.clock.now(), parcel.letter.chat
+        self._addresses.note(write, parcel, message, now)
+        if self.pacer and chat < 0 and all(now - each.since > _PROMPTLY for each in parcel.items):
+            inbox.note_speaking(write, chat, now)
         for item in parcel.items:
             queue.moved(item.card)
         sequels = self._stage_once(write, parcels.sequels(parcel, message))

@@ -114,10 +114,10 @@ class Pacer:
         if made := self._budget(chat).made:
             made[0] = now.timestamp()
 
-    def distrust(self, group: int, now: datetime) -> None:
-        """An earlier process left letters for it, and may have spent its burst."""
+    def distrust(self, group: int, at: datetime) -> None:
+        """An earlier process was sending to it as late as this, and may have spent its burst."""
         if group not in self._chats:
-            self._budget(group).made.extend([now.timestamp()] * GROUP.burst)
+            self._budget(group).made.extend([at.timestamp()] * GROUP.burst)
 
     def _budget(self, chat: int) -> Budget:
         if chat not in self._chats:

@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from aiogram import Bot
 from aiogram.exceptions import TelegramBadRequest
@@ -23,15 +24,19 @@ _FILE_LOST = "Файл пропал при перезапуске бота. За
 _PHOTO_LOST = "⚠️ Картинку отправить не удалось. Возможно, мне здесь нельзя посылать фото."
 
 
+class Delivered(NamedTuple):
+    message: int = 0  # The one that the card is in now.
+    undeletable: int = 0  # One that was to be deleted, and still has its buttons.
+
+
 class ApiSender:
+    """A letter comes to at most one send or edit that succeeds: the one that the pacer allowed."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
 
-    async def deliver(self, letter: Letter, address: int, former: int = 0) -> int:
-        """`address` is the card's message, if it has one. Gives its message now, or 0.
-
-        `former` is the message that a card had before it was posted anew.
-        """
+    async def deliver(self, letter: Letter, address: int, former: int = 0) -> Delivered:
+        """`address` is the card's message, and `former` the one before it was posted anew."""
         if isinstance(letter, Post):
             if min(address, former) < 0:
                 return await self._take_over(letter, -min(address, former))
@@ -42,40 +47,42 @@ class ApiSender:
                 commands = [BotCommand(command=c, description=d) for c, d in letter.commands]
                 await self._bot.set_my_commands(commands, BotCommandScopeChat(chat_id=letter.chat))
             elif letter.message:
-                await self._remove(letter)
-        return 0
+                return Delivered(0, await self._remove(letter))
+        return Delivered()
 
-    async def _remove(self, removal: Removal) -> None:
+    async def _remove(self, removal: Removal) -> int:
+        """Gives the message if it is too old: after 48 hours it can only be edited."""
         try:
             await self._bot.delete_message(removal.chat, removal.message)
         except TelegramBadRequest as error:
-            # After 48 hours a message can no longer be deleted, but it can still be edited.
             if "can't be deleted" in error.message:
-                await self._bot(RemoveButtons(chat_id=removal.chat, message_id=removal.message))
+                return removal.message
+        return 0
 
-    async def _take_over(self, board: Post, message: int) -> int:
+    async def _take_over(self, board: Post, message: int) -> Delivered:
         """From the bot that had this database before: see `eventstore.identity`."""
         former = message if board.chat < LAST_BASIC_GROUP else 0
         return await self._post(replace(board, refresh=False, pin=True), 0, former)
 
-    async def _post(self, post: Post, address: int, former: int) -> int:
+    async def _post(self, post: Post, address: int, former: int) -> Delivered:
         if post.member_of and await is_member(self._bot, post.member_of, post.chat) is False:
-            return 0
+            return Delivered()
         # An edit notifies nobody, so news for someone cannot take a menu's place.
         is_news = post.alarm or post.force_reply or post.file or markup.has_mention(post.text)
         target = address or (0 if is_news else post.replaces)
         if target and await self._edit(post, target):
             message = target
         elif post.refresh:
-            return 0
+            return Delivered()
         else:
             message, post = await self._send(post)
         # The card is out, and must not be sent again over a trifle.
+        undeletable = 0
         if post.replaces not in (0, message):
-            await self.deliver(Removal(post.chat, post.replaces), 0)
+            _, undeletable = await self.deliver(Removal(post.chat, post.replaces), 0)
         if post.pin:
             await self._move_pin(post.chat, former, message)
-        return message
+        return Delivered(message, undeletable)
 
     async def _move_pin(self, chat: int, former: int, message: int) -> None:
         with suppress(*CALL_FAILURES):
@@ -85,14 +92,13 @@ class ApiSender:
                 await self._bot.unpin_chat_message(chat, message_id=former)
 
     async def _edit(self, post: Post, message: int) -> bool:
-        edit = EditText(
-            text=markup.telegram_html(post.text),
-            chat_id=post.chat,
-            message_id=message,
-            reply_markup=_keyboard(post),
-        )
+        where: Json = {"chat_id": post.chat, "message_id": message}
         try:
-            await self._bot(edit)
+            if post.only_removes_buttons:
+                await self._bot(RemoveButtons(**where))
+            else:
+                text = markup.telegram_html(post.text)
+                await self._bot(EditText(text=text, reply_markup=_keyboard(post), **where))
         except TelegramBadRequest as error:
             return "message is not modified" in error.message
         return True

@@ -25,7 +25,7 @@ from eventstore.writes import Write
 from tgbot.clock import Clock
 from tgbot.transport import parcels
 from tgbot.transport.addresses import Addresses
-from tgbot.transport.api_sender import ApiSender, discard_file
+from tgbot.transport.api_sender import ApiSender, Delivered, discard_file
 from tgbot.transport.carriers import Carriers, wait_at_most
 from tgbot.transport.chat_queue import ChatQueue, Queued
 from tgbot.transport.client import CALL_FAILURES, retry_delay
@@ -203,10 +203,10 @@ class Delivery:
         parcel = await self._packed(route.sending, route.queue)
         if not parcel.items or self.carriers.are_dismissed:
             return 0
-        letter, message = parcel.letter, parcel.address
+        letter, delivered = parcel.letter, Delivered(parcel.address)
         try:
             with self.carriers.calling():
-                message = await self.sender.deliver(letter, parcel.address, parcel.former)
+                delivered = await self.sender.deliver(letter, parcel.address, parcel.former)
             self.attempts.labels("sent").inc()
         except TelegramMigrateToChat as moved:
             self.upgrades.note(letter.chat, moved.migrate_to_chat_id)
@@ -235,7 +235,7 @@ class Delivery:
             if self.pacer and isinstance(letter, Post):
                 self.pacer.answered(chat, self.clock.now())
         route.failures = 0
-        await self._record(parcel, message, route.queue)
+        await self._record(parcel, delivered, route.queue)
         return 0
 
     async def _packed(self, items: list[Queued], queue: ChatQueue) -> Parcel:
@@ -244,12 +244,16 @@ class Delivery:
         if not message or any(each.edits != message for each in items):
             return parcels.merged(items) if len(items) > 1 else parcels.alone(first)
         parts = await self._addresses.parts_of(first.letter.chat, message)
-        parcel = parcels.alone(first) if parts is None else parcels.edit_of(message, parts, items)
+        if parts is None or first.post.only_removes_buttons:
+            parcel = parcels.alone(first)
+        else:
+            parcel = parcels.edit_of(message, parts, items)
         if left := [each for each in items if each not in parcel.items]:
             queue.put_back(left)
         return parcel
 
-    async def _record(self, parcel: Parcel, message: int, queue: ChatQueue) -> None:
+    async def _record(self, parcel: Parcel, delivered: Delivered, queue: ChatQueue) -> None:
+        message = delivered.message
         if parcel.parts and parcel.address and not message:
             # The merged message is gone, so each of these cards is now without one.
             for item in parcel.items:
@@ -262,7 +266,7 @@ class Delivery:
             inbox.note_speaking(write, chat, now)
         for item in parcel.items:
             queue.moved(item.card)
-        sequels = self._stage_once(write, parcels.sequels(parcel, message))
+        sequels = self._stage_once(write, parcels.sequels(parcel, *delivered))
         recorded = self._cross_off(parcel.items, write, urgent=bool(sequels))
         recorded.add_done_callback(lambda _: self._addresses.stored(write, parcel, message))
         if sequels:

@@ -53,6 +53,11 @@ class Post(Value):
     def may_merge(self) -> bool:
         return not (self.force_reply or self.file or self.pin or self.unread)
 
+    @property
+    def only_removes_buttons(self) -> bool:
+        """Of the message that it `replaces`. With a `part`, no text erases that part instead."""
+        return self.refresh and not (self.text or self.part or self.card)
+
     def bare(self, text: str) -> "Post":
         """Another text to the same place, with nothing else of this one's."""
         post = Post(self.chat, text, self.topic, member_of=self.member_of, game=self.game)

@@ -60,8 +60,10 @@ def _showing(parts: Parts, like: Post) -> Post:
     return replace(like.bare(bundles.text_of(parts)), keys=bundles.keys_of(parts))
 
 
-def sequels(parcel: Parcel, message: int) -> Iterator[Letter]:
-    """The letters that follow from its having become this message."""
+def sequels(parcel: Parcel, message: int, undeletable: int = 0) -> Iterator[Letter]:
+    """The letters that follow from its having become this message, and left that one."""
+    if undeletable:
+        yield Post(parcel.letter.chat, "", refresh=True, replaces=undeletable)
     if not message or not isinstance(sent := parcel.letter, Post):
         return
     is_merged = parcel.parts is not None

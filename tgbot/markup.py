@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from itertools import groupby
 
+from tgbot import utf16
+
 _OPEN, _TEXT, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARK = re.compile(f"{_OPEN}([a-z])([0-9]*){_TEXT}|{_CLOSE}")
 
@@ -127,7 +129,7 @@ def plain(text: str) -> str:
 
 def length(text: str) -> int:
     """In UTF-16 units, the larger of the two ways in which Telegram may count."""
-    return len(plain(text).encode("utf-16-le")) // 2
+    return utf16.length(plain(text))
 
 
 def fits(text: str) -> bool:
@@ -143,7 +145,7 @@ def clip(text: str, limit: int) -> str:
     """The text, or its unstyled beginning if it is too long."""
     if length(text) <= limit:
         return text
-    return _head(plain(text), limit - 1).rstrip() + "…"
+    return utf16.cut(plain(text), 0, limit - 1).rstrip() + "…"
 
 
 def brief(text: str, limit: int) -> str:
@@ -162,7 +164,7 @@ def brief(text: str, limit: int) -> str:
 def _whole_words(text: str, limit: int) -> str:
     if length(text) <= limit:
         return text
-    head = _head(text, limit - 1)
+    head = utf16.cut(text, 0, limit - 1)
     return (head.rpartition(" ")[0] or head).rstrip(" ·,:—") + "…"
 
 
@@ -178,7 +180,7 @@ def split(text: str) -> Iterator[str]:
             part = ""
         while not fits(line):
             line = plain(line)
-            head = _head(line, MESSAGE_LENGTH)
+            head = utf16.cut(line, 0, MESSAGE_LENGTH)
             if head != line:
                 head = head.rpartition(" ")[0].rstrip() or head
             yield head
@@ -186,7 +188,3 @@ def split(text: str) -> Iterator[str]:
         part = f"{part}\n{line}" if part.strip() else line
     if part.strip():
         yield part
-
-
-def _head(text: str, units: int) -> str:
-    return text.encode("utf-16-le")[: units * 2].decode("utf-16-le", errors="ignore")

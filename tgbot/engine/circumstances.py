@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from eventstore.games import GameRecord
 from eventstore.schema import to_stamp
+from tgbot import utf16
 from tgbot.engine.callbacks import Tap
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Reply, Sender, Upload
@@ -29,10 +30,10 @@ def text_of(message: Message) -> str:
 
 def text_and_quotes(message: Message) -> tuple[str, list[Stretch]]:
     """With the stretches of the text that are marked as a quote or as code."""
-    units = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
+    raw = message.text or message.caption or ""
 
     def place(offset: int) -> int:
-        return len(clean(units[: offset * 2].decode("utf-16-le", "surrogatepass")))
+        return len(clean(utf16.cut(raw, 0, offset)))
 
     quotes = (e for e in message.entities or message.caption_entities or () if e.type in _QUOTES)
     return text_of(message), [(place(e.offset), place(e.offset + e.length)) for e in quotes]

@@ -1,10 +1,11 @@
-"""A rich message as an ordinary one: aiogram takes minutes to validate a deeply nested one."""
+"""A rich message as an ordinary one: bounded plain text, which is all that the rest can read."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from domain.game.limits import POST
+from tgbot import utf16
 
 _DEEPEST = 100  # Telegram allows 16, and each of its levels is up to three of JSON's.
 # Nothing in these is a command.
@@ -35,7 +36,8 @@ def flattened(message: dict[str, Any]) -> dict[str, Any]:
     for quoted, run in groupby(pieces, key=lambda piece: piece.quoted):
         part = "".join(piece.text for piece in run)[: POST - len(text)]
         if quoted and part:
-            quotes.append({"type": "blockquote", "offset": _units(text), "length": _units(part)})
+            offset, length = utf16.length(text), utf16.length(part)
+            quotes.append({"type": "blockquote", "offset": offset, "length": length})
         text += part
     return {"text": text.rstrip(), "entities": quotes} | message
 
@@ -76,7 +78,3 @@ def _without_blank_lines(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
         if piece.text and not piece.text == last == _BREAK:
             yield piece
             last = piece.text
-
-
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

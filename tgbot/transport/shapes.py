@@ -9,6 +9,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
+from tgbot import utf16
 from tgbot.transport.client import Json
 
 
@@ -39,8 +40,7 @@ class Entity(BaseModel):
     user: User | None = None
 
     def extract_from(self, text: str) -> str:
-        units = text.encode("utf-16-le", "surrogatepass")[self.offset * 2 :][: self.length * 2]
-        return units.decode("utf-16-le", "surrogatepass")
+        return utf16.cut(text, self.offset, self.offset + self.length)
 
 
 class File(BaseModel):

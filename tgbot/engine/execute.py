@@ -18,17 +18,13 @@ from tgbot.game.call import AnyCall
 from tgbot.game.cards import Card, Job, Performance, ask_before_showing
 from tgbot.game.narrowing import noting_scene
 
-# Whoever starts a game in a topic does not thereby join the one that is played around it.
-_ABOUT_ANOTHER_GAME = ("newgame", "import")
-
 
 async def execute(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     """What changes is gathered in `work`, for the engine to commit."""
     # Load.
     await work.load(origin.game)
     lookup = Desk(origin, work)  # A `Lookup` that also serves systems written for release 1.0.
-    verb = work.services.catalogue.find(line.partition(" ")[0], None)
-    call = lookup.call(as_guest=verb is not None and verb.name in _ABOUT_ANOTHER_GAME)
+    call = lookup.call(line=line)
 
     # Parse.
     call, result = await interpret(call, line)

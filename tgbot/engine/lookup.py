@@ -23,15 +23,14 @@ class BotLookup:
         self.odds = services.odds
         self.username = services.filter.username
 
-    def call(self, audience: Viewer | None = None, *, as_guest: bool = False) -> AnyCall:
-        """With the game as the answer's audience may see it. It enrols any sender but a guest."""
+    def call(self, audience: Viewer | None = None, *, line: str = "") -> AnyCall:
+        """With the game as the answer's audience may see it. It enrols the sender of `line`."""
         origin, work = self._origin, self._work
         now, stage, member = work.services.clock.now(), None, 0
         macros: tuple[Macro, ...] = ()
         off_stage: tuple[Character, ...] = ()
         if work.game:
-            is_stranger = as_guest and not work.game.person(origin.sender.user_id)
-            member = 0 if origin.sender is CLOCK or is_stranger else work.enrol(origin.sender)
+            member = 0 if origin.sender is CLOCK else work.enrol(origin.sender, line)
             game = work.loaded
             audience = audience or origin.audience(game.viewer(member))
             stage = game.stage(game.head.game, audience, now)

@@ -52,7 +52,7 @@ async def on_message(message: Message, place: Place, work: UnitOfWork) -> None:
     if parts or place.private:
         allowance = services.throttle.command(author.id, message.date)
         if allowance is Allowance.JUST_SPENT:
-            await send(refusal(origin, TOO_FAST), origin, work)
+            await send(refusal(origin, TOO_FAST, of_flooding=True), origin, work)
         if allowance is not Allowance.GRANTED:
             return
     if post.rolls and not place.private:
@@ -230,7 +230,7 @@ def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork
 async def _run(
     message: Message, origin: Origin, lines: list[str], prompt: Question | None, work: UnitOfWork
 ) -> None:
-    outcome = refusal(origin, OVERLOADED)
+    outcome = refusal(origin, OVERLOADED, of_flooding=True)
     if not work.overloaded(origin.place):
         outcome = await execute_all(origin, lines, work)
     if outcome.refused and prompt:

@@ -69,5 +69,5 @@ def answer(origin: Origin, content: Card | Ask | Prompt | Notice, audience: View
     return Outcome((message,), refused=isinstance(content, Notice))
 
 
-def refusal(origin: Origin, text: str) -> Outcome:
-    return answer(origin, Notice(text), PUBLIC)
+def refusal(origin: Origin, text: str, *, of_flooding: bool = False) -> Outcome:
+    return answer(origin, Notice(text, of_flooding), PUBLIC)

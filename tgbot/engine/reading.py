@@ -29,7 +29,7 @@ def rationed(plan: Plan, origin: Origin, work: UnitOfWork) -> Plan:
     if allowance is not Allowance.GRANTED:
         _discard_files(plan)
         is_told = origin.pressed or allowance is Allowance.JUST_SPENT
-        return Notice(READS_TOO_FAST) if is_told else Performance(None)
+        return Notice(READS_TOO_FAST, of_flooding=True) if is_told else Performance(None)
     if isinstance(plan, Performance) and origin.pressed and len(plan.then) == 1:
         return replace(plan, then=(_in_readers_place(plan.then[0], origin, work),))
     return plan

@@ -11,7 +11,6 @@ from eventstore.questions import Question
 from tgbot import markup
 from tgbot.engine.callbacks import CANCEL, Choice, Tap
 from tgbot.engine.origin import Origin, Outcome, Outgoing, Place
-from tgbot.engine.throttle import FLOOD_REFUSALS
 from tgbot.engine.topics import kept_apart
 from tgbot.engine.unit_of_work import UnitOfWork
 from tgbot.game.call import Sender, Upload
@@ -107,7 +106,7 @@ def replace_menu(letters: list[Letter], place: Place, message: int, menu: str) -
 
 def _notice(notice: Notice, to: Place, origin: Origin, game: GameRecord | None) -> Post:
     post = Post(to.chat, notice.text, to.scene, reply_to=origin.message, game=_id_of(game))
-    return replace(post, pace="refusal") if notice.text in FLOOD_REFUSALS else post
+    return replace(post, pace="refusal") if notice.of_flooding else post
 
 
 def _id_of(game: GameRecord | None) -> str:

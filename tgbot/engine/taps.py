@@ -83,7 +83,7 @@ async def _run(origin: Origin, line: str, work: UnitOfWork) -> Outcome:
     if await is_gone(work, origin.place, origin.sender.user_id):
         return refusal(origin, GONE)
     if work.overloaded(origin.place):
-        return refusal(origin, OVERLOADED)
+        return refusal(origin, OVERLOADED, of_flooding=True)
     outcome = await execute_all(origin, line.split(AND_THEN), work)
     await prompts.end(origin.place, work)
     return outcome

@@ -14,8 +14,6 @@ READS_TOO_FAST = (
     "минуту, чтобы не задерживать игру. Подождите немного или читайте в личном чате со мной."
 )
 OVERLOADED = "Чат перегружен: Telegram пропускает 20 сообщений в минуту. Повторите через минуту."
-# These do not wait behind the messages that caused them.
-FLOOD_REFUSALS = (TOO_FAST, READS_TOO_FAST, OVERLOADED)
 _MINUTE = timedelta(minutes=1)
 _BOUNCE = timedelta(seconds=3)
 _STILL_IN_SIGHT = timedelta(seconds=30)

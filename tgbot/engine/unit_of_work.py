@@ -76,12 +76,15 @@ class UnitOfWork(AsyncExitStack):
             await self.load(game_id)
         return self.game
 
-    def enrol(self, sender: Sender) -> int:
-        """The person's member id, new if this game has not met them."""
+    def enrol(self, sender: Sender, line: str = "") -> int:
+        """The person's member id. A stranger gets a new one, or 0 for a line of another game."""
         game = self.loaded
         known = game.person(sender.user_id)
         if known and (known.name, known.username) == (sender.name, sender.username):
             return known.member
+        verb = self.services.catalogue.find(line.partition(" ")[0], None)
+        if not known and verb and verb.of_another_game:
+            return 0
         person = known or Person(max(game.people, default=0) + 1, sender.user_id)
         person = person._replace(name=sender.name, username=sender.username)
         people.enrol(self.write, game.record.id, person)

@@ -102,6 +102,7 @@ class Notice(Value):
     """A pop-up for a tap, a reply for a typed command. A menu stays as it is."""
 
     text: str
+    of_flooding: bool = False  # It does not wait behind the messages that caused it.
 
 
 class Performance(Value):

@@ -31,6 +31,7 @@ class Verb(Value):
     takes_file: bool = False  # So it does, if they are a file's text and no command.
     takes_due: bool = False  # A GM may end it in a deadline, as every `check` can be ended.
     yields: bool = False  # A GM named it, so it gives up any name that a shared command has.
+    of_another_game: bool = False  # Its sender does not thereby join the one that is played here.
 
     @property
     def name(self) -> str:
@@ -53,6 +54,7 @@ def verb(
     takes_text: bool = False,
     takes_file: bool = False,
     takes_due: bool = False,
+    of_another_game: bool = False,
 ) -> Callable[[Parse], Verb]:
     """`names` are given one by one, or in one string with spaces between them."""
     each = tuple(" ".join(names).split())
@@ -73,6 +75,7 @@ def verb(
         takes_text,
         takes_file,
         takes_due=takes_due,
+        of_another_game=of_another_game,
     )
 
 

@@ -47,6 +47,7 @@ _NO_SUCH_CODE = (
     help="Ответьте этой командой на файл от /export json или поставьте её подписью к нему.",
     examples=("/import",),
     needs_game=False,
+    of_another_game=True,
 )
 async def import_game(call: AnyCall) -> Result:
     upload = call.upload or call.reply.upload

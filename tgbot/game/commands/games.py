@@ -65,6 +65,7 @@ _ARCHIVE_BUTTONS = (Button("Открыть снова", "reopen"), Button("Уд�
     "В теме форума, где уже играют, я предложу отдельную игру только для этой темы.",
     examples=("/newgame тюрячка", "/newgame ставки по переписке Переправа"),
     needs_game=False,
+    of_another_game=True,
     takes_file=True,
 )
 async def new_game(call: AnyCall) -> Result:

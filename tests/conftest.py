@@ -1,5 +1,9 @@
-"""Databases, processes and a browser for every test."""
+"""Databases, processes and a browser for every test.
 
+Slow imports wait in the fixtures, since xdist's own process reads this before it starts a worker.
+"""
+
+import asyncio
 import gc
 import os
 import ssl
@@ -10,8 +14,6 @@ import pytest
 import pytest_asyncio
 from hypothesis import HealthCheck, settings
 
-from tests.support.browser import phone_page, running_chromium
-from tests.support.host import Host
 from tests.support.postgres import Cluster, fresh_database
 
 pytest_plugins = ["tests.support.fixtures"]
@@ -49,7 +51,21 @@ def certificates_read_once():
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request):
-    """An empty database: a test that asks for it runs once on each kind."""
+    """Our tables, with nothing in them: a test that asks for it runs once on each kind."""
+    from tests.support.databases import copy_schema
+
+    if request.param == "sqlite":
+        copy_schema(url := request.getfixturevalue("sqlite_url"))
+        yield url
+    else:
+        template = request.getfixturevalue("postgres_template")
+        with fresh_database(request.getfixturevalue("postgres_server"), template) as url:
+            yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def empty_url(request):
+    """A database of each kind with no tables, for tests of what makes them."""
     return request.getfixturevalue(f"{request.param}_url")
 
 
@@ -65,6 +81,20 @@ def postgres_url(postgres_server):
 
 
 @pytest.fixture(scope="session")
+def postgres_template(postgres_server):
+    from eventstore.database import Database
+    from eventstore.migrate import migrate
+
+    async def create_tables(url):
+        async with Database(url) as db:
+            await migrate(db)
+
+    with fresh_database(postgres_server) as url:
+        asyncio.run(create_tables(url))
+        yield url
+
+
+@pytest.fixture(scope="session")
 def postgres_server():
     """The URL of a server on which tests may create databases."""
     if url := os.environ.get("TEST_DATABASE_URL"):
@@ -76,12 +106,16 @@ def postgres_server():
 
 @pytest.fixture
 async def host(tmp_path):
+    from tests.support.host import Host
+
     async with Host(tmp_path) as host:
         yield host
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
+    from tests.support.browser import running_chromium
+
     async with running_chromium() as browser:
         yield browser
 
@@ -89,6 +123,8 @@ async def browser():
 @pytest_asyncio.fixture(loop_scope="session")
 async def page(browser, request):
     """Playwright is bound to the loop that it started in, and would hang in any other."""
+    from tests.support.browser import phone_page
+
     loop_scope = request.node.get_closest_marker("asyncio").kwargs.get("loop_scope")
     assert loop_scope == "session", 'mark the test with asyncio(loop_scope="session")'
     async with phone_page(browser) as page:

@@ -135,12 +135,12 @@ async def test_an_old_game_and_its_buttons_play_on_beside_a_topics_own(
 
 
 async def test_a_backup_restores_into_either_database(
-    sample, tmp_path, database_url, no_errors_logged
+    sample, tmp_path, empty_url, no_errors_logged
 ):
-    async with Database(database_url) as db:
+    async with Database(empty_url) as db:
         notice = lambda chat, _: dump_letter(Post(chat, "восстановлено"))  # noqa: E731
         assert (await restore(db, sample / "sotka.backup", notice, lambda *_: None)).games == 2
-    table = Table(database_url, tmp_path)
+    table = Table(empty_url, tmp_path)
     in_prison, at_stakes = with_both_chats(table)
     table.telegram.restart_ids()
     async with table:

@@ -46,12 +46,12 @@ async def test_a_database_plays_on_with_its_topics_buttons_and_deadline(
 
 
 async def test_a_backup_restores_into_either_database(
-    sample, tmp_path, database_url, no_errors_logged
+    sample, tmp_path, empty_url, no_errors_logged
 ):
-    async with Database(database_url) as db:
+    async with Database(empty_url) as db:
         notice = lambda chat, _: dump_letter(Post(chat, "восстановлено"))  # noqa: E731
         assert (await restore(db, sample / "forum.backup", notice, lambda *_: None)).games == 2
-    table = Table(database_url, tmp_path, kind="forum")
+    table = Table(empty_url, tmp_path, kind="forum")
     in_scene, aside = seats(table)
     table.telegram.restart_ids()
     async with table:

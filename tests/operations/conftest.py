@@ -1,17 +1,12 @@
 import pytest
 
-from tests.operations.host import Group
-from tgbot.sandbox.clock import RunningClock
-from tgbot.sandbox.emulator.telegram import Telegram
+from tests.operations.host import Group, running_telegram
 
 
 @pytest.fixture
 async def telegram():
-    """On a running clock, since a process of its own keeps real time."""
-    telegram = Telegram(RunningClock())
-    await telegram.start()
-    yield telegram
-    await telegram.stop()
+    async with running_telegram() as telegram:
+        yield telegram
 
 
 @pytest.fixture

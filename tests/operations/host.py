@@ -8,9 +8,11 @@ from sqlalchemy import func, select
 
 from eventstore.database import Database
 from eventstore.schema import events
-from tests.support.databases import quick_database
+from tests.support.databases import copy_schema, quick_database
 from tests.support.waiting import until
 from tgbot.app import Sotka
+from tgbot.sandbox.clock import RunningClock
+from tgbot.sandbox.emulator.telegram import Telegram
 from tgbot.settings import Settings
 
 DIE = r"🎲 \d"
@@ -21,6 +23,17 @@ async def stored(url, event_type):
         return (await db.row(select(func.count()).where(events.c.type == event_type)))[0]
 
 
+@asynccontextmanager
+async def running_telegram():
+    """On a running clock, since a process of its own keeps real time."""
+    telegram = Telegram(RunningClock())
+    await telegram.start()
+    try:
+        yield telegram
+    finally:
+        await telegram.stop()
+
+
 def settings_for(telegram, folder, **others):
     own = {"bot_token": telegram.token, "telegram_api_url": telegram.url, "data_dir": folder}
     return Settings(**own | {"pacing": False} | others)
@@ -29,7 +42,8 @@ def settings_for(telegram, folder, **others):
 @asynccontextmanager
 async def playing(telegram, folder, database=quick_database, **others):
     """The bot inside this process, for what needs no process of its own."""
-    bot = Sotka(settings_for(telegram, folder, **others), clock=telegram.clock, database=database)
+    copy_schema((settings := settings_for(telegram, folder, **others)).database)
+    bot = Sotka(settings, clock=telegram.clock, database=database)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(bot.run())
         await until(lambda: bot.idle)
@@ -55,7 +69,7 @@ class Group:
     @property
     def rolls_shown(self):
         """By their numbers, since a card may come twice."""
-        return {n for post in self.rolls for n in re.findall(r"№(\d+)", post.text)}
+        return set(re.findall(r"№(\d+)", "\n".join(post.text for post in self.rolls)))
 
     async def command(self, user, text, answer, topic=None):
         before = len(self.posts(answer))
@@ -71,4 +85,5 @@ class Group:
             self.telegram.say(self.chat, self.player, "/roll сила")
 
     async def shows_rolls(self, count):
-        await until(lambda: len(self.rolls_shown) >= count and not self.telegram.unconfirmed)
+        # Looked at seldom, since a look at a long chat takes the time of several rolls.
+        await until(lambda: len(self.rolls_shown) >= count and not self.telegram.unconfirmed, 0.05)

@@ -1,12 +1,14 @@
 import asyncio
 import gzip
 import json
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
 
 import pytest
+import pytest_asyncio
 from sqlalchemy import inspect, select, update
 
 from domain.systems import SYSTEMS
@@ -14,9 +16,8 @@ from eventstore import backup, backup_file, games, people, rebuild, schema
 from eventstore.database import Database
 from eventstore.errors import AlreadyRunning
 from eventstore.log import log_of
-from eventstore.migrate import migrate
 from eventstore.writes import Write, commit
-from tests.operations.host import DIE, playing, stored
+from tests.operations.host import DIE, Group, playing, running_telegram, stored
 from tests.support.waiting import until
 
 
@@ -56,16 +57,25 @@ def source(tmp_path):
     return f"sqlite:///{tmp_path}/source.db"
 
 
-@pytest.fixture
-async def file(telegram, group, tmp_path, source):
-    """A backup made five minutes into a fifteen-minute timer."""
-    async with playing(telegram, tmp_path, database_url=source):
-        await play_an_evening(group)
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def evening(tmp_path_factory):
+    """A folder with a database, and its backup made five minutes into a fifteen-minute timer."""
+    folder = tmp_path_factory.mktemp("evening")
+    source = f"sqlite:///{folder}/source.db"
+    async with running_telegram() as telegram, playing(telegram, folder, database_url=source):
+        await play_an_evening(Group(telegram))
     async with Database(source) as db:
         write, (record,) = Write(), await games.every_game(db)
         people.keep_picture(write, record.id, "face", 1, bytes(range(256)))
         await commit(db, [write])
-    await back_up(source, tmp_path / "backup", telegram.clock.now() + timedelta(minutes=5))
+    await back_up(source, folder / "backup", telegram.clock.now() + timedelta(minutes=5))
+    return folder
+
+
+@pytest.fixture
+def file(evening, tmp_path):
+    """The backup, with its database at `source`."""
+    shutil.copytree(evening, tmp_path, dirs_exist_ok=True)
     return tmp_path / "backup"
 
 
@@ -87,17 +97,17 @@ async def test_a_game_moves_from_sqlite_to_postgres_and_back(
 
 
 async def test_a_restore_stops_the_clocks_as_of_the_backup_and_replaces_the_dice(
-    file, source, database_url
+    file, source, empty_url
 ):
-    assert (await restore(database_url, file)).games == 1
-    async with Database(database_url) as db:
+    assert (await restore(empty_url, file)).games == 1
+    async with Database(empty_url) as db:
         (record,) = await games.every_game(db)
         clock = (await log_of(db, record, SYSTEMS).head()).game.ledger.clock
     assert (clock.paused, clock.elapsed // timedelta(minutes=1)) == (True, 5)
-    assert [alarm.at for alarm in await rows(database_url, schema.alarms)] == [None]
+    assert [alarm.at for alarm in await rows(empty_url, schema.alarms)] == [None]
 
-    (old,), (new,) = [await rows(url, schema.dice_seeds) for url in (source, database_url)]
-    log = "".join(event.data for event in await rows(database_url, schema.events))
+    (old,), (new,) = [await rows(url, schema.dice_seeds) for url in (source, empty_url)]
+    log = "".join(event.data for event in await rows(empty_url, schema.events))
     assert [seed in log for seed in json.loads(old.seeds).values()] == [True, True]
     assert [seed in log for seed in json.loads(new.seeds).values()] == [False, False]
 
@@ -127,7 +137,6 @@ async def test_a_backup_sees_one_moment_while_the_database_changes(
     telegram, tmp_path, database_url
 ):
     async with Database(database_url) as db:
-        await migrate(db)
         async with db.writing() as connection:
             await connection.execute(schema.alarms.insert().values(game_id="first", at=1))
             await connection.execute(schema.handled.insert().values(key="first", at=1))
@@ -147,7 +156,7 @@ async def test_a_backup_sees_one_moment_while_the_database_changes(
     assert await rows(database_url, schema.handled) == [("first", 3, None)]
 
 
-async def test_a_cut_or_altered_backup_is_refused_whole(file, database_url):
+async def test_a_cut_or_altered_backup_is_refused_whole(file, empty_url):
     packed = file.read_bytes()
     lines = gzip.decompress(packed).splitlines(keepends=True)
     middle = len(packed) // 2
@@ -162,8 +171,8 @@ async def test_a_cut_or_altered_backup_is_refused_whole(file, database_url):
     ):
         file.write_bytes(content)
         with pytest.raises(backup_file.Damaged):
-            await restore(database_url, file)
-    assert await table_names(database_url) == []
+            await restore(empty_url, file)
+    assert await table_names(empty_url) == []
 
 
 async def test_a_backup_that_a_browser_unpacked_still_restores(file, sqlite_url):
@@ -171,14 +180,14 @@ async def test_a_backup_that_a_browser_unpacked_still_restores(file, sqlite_url)
     assert (await restore(sqlite_url, file)).games == 1
 
 
-async def test_a_restore_that_fails_at_its_last_step_leaves_nothing(file, database_url):
+async def test_a_restore_that_fails_at_its_last_step_leaves_nothing(file, empty_url):
     def interrupt(chat, decision):
         raise RuntimeError
 
-    async with Database(database_url) as db:
+    async with Database(empty_url) as db:
         with pytest.raises(RuntimeError):
             await backup.restore(db, file, interrupt, unwatched)
-    assert await table_names(database_url) == []
+    assert await table_names(empty_url) == []
 
 
 @pytest.mark.parametrize("header", [{"version": 2, "revision": "1"}, {"revision": "later"}])
@@ -201,16 +210,16 @@ async def test_one_unreadable_game_does_not_stop_a_restore(telegram, file, sourc
 
 
 async def test_a_restore_needs_a_database_with_no_games_and_no_bot(
-    telegram, tmp_path, file, database_url
+    telegram, tmp_path, file, empty_url
 ):
-    async with playing(telegram, tmp_path, database_url=database_url):
+    async with playing(telegram, tmp_path, database_url=empty_url):
         with pytest.raises(AlreadyRunning):
-            await restore(database_url, file)
-    await restore(database_url, file)
-    before = await rows(database_url, schema.events)
+            await restore(empty_url, file)
+    await restore(empty_url, file)
+    before = await rows(empty_url, schema.events)
     with pytest.raises(backup.NotEmpty):
-        await restore(database_url, file)
-    assert await rows(database_url, schema.events) == before
+        await restore(empty_url, file)
+    assert await rows(empty_url, schema.events) == before
 
 
 async def test_a_backup_is_private_replaces_no_file_and_leaves_none_if_it_fails(

@@ -29,8 +29,8 @@ def complaints(telegram, tmp_path):
     return complaints
 
 
-async def test_a_sound_setup_draws_no_complaint(complaints, database_url):
-    assert await complaints(database_url=database_url, http=("127.0.0.1", free_port())) == []
+async def test_a_sound_setup_draws_no_complaint(complaints, empty_url):
+    assert await complaints(database_url=empty_url, http=("127.0.0.1", free_port())) == []
 
 
 async def test_a_running_bot_is_found_healthy_and_left_alone(complaints, telegram, tmp_path):
@@ -92,9 +92,9 @@ async def test_a_disk_that_takes_no_more_is_named(host, sqlite_url, is_new):
     assert "✓ База" not in full.out
 
 
-async def test_the_trial_write_leaves_nothing(complaints, database_url):
-    await complaints(database_url=database_url)
-    async with Database(database_url) as db, db.reading() as connection:
+async def test_the_trial_write_leaves_nothing(complaints, empty_url):
+    await complaints(database_url=empty_url)
+    async with Database(empty_url) as db, db.reading() as connection:
         assert await connection.run_sync(lambda sync: inspect(sync).get_table_names()) == []
 
 

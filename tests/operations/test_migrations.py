@@ -14,9 +14,9 @@ from tests.support.story import START
 
 
 @pytest.fixture
-async def db(database_url):
+async def db(empty_url):
     """Migrated up, all the way down, and up again."""
-    async with Database(database_url) as db:
+    async with Database(empty_url) as db:
         await migrate(db)
         await downgrade(db)
         await migrate(db)

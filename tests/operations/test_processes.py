@@ -51,9 +51,9 @@ async def test_a_kill_in_a_backlog_loses_no_roll_and_repeats_none(host, group, d
 
 
 async def test_a_timer_set_before_a_kill_fires_once_after_it_in_its_topic(
-    host, group, telegram, database_url
+    host, group, telegram, empty_url
 ):
-    first = await host.start("run", DATABASE_URL=database_url)
+    first = await host.start("run", DATABASE_URL=empty_url)
     await group.begin()
     yard = telegram.open_topic(group.chat, "Двор")
     await group.command(group.gm, "/timers 15м обход", "обход", yard)
@@ -62,14 +62,14 @@ async def test_a_timer_set_before_a_kill_fires_once_after_it_in_its_topic(
 
     telegram.clock.advance(15 * 60)
     later = {"script": SOTKA_LATER, "MOMENT": str(telegram.clock.now())}
-    second = await host.start("run", DATABASE_URL=database_url, **later)
+    second = await host.start("run", DATABASE_URL=empty_url, **later)
     await until(lambda: group.posts("Срок вышел"))
     group.roll()
     await group.shows_rolls(1)
     second.signal(signal.SIGTERM)
     await second.ended()
     assert [alarm.topic for alarm in group.posts("Срок вышел")] == [yard]
-    assert await stored(database_url, "DeadlinePassed") == 1
+    assert await stored(empty_url, "DeadlinePassed") == 1
 
 
 async def test_sigterm_lets_the_bot_show_what_it_has_rolled(host, group, sqlite_url):

@@ -8,10 +8,12 @@ from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 
 from tests.sandbox.phone import Phone
+from tests.support.databases import copy_schema
 from tests.support.story import DiceCup
 from tgbot.sandbox.clock import ManualClock, RunningClock
 from tgbot.sandbox.emulator.telegram import Telegram
 from tgbot.sandbox.practice.table import practice_table
+from tgbot.settings import Settings
 
 EVENING = datetime(2026, 3, 1, 18, tzinfo=UTC)
 
@@ -50,6 +52,8 @@ def chat(telegram, anya):
 @pytest_asyncio.fixture(loop_scope="session")
 async def practice(tmp_path, no_errors_logged):
     """In the browser's loop, and on the same evening whenever the tests are run."""
+    (folder := tmp_path / "practice").mkdir()
+    copy_schema(Settings(data_dir=folder).database)
     cup, clock = DiceCup(), RunningClock()
     clock.advance((EVENING - clock.now()).total_seconds())
     async with practice_table(0, tmp_path, cup, clock) as (url, room):

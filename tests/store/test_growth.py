@@ -32,14 +32,8 @@ from eventstore.projections import SNAPSHOT_LETTERS_AN_EVENT, SNAPSHOT_VERSION
 from eventstore.rebuild import differences, rebuild
 from eventstore.schema import snapshots
 from eventstore.writes import Write, commit
+from tests.support.databases import copy_schema
 from tests.support.story import START, Story
-
-
-@pytest.fixture
-async def db(database_url):
-    async with Database(database_url) as db:
-        await migrate(db)
-        yield db
 
 
 class Chronicle(Story):
@@ -195,8 +189,8 @@ async def test_stored_counts_and_the_dice_since_add_up_to_what_each_viewer_may_k
 
 @pytest.mark.parametrize("damage", [{"faces": "[]"}, {"faces": "{"}, {"seq": 9}, {"seq": 9999}])
 async def test_damaged_counts_are_noticed_and_rebuilt(sqlite_url, damage):
+    copy_schema(sqlite_url)
     async with Database(sqlite_url) as db:
-        await migrate(db)
         await tallies.catch_up(log := await with_secret_rolls(db).save())
         async with db.writing() as connection:
             await connection.execute(update(schema.tallies).values(damage))

@@ -1,5 +1,6 @@
 import asyncio
 import random
+from functools import cache
 
 import pytest
 from sqlalchemy import delete, func, select, update
@@ -16,10 +17,8 @@ from domain.prison.sheets import WriteSheet
 from domain.prison.system import PRISON
 from eventstore import games, inbox, outbox
 from eventstore.committer import Committer
-from eventstore.database import Database
 from eventstore.errors import Rejected
 from eventstore.log import GameLog, Head
-from eventstore.migrate import migrate
 from eventstore.rebuild import differences, rebuild
 from eventstore.schema import PROJECTIONS, events, handled, history, snapshots
 from eventstore.writes import Write, commit
@@ -28,13 +27,7 @@ from tests.support.story import START, Story
 LAST_SNAPSHOT = select(func.max(snapshots.alias().c.seq)).scalar_subquery()
 
 
-@pytest.fixture
-async def db(database_url):
-    async with Database(database_url) as db:
-        await migrate(db)
-        yield db
-
-
+@cache
 def random_story(seed, length):
     """Undos reach any distance back, across snapshots and across each other."""
     story, chance = Story(PRISON, seed=seed), random.Random(seed)

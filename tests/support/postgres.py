@@ -108,10 +108,11 @@ class Cluster:
 
 
 @contextmanager
-def fresh_database(server_url: str) -> Iterator[str]:
-    """The URL of a new, empty database on that server. Works inside an event loop too."""
+def fresh_database(server_url: str, copy_of: str | None = None) -> Iterator[str]:
+    """The URL of a new database: empty, or a copy of another's. Works inside an event loop too."""
     name = f"sotka_test_{secrets.token_hex(8)}"
-    _execute(server_url, f"CREATE DATABASE {name}")
+    template = urlsplit(copy_of).path.lstrip("/") if copy_of else "DEFAULT"
+    _execute(server_url, f"CREATE DATABASE {name} TEMPLATE {template}")
     try:
         yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
     finally:

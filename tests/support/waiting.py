@@ -4,9 +4,9 @@ import asyncio
 PATIENCE_SECONDS = 120
 
 
-async def until(condition):
+async def until(condition, pause=0.004):
     """Lets the loop run until the condition holds, and gives its value."""
     async with asyncio.timeout(PATIENCE_SECONDS):
         while not (result := condition()):
-            await asyncio.sleep(0.004)
+            await asyncio.sleep(pause)
     return result

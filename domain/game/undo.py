@@ -234,7 +234,7 @@ def _require_foundation(log: tuple[Action, ...], number: int, undone: set[int]) 
 
 def _doubtful_rolls(turn: Turn[Any], flipped: list[Action], undone: set[int]) -> tuple[int, ...]:
     numbers = {action.number for action in flipped}
-    worlds = {action.number: world for action, world in turn.past.worlds_without(undone)}
+    worlds = turn.past.worlds_without(undone)  # Folded only as far as a roll needs it.
     changed: set[str] = set()
     doubtful = []
     for action in turn.past.actions:
@@ -242,9 +242,10 @@ def _doubtful_rolls(turn: Turn[Any], flipped: list[Action], undone: set[int]) ->
             changed |= action.changes
         elif changed and action.number not in undone:
             rolled = {roll.character for roll in Standing(action).rolls if roll.character}
-            touched = any(turn.system.bears_on_rolls(changed, who) for who in rolled)
-            if touched and used_other_numbers(turn, action, worlds[action.number]):
-                doubtful.append(action.number)
+            if any(turn.system.bears_on_rolls(changed, who) for who in rolled):
+                before = next(world for each, world in worlds if each is action)
+                if used_other_numbers(turn, action, before):
+                    doubtful.append(action.number)
     return tuple(doubtful)
 
 

@@ -189,19 +189,16 @@ def _follow_states(
         is_a_states = deadline.kind == deadline_kind(deadline.name)
         if deadline.character == character and is_a_states and deadline.kind not in wanted:
             stop_deadline(turn, deadline.kind, character)
+    # Help that came in time ends a countdown, though it brings back the state that had it.
+    rescued = {each.deadline.kind for each in turn.events if isinstance(each, RescuedInTime)}
+    in_play = world.characters[character].in_play
     for state, modifier in sheet.states:
         earlier = was.get(name_key(state.name))
         if earlier is None:
             turn.emit(StateEntered(character, state.name, modifier))
         is_new = state.countdown and not (earlier and earlier.countdown)
-        if is_new and world.characters[character].in_play and not _is_rescue(turn, state):
+        if is_new and in_play and deadline_kind(state.name) not in rescued:
             count_down(turn, character, state, since)
-
-
-def _is_rescue(turn: Turn[OwnGame], state: State) -> bool:
-    """Help that came in time ends a countdown, though it brings back the state that had it."""
-    rescues = (each for each in turn.events if isinstance(each, RescuedInTime))
-    return any(each.deadline.kind == deadline_kind(state.name) for each in rescues)
 
 
 def catch_up(turn: Turn[OwnGame], character: int) -> None:

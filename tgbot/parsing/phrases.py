@@ -21,6 +21,8 @@ _KEYS = re.compile(r"""[a-z\[\]{};:'"`~,.<>]+(?![^\W\d_])|[^\W\d_]+""")
 _GAP = re.compile(r"""[-'_]|[.»"]? *[«"]?""")
 _ORDINARY = re.compile(r"[^\W_]+(?:[- ][^\W_]+)*")
 _SHORTEST_FRAGMENT = 3
+# Indexing every form takes milliseconds, and commands such as /settings list their words anew.
+_speller_of = lru_cache(maxsize=32)(Speller)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +93,8 @@ class PhraseBook(Generic[T]):
         for phrase in phrases:
             if len(phrase.words) > 1 and not phrase.partial:
                 self._run_together["".join(phrase.words)].append(phrase)
-        known = (word for phrase in phrases for word in phrase.words)
-        self._speller = Speller(known, forms, prefixes=prefixes)
+        known = frozenset(word for phrase in phrases for word in phrase.words)
+        self._speller = _speller_of(known, forms, prefixes=prefixes)
 
     # A line is looked at many times over as it is read, and a table types the same lines again.
     @lru_cache(maxsize=1024)  # noqa: B019

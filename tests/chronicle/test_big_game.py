@@ -17,7 +17,6 @@ from domain.prison.system import PRISON as PRISON_RULES
 from eventstore import games, jobs, schema, tallies, wordings
 from eventstore.codec import Codec
 from eventstore.database import Database
-from eventstore.migrate import migrate
 from eventstore.projections import SNAPSHOT_VERSION
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import CATALOGUE, exported, import_file, stored_story, written
@@ -34,13 +33,6 @@ from tgbot.chronicle.history import finding
 from tgbot.chronicle.importing import command as import_command
 from tgbot.engine import unit_of_work
 from tgbot.game.stage import stage_for
-
-
-@pytest.fixture
-async def db(sqlite_url):
-    async with Database(sqlite_url) as db:
-        await migrate(db)
-        yield db
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 from unittest.mock import patch
 
-import pytest
-
 from eventstore.codec import Codec
 from eventstore.schema import wordings
 from tests.chronicle.evenings import PRISON, STAKES, numbers, play, styled
@@ -68,18 +66,15 @@ async def test_a_system_adds_its_own_kinds_and_periods(table):
     assert "Жизненная сила: 10/10 → 6/10 · копьё" in await table.anya.say("/history раны")
 
 
-@pytest.mark.parametrize(
-    ("query", "cause"),
-    [
+async def test_a_query_that_cannot_be_answered_gets_its_cause(table):
+    await play(table, PRISON)
+    for query, cause in (
         ("сессия 7", "Последняя по счёту: 1"),
         ("99", "Действия №99 нет"),
         ("слово а б в г д е ж з и", "можно до 8"),
         ("я" * 300, "можно до 200"),
-    ],
-)
-async def test_a_query_that_cannot_be_answered_gets_its_cause(table, query, cause):
-    await play(table, PRISON)
-    assert cause in await table.anya.say(f"/history {query}")
+    ):
+        assert cause in await table.anya.say(f"/history {query}")
 
 
 async def test_filters_are_chosen_and_combined_by_buttons(table):

@@ -10,7 +10,6 @@ import pytest
 from domain.game.events import GM, PUBLIC
 from eventstore.database import Database
 from eventstore.log import GameLog
-from eventstore.migrate import migrate
 from eventstore.rebuild import differences
 from tests.chronicle.evenings import PRISON, play
 from tests.chronicle.logfiles import (
@@ -210,18 +209,16 @@ async def test_a_spoilt_log_is_refused_by_line_and_cause_and_leaves_nothing(dura
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("played", [random_prison, random_stakes])
-async def test_random_play_exports_in_every_form_and_imports(sqlite_url, tmp_path, played, seed):
+async def test_random_play_exports_in_every_form_and_imports(db, tmp_path, played, seed):
     story = played(seed)
-    async with Database(sqlite_url) as db:
-        await migrate(db)
-        log = await stored_story(db, story)
-        for viewer in (PUBLIC, GM):
-            file = await written(log, Format.JSON, story.now, viewer)
-            record = await import_file(db, file, tmp_path, story.now)
-            copy = GameLog(db, record.id, story.system)
-            assert await differences(copy) == []
-            assert b"<article" in await written(copy, Format.HTML, story.now)
-        assert (await copy.head()).game.world == unclaimed(story.world)
+    log = await stored_story(db, story)
+    for viewer in (PUBLIC, GM):
+        file = await written(log, Format.JSON, story.now, viewer)
+        record = await import_file(db, file, tmp_path, story.now)
+        copy = GameLog(db, record.id, story.system)
+        assert await differences(copy) == []
+        assert b"<article" in await written(copy, Format.HTML, story.now)
+    assert (await copy.head()).game.world == unclaimed(story.world)
 
 
 async def test_a_public_log_says_whose_sheets_it_lacks(table):

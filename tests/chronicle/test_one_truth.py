@@ -57,12 +57,10 @@ async def attempt(table, line):
             answer = await player.tap(asked[-1], on=answer)
 
 
-async def random_evenings(table, system, seed):
-    pick = random.Random(seed)
-    await play(table, PRISON if system == "prison" else STAKES)
-    ready = len(await table.actions())
+async def random_evenings(table, log, system, seed):
+    pick, ready = random.Random(seed), (await log.head()).seq
     for step in range(45):
-        public = [each for each in (await table.actions())[ready:] if each.number > 0]
+        public = [each.action async for each in log.entries(ready) if each.action.number > 0]
         rolled = [each.number for each in public if standing.Standing(each).rolls][-5:]
         chance = pick.random() if rolled else 0
         if step in (15, 30):
@@ -189,7 +187,9 @@ def last_words(actions):
 
 @pytest.mark.parametrize(("system", "seed"), [("prison", 1), ("stakes", 1)])
 async def test_the_views_agree_after_random_corrections(table, system, seed):
-    await random_evenings(table, system, seed)
+    await play(table, PRISON if system == "prison" else STAKES)
+    async with table.logs() as (log,):
+        await random_evenings(table, log, system, seed)
     corrections = await table.events("HistoryCorrected")
     assert any(each.restored for each in corrections) and await table.events("RollAdjusted")
     await assert_one_truth(table, system)

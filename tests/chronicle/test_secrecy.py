@@ -189,7 +189,7 @@ async def test_a_secret_handled_in_the_group_opens_only_for_its_owner_and_the_gm
     assert "🎲 977" not in table.transcript()
 
 
-async def test_the_owner_and_the_gm_read_their_secrets_in_private(table, plot):
+async def test_a_secret_is_read_by_its_owner_and_the_gm_and_once_revealed_by_all(table, plot):
     await play_with_secrets(table, plot)
     own = (*OWN_MARKERS, *plot.own_markers)
     for reader, markers in ((table.anya, own), (table.gm, (*own, *plot.npc_markers))):
@@ -203,9 +203,6 @@ async def test_the_owner_and_the_gm_read_their_secrets_in_private(table, plot):
         assert "маркервещи" in await reader.private.say(f"/sheet {plot.hero}")
         assert "маркерзаметки" in await reader.private.say("/history тайник")
 
-
-async def test_everyone_reads_a_secret_once_it_is_revealed(table, plot):
-    await play_with_secrets(table, plot)
     numbers = ("С1", "С2", "С3", "С6", *["С8"] * bool(plot.own_markers))
     for secret in (*numbers, plot.npc):
         await table.gm.private.say(f"/reveal {secret}")

@@ -102,7 +102,8 @@ def is_refusal(answer):
 
 
 def last_number(table):
-    return max(map(int, re.findall(r" · №(\d+)", table.transcript())))
+    texts = "\n".join(message.text for message in table.chat.messages)
+    return max(map(int, re.findall(r" · №(\d+)", texts)))
 
 
 async def try_example(table, line, presenter):

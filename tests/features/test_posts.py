@@ -23,11 +23,11 @@ async def test_a_doubtful_roll_is_asked_about_and_the_others_are_made(yard):
     assert "🎲 50" in answer and "Уточните" in answer and "«/roll к0»" in answer
 
 
-@pytest.mark.parametrize("kind", ["blockquote", "code", "pre"])
-async def test_a_quote_or_code_rolls_nothing(yard, kind):
-    quoted = [{"type": kind, "offset": 3, "length": 8}]
-    assert not await yard.anya.say("🎲\n[[сила]]", entities=quoted)
-    assert "🎲 9" in await yard.anya.say("🎲\n[[сила]] [[к20]]", dice=[9], entities=quoted)
+async def test_a_quote_or_code_rolls_nothing(yard):
+    for kind in ("blockquote", "code", "pre"):
+        quoted = [{"type": kind, "offset": 3, "length": 8}]
+        assert not await yard.anya.say("🎲\n[[сила]]", entities=quoted), kind
+        assert "🎲 9" in await yard.anya.say("🎲\n[[сила]] [[к20]]", dice=[9], entities=quoted)
 
 
 async def test_each_command_of_a_message_sees_what_the_one_before_did(yard):

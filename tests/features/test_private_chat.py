@@ -71,10 +71,10 @@ async def test_reveal_never_takes_a_public_number_for_a_secret_one(yard):
     assert (await gm.private.say("/reveal")).labels == ["С2", "Отмена"]
 
 
-@pytest.mark.parametrize("text", ["/secret waiting Лом", "/secret history", "/secret wound"])
-async def test_what_cannot_be_secret_is_refused(yard, text):
+async def test_what_cannot_be_secret_is_refused(yard):
     before = yard.transcript()
-    assert "втайне не делается" in await yard.gm.private.say(text)
+    for text in ("/secret waiting Лом", "/secret history", "/secret wound"):
+        assert "втайне не делается" in await yard.gm.private.say(text), text
     assert yard.transcript() == before
 
 

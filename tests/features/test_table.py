@@ -8,16 +8,16 @@ import pytest
     [
         ("/item Лом +пайка", "пайка"),
         ("/вещь Лому + пила-ножовка, мыло", "пила-ножовка, мыло"),
-        ("/item +пайка +2 папиросы, +спички –пайку", None),
         ("/item +пайка, +спички\n+мыло", "пайка, спички, мыло"),
     ],
 )
 async def test_things_are_given_however_they_are_listed(yard, typed, things):
-    answer = await yard.anya.say(typed)
-    if things:
-        assert f"Вещи: {things}" in await yard.anya.say("/sheet")
-    else:
-        assert "нет вещи «пайку»" in answer
+    await yard.anya.say(typed)
+    assert f"Вещи: {things}" in await yard.anya.say("/sheet")
+
+
+async def test_a_thing_is_not_lost_in_the_line_that_gains_it(yard):
+    assert "нет вещи «пайку»" in await yard.anya.say("/item +пайка +2 папиросы, +спички –пайку")
 
 
 async def test_things_by_buttons_and_only_ones_own(yard):

@@ -108,7 +108,8 @@ async def test_what_the_chats_game_left_in_the_topic_stays_that_games(forum):
     rolled = await anya.tap("Бросить", request, dice=[50])
     assert "🎲 50" in rolled.popup and "🎲 50" in request.card.text
     assert "🎲 50" in await forum.anya.say("/history") and "🎲 50" not in await anya.say("/history")
-    assert topics_of(await anya.private.say("/roll сила"), forum) <= {None}
+    await anya.private.say("/roll сила")
+    assert topics_of(await anya.private.tap("Тюрячка"), forum) == {None}
     assert topics_of(await forum.wait(6), forum) == {None}
 
 

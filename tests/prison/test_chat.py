@@ -167,11 +167,11 @@ async def test_every_control_of_a_sheet_does_something(prison):
             assert await prison.gm.tap(label, on=menu), label
 
 
-@pytest.mark.parametrize("verb", [verb.name for verb in PRISON_PRESENTER.verbs if verb.summary])
-async def test_a_bare_command_opens_buttons_or_asks_for_a_name(prison, verb):
+async def test_a_bare_command_opens_buttons_or_asks_for_a_name(prison):
     await prison.gm.say("/cell Лом")
-    answer = await prison.gm.say(f"/{verb}")
-    assert answer.labels or answer.card.force_reply
+    for verb in (each.name for each in PRISON_PRESENTER.verbs if each.summary):
+        answer = await prison.gm.say(f"/{verb}")
+        assert answer.labels or answer.card.force_reply, verb
 
 
 async def test_a_rule_page_tells_the_book_from_our_reading_and_the_house_rule(prison):

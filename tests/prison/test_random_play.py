@@ -14,6 +14,8 @@ from domain.prison.state import Prison
 from tests.prison.random_play import CAST, PLANTED_STAT, RandomPlay
 from tests.support.leaks import written_out
 
+STORED = TypeAdapter(Game[Prison])
+
 
 def assert_lawful(world):
     state = world.system
@@ -50,8 +52,7 @@ def test_random_play_keeps_every_invariant(seed):
         assert_lawful(yard.world)
 
     assert yard.past.fold() == yard.game
-    stored = TypeAdapter(Game[Prison])
-    assert stored.validate_json(stored.dump_json(yard.game)) == yard.game
+    assert STORED.validate_json(STORED.dump_json(yard.game)) == yard.game
     events = [event for action in yard.log for event in action.events]
     assert {type(event) for event in events} <= set(event_types(yard.system).values())
     dice = [(each.secret, each.roll.dice[0].index) for each in events if type(each) is RollMade]

@@ -51,13 +51,15 @@ async def test_a_doubtful_or_wrong_stake_casts_no_die(game):
     assert not await game.events("RollMade")
 
 
-@pytest.mark.parametrize(
-    "terms",
-    ["малая +Меткий стреляю", "+меткий малая стреляю", "малая стреляю +меткий", "мал меткий"],
-)
-async def test_a_named_perk_is_added_at_once(game, terms):
-    answer = await game.anya.say(f"/stake {terms}", dice=[30])
-    assert "🎲 30 +10 Меткий = 40 против 40\n✅ Успех · малый выигрыш" in answer
+async def test_a_named_perk_is_added_at_once(game):
+    for terms in (
+        "малая +Меткий стреляю",
+        "+меткий малая стреляю",
+        "малая стреляю +меткий",
+        "мал меткий",
+    ):
+        answer = await game.anya.say(f"/stake {terms}", dice=[30])
+        assert "🎲 30 +10 Меткий = 40 против 40\n✅ Успех · малый выигрыш" in answer, terms
 
 
 async def test_a_character_with_a_perk_gets_toggles_before_the_roll(game):
@@ -111,19 +113,16 @@ async def test_an_old_chapters_button_spends_nothing(game):
     assert "Пул: 1/1" in await game.borya.say("/sheet")
 
 
-@pytest.mark.parametrize(
-    ("source", "refusal"),
-    [
+async def test_a_reroll_that_the_rules_forbid_is_refused_with_the_cause(game):
+    await game.borya.say("/stake большая", dice=[11])
+    await game.borya.say("/reroll солдат", dice=[12])
+    for source, refusal in (
         ("класс", "один переброс за конфликт"),
         ("бег", "Умение не сочетается"),
         ("яды", "«яды»"),
         ("бнгом", "опечатку"),
-    ],
-)
-async def test_a_reroll_that_the_rules_forbid_is_refused_with_the_cause(game, source, refusal):
-    await game.borya.say("/stake большая", dice=[11])
-    await game.borya.say("/reroll солдат", dice=[12])
-    assert refusal in await game.borya.say(f"/reroll {source}")
+    ):
+        assert refusal in await game.borya.say(f"/reroll {source}")
 
 
 async def test_the_gm_vetoes_a_winning_reroll_and_its_player_is_told(game):

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from domain.stakes.sheets import Draft
 from domain.stakes.state import Gauge, Kind, Track, Trait
+from tests.support.scraps import SCRAPS
 from tgbot.game.sheets import Pasted
 from tgbot.parsing.errors import Ambiguous, Invalid
 from tgbot.stakes.pasted import read_sheet
@@ -94,7 +95,7 @@ def test_a_number_out_of_range_is_refused_with_its_line(line):
 PIECES = [*CLEAN.split(" "), *"\n\n,;:()—-+•/", " ", " ", "жс", "уровень", "имя", "7", "9" * 30]
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25))
+@given(st.lists(st.sampled_from(PIECES) | SCRAPS, max_size=25))
 def test_any_text_gives_named_traits_or_a_clear_error(pieces):
     try:
         traits = read_sheet("".join(pieces)).draft.traits

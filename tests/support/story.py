@@ -41,7 +41,7 @@ class Story:
 
     def __init__(self, system, pace=Pace.LIVE, seed=0, set_up=None):
         self.system = system
-        self.game = system.new_game()
+        self.game = self._blank = system.new_game()
         self.log = []
         self.now = START
         self.cup = DiceCup(seed)
@@ -58,7 +58,7 @@ class Story:
 
     @property
     def past(self):
-        return Past(self.system.new_game(), tuple(self.log))
+        return Past(self._blank, tuple(self.log))
 
     def attempt(self, command, by=GM, dice=(), scene=0):
         """The action, or the refusal."""

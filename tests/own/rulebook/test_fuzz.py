@@ -14,6 +14,7 @@ from domain.own.rulebook.changes import moved
 from domain.own.rulebook.odds import odds
 from domain.own.rulebook.sheets import sheet_of
 from tests.own.rulebook.books import PRISON_FILE, SAMPLE
+from tests.support.scraps import SCRAPS
 from tgbot.own.reading.book import read_rulebook
 from tgbot.own.reading.faults import Faulty
 from tgbot.own.rulebook_text import change_text, condition_text, decided_text, formula_text
@@ -26,9 +27,7 @@ PIECES = [
     *("иначе", "значение", "описание: ", "другие имена: ", "от: ", "до: ", "смерть", "9" * 20),
 ]
 edits = st.lists(
-    st.tuples(
-        st.integers(0, 400), st.integers(0, 3), st.sampled_from(PIECES) | st.text(max_size=3)
-    ),
+    st.tuples(st.integers(0, 400), st.integers(0, 3), st.sampled_from(PIECES) | SCRAPS),
     min_size=1,
     max_size=4,
 )

@@ -5,6 +5,7 @@ it prints what becomes of their games.
 """
 
 import asyncio
+import gc
 import gzip
 import json
 import secrets
@@ -17,6 +18,7 @@ from tempfile import TemporaryDirectory
 
 from domain.game.value import Value
 
+gc.disable()  # It lives for seconds, and would spend many of them collecting.
 as_released = Value.__init_subclass__.__func__
 
 

@@ -1,6 +1,5 @@
 """What users stored with any release opens, whole, in this one."""
 
-import gzip
 import json
 import subprocess
 import sys
@@ -9,12 +8,10 @@ from pathlib import Path
 import pytest
 
 from domain.prison.system import PRISON
-from eventstore.backup import restore
-from eventstore.database import Database
+from tests.formats.samples import restored, unpack
 from tests.formats.shapes import breaks, event_shapes
 from tests.support.table import Table
 from tgbot.sandbox.emulator.model import Button
-from tgbot.transport.letters import Post, dump_letter
 
 HERE = Path(__file__).parent
 SAMPLES = sorted(HERE.glob("v*"))
@@ -81,7 +78,7 @@ def test_new_fields_change_no_hash_and_no_projection_of_old_games():
 async def test_a_database_plays_on_with_its_letters_buttons_and_deadlines(
     sample, tmp_path, sqlite_url, no_errors_logged
 ):
-    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "sotka.db.gz").read_bytes()))
+    unpack(sample / "sotka.db.gz", sqlite_url)
     table = Table(sqlite_url, tmp_path)
     in_prison, at_stakes = with_both_chats(table)
     table.telegram.restart_ids()
@@ -103,7 +100,7 @@ async def test_a_database_plays_on_with_its_letters_buttons_and_deadlines(
 
 
 async def test_an_old_game_can_keep_a_cast(sample, tmp_path, sqlite_url, no_errors_logged):
-    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "sotka.db.gz").read_bytes()))
+    unpack(sample / "sotka.db.gz", sqlite_url)
     table = Table(sqlite_url, tmp_path)
     with_both_chats(table)
     table.telegram.restart_ids()
@@ -120,7 +117,7 @@ async def test_an_old_game_can_keep_a_cast(sample, tmp_path, sqlite_url, no_erro
 async def test_an_old_game_and_its_buttons_play_on_beside_a_topics_own(
     sample, tmp_path, sqlite_url, no_errors_logged
 ):
-    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "sotka.db.gz").read_bytes()))
+    unpack(sample / "sotka.db.gz", sqlite_url)
     table = Table(sqlite_url, tmp_path, kind="forum")
     in_prison, _ = with_both_chats(table)
     table.telegram.restart_ids()
@@ -137,9 +134,7 @@ async def test_an_old_game_and_its_buttons_play_on_beside_a_topics_own(
 async def test_a_backup_restores_into_either_database(
     sample, tmp_path, empty_url, no_errors_logged
 ):
-    async with Database(empty_url) as db:
-        notice = lambda chat, _: dump_letter(Post(chat, "восстановлено"))  # noqa: E731
-        assert (await restore(db, sample / "sotka.backup", notice, lambda *_: None)).games == 2
+    assert (await restored(sample / "sotka.backup", empty_url)).games == 2
     table = Table(empty_url, tmp_path)
     in_prison, at_stakes = with_both_chats(table)
     table.telegram.restart_ids()
@@ -150,10 +145,8 @@ async def test_a_backup_restores_into_either_database(
 
 
 async def test_a_restore_reads_only_the_systems_that_it_is_given(sample, sqlite_url):
-    async with Database(sqlite_url) as db:
-        file, systems = sample / "sotka.backup", {"prison": PRISON}
-        restored = await restore(db, file, lambda *_: "notice", lambda *_: None, systems)
-    assert (restored.games, len(restored.unreadable)) == (2, 1)
+    outcome = await restored(sample / "sotka.backup", sqlite_url, systems={"prison": PRISON})
+    assert (outcome.games, len(outcome.unreadable)) == (2, 1)
 
 
 @pytest.mark.parametrize(

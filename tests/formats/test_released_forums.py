@@ -1,17 +1,14 @@
 """What users stored of a forum and of their own rules opens, whole, in this release."""
 
-import gzip
 import json
 from pathlib import Path
 
 import pytest
 
-from eventstore.backup import restore
-from eventstore.database import Database
 from tests.formats.forum import assert_game_is_whole, seats
+from tests.formats.samples import restored, unpack
 from tests.support.table import Table
 from tgbot.sandbox.emulator.model import Button
-from tgbot.transport.letters import Post, dump_letter
 
 SAMPLES = sorted(file.parent for file in Path(__file__).parent.glob("v*/own.jsonl"))
 
@@ -32,7 +29,7 @@ async def assert_forum_is_whole(table, in_scene, aside):
 async def test_a_database_plays_on_with_its_topics_buttons_and_deadline(
     sample, tmp_path, sqlite_url, no_errors_logged
 ):
-    (tmp_path / "sotka.db").write_bytes(gzip.decompress((sample / "forum.db.gz").read_bytes()))
+    unpack(sample / "forum.db.gz", sqlite_url)
     table = Table(sqlite_url, tmp_path, kind="forum")
     in_scene, aside = seats(table)
     table.telegram.restart_ids()
@@ -48,9 +45,7 @@ async def test_a_database_plays_on_with_its_topics_buttons_and_deadline(
 async def test_a_backup_restores_into_either_database(
     sample, tmp_path, empty_url, no_errors_logged
 ):
-    async with Database(empty_url) as db:
-        notice = lambda chat, _: dump_letter(Post(chat, "восстановлено"))  # noqa: E731
-        assert (await restore(db, sample / "forum.backup", notice, lambda *_: None)).games == 2
+    assert (await restored(sample / "forum.backup", empty_url)).games == 2
     table = Table(empty_url, tmp_path, kind="forum")
     in_scene, aside = seats(table)
     table.telegram.restart_ids()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.operations.host import Group, running_telegram
+from tests.operations.play import Group, running_telegram
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import pytest
 import pytest_asyncio
-from sqlalchemy import inspect, select, update
+from sqlalchemy import select, update
 
 from domain.systems import SYSTEMS
 from eventstore import backup, backup_file, games, people, rebuild, schema
@@ -17,7 +17,7 @@ from eventstore.database import Database
 from eventstore.errors import AlreadyRunning
 from eventstore.log import log_of
 from eventstore.writes import Write, commit
-from tests.operations.host import DIE, Group, playing, running_telegram, stored
+from tests.operations.play import DIE, Group, playing, running_telegram, stored, table_names
 from tests.support.waiting import until
 
 
@@ -38,11 +38,6 @@ async def restore(url, path):
 async def rows(url, table):
     async with Database(url) as db:
         return await db.rows(select(table).order_by(*table.primary_key))
-
-
-async def table_names(url):
-    async with Database(url) as db, db.reading() as connection:
-        return await connection.run_sync(lambda sync: inspect(sync).get_table_names())
 
 
 async def play_an_evening(group):

@@ -13,7 +13,7 @@ from eventstore import schema
 from eventstore.database import Database
 from eventstore.errors import StorageError
 from eventstore.migrate import migrate
-from tests.operations.host import playing
+from tests.operations.play import playing
 from tests.support.postgres import free_port
 from tests.support.waiting import until
 from tests.support.warm import AS_MODULE

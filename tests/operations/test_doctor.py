@@ -1,10 +1,8 @@
 from urllib.parse import urlsplit
 
 import pytest
-from sqlalchemy import inspect
 
-from eventstore.database import Database
-from tests.operations.host import playing, settings_for
+from tests.operations.play import playing, settings_for, table_names
 from tests.operations.proxy import PASSWORD, proxy_to
 from tests.support.databases import copy_schema
 from tests.support.postgres import free_port
@@ -94,8 +92,7 @@ async def test_a_disk_that_takes_no_more_is_named(host, sqlite_url, is_new):
 
 async def test_the_trial_write_leaves_nothing(complaints, empty_url):
     await complaints(database_url=empty_url)
-    async with Database(empty_url) as db, db.reading() as connection:
-        assert await connection.run_sync(lambda sync: inspect(sync).get_table_names()) == []
+    assert await table_names(empty_url) == []
 
 
 async def test_the_command_reports_everything_and_fails_only_on_a_fault(host, telegram):

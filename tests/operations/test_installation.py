@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 
 from eventstore.database import Database
 from eventstore.migrate import migrate
-from tests.operations.host import DIE
+from tests.operations.play import DIE
 from tests.support.host import CHECKOUT
 from tgbot.settings import EXPECTED
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from eventstore.database import Database
 from eventstore.schema import handled, inbox
-from tests.operations.host import DIE, playing, stored
+from tests.operations.play import DIE, playing, stored
 from tests.operations.proxy import proxy_to
 from tests.support.postgres import free_port
 from tests.support.waiting import until

@@ -6,8 +6,9 @@ import signal
 from sqlalchemy import text
 
 from eventstore.database import Database
-from tests.operations.host import stored, until
+from tests.operations.play import stored
 from tests.support.postgres import Cluster
+from tests.support.waiting import until
 
 # The usual command line, with its clock set to the moment in MOMENT as it starts.
 SOTKA_LATER = """

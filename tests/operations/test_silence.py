@@ -9,7 +9,7 @@ import pytest
 from eventstore.database import Database
 from eventstore.dialects import server_of
 from eventstore.errors import StorageError
-from tests.operations.host import playing, settings_for, stored
+from tests.operations.play import playing, settings_for, stored
 from tests.operations.proxy import relay_to
 from tests.support.postgres import free_port
 from tests.support.waiting import until
@@ -44,12 +44,12 @@ def databases():
 
 
 @asynccontextmanager
-async def taking_over(db):
-    """Impatiently, and like a bot again if the machine is too slow for so short a patience."""
+async def taking_over(db, patience=SHORT_SECONDS):
+    """The lock, asked for again, as a bot would, if a slow machine outlasts a short patience."""
     server = server_of(db.engine)
     async with AsyncExitStack() as stack:
-        server.patience = SHORT_SECONDS
-        while server.patience == SHORT_SECONDS:
+        server.patience = patience
+        while server.patience == patience:
             with suppress(StorageError):
                 await stack.enter_async_context(db.sole_bot(lambda: None))
                 server.patience = BOUND_SECONDS
@@ -78,6 +78,7 @@ async def test_the_bot_notices_takes_its_lock_back_and_repeats_nothing(
             assert await health(port) == 503
             group.roll(10)
             relay.mend()
+            telegram.clock.advance(1)  # Its pause before it connects again.
             await until(lambda: bot.current_run)
             relay.let_through_late()
             await group.shows_rolls(30)
@@ -110,10 +111,11 @@ async def test_a_successor_ends_the_silent_holders_sessions_before_it_starts(
 
 async def test_a_holder_that_speaks_keeps_the_lock(postgres_url, databases):
     holder, rival = databases(postgres_url), databases(postgres_url)
-    server_of(holder.engine).patience = server_of(rival.engine).patience = 2 * SHORT_SECONDS
+    # It speaks every 0.3 s, and the rival would end it after two seconds of silence.
+    server_of(holder.engine).patience = 6 * SHORT_SECONDS
     async with holder, rival, holder.sole_bot(pytest.fail):
         with pytest.raises(TimeoutError):
-            async with asyncio.timeout(5 * SHORT_SECONDS), rival.sole_bot(lambda: None):
+            async with asyncio.timeout(5 * SHORT_SECONDS), taking_over(rival, 2 * SHORT_SECONDS):
                 pytest.fail("two bots hold the lock")
 
 

@@ -1,9 +1,11 @@
 """Real `sotka` processes, forked from a server that has spent the seconds on their imports."""
 
-import asyncio
+import gc
 import multiprocessing
 import os
 import sys
+
+from tests.support.waiting import until
 
 AS_MODULE = "import runpy; runpy.run_module('tgbot', run_name='__main__')"
 
@@ -28,12 +30,12 @@ class Forked:
             os.kill(self._process.pid, number)
 
     async def wait(self):
-        while self.returncode is None:
-            await asyncio.sleep(0.005)
+        await until(lambda: self.returncode is not None)
         return self.returncode
 
 
 def _run(script, arguments, out, err, cwd, env):
+    gc.freeze()  # Or one collection, walking all that the server imported, outlasts the command.
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

@@ -1,10 +1,10 @@
-"""A bot that keeps real time, and a group that plays with it."""
+"""A bot that keeps real time, a group that plays with it, and looks into its database."""
 
 import asyncio
 import re
 from contextlib import asynccontextmanager
 
-from sqlalchemy import func, select
+from sqlalchemy import func, inspect, select
 
 from eventstore.database import Database
 from eventstore.schema import events
@@ -21,6 +21,11 @@ DIE = r"🎲 \d"
 async def stored(url, event_type):
     async with Database(url) as db:
         return (await db.row(select(func.count()).where(events.c.type == event_type)))[0]
+
+
+async def table_names(url):
+    async with Database(url) as db, db.reading() as connection:
+        return await connection.run_sync(lambda sync: inspect(sync).get_table_names())
 
 
 @asynccontextmanager

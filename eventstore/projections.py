@@ -185,9 +185,11 @@ def label_of(event: Event) -> str:
 def typed_words(value: Any, searched: frozenset[str]) -> Iterator[str]:
     """What people typed into an event, at any depth."""
     for name, field in vars(value).items():
+        if field is None or isinstance(field, int):
+            continue
         for item in field if isinstance(field, tuple) else (field,):
             if isinstance(item, str):
                 if name in searched and not isinstance(item, Enum):
                     yield item
-            elif item is not None and not isinstance(item, int) and is_dataclass(item):
+            elif is_dataclass(item):
                 yield from typed_words(item, searched)

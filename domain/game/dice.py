@@ -3,7 +3,6 @@
 import hmac
 from collections.abc import Callable, Mapping
 from hashlib import sha256
-from itertools import count
 from typing import Protocol
 
 _RANGE = 2**32
@@ -30,11 +29,14 @@ def commitment_of(seed: str) -> str:
 def face_of(seed: str, index: int, sides: int) -> int:
     """HMAC-SHA256 of `index:attempt`, drawn again if it would favour the low faces."""
     fair_below = _RANGE - _RANGE % sides
-    drawn = (
-        int.from_bytes(hmac.digest(seed.encode(), b"%d:%d" % (index, attempt), "sha256")[:4])
-        for attempt in count()
-    )
-    return next(number for number in drawn if number < fair_below) % sides + 1
+    attempt = 0
+    while (number := _drawn(seed, index, attempt)) >= fair_below:
+        attempt += 1
+    return number % sides + 1
+
+
+def _drawn(seed: str, index: int, attempt: int) -> int:
+    return int.from_bytes(hmac.digest(seed.encode(), b"%d:%d" % (index, attempt), "sha256")[:4])
 
 
 class KeyedDice:

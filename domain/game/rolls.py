@@ -119,7 +119,9 @@ def roll_d100(turn: Turn[Any], terms: Roll, judge: Judge) -> Roll:
     series = turn.ledger.dice(turn.secret)
     index = series.cast + 1
     die = Die(index, 100, turn.dice.face(series.commitment, index, 100))
-    roll = judged(replace(terms, number=turn.number, dice=(die,)), judge)
+    total = die.face + terms.bonus
+    verdict = judge(die.face, total)
+    roll = replace(terms, number=turn.number, dice=(die,), total=total, verdict=verdict)
     turn.emit(RollMade(roll, turn.secret))
     return roll
 

@@ -42,7 +42,10 @@ class LoadedGame:
         return stages.among(self.people, game, now, posts or {})
 
     def person(self, user_id: int) -> Person | None:
-        return next((each for each in self.people.values() if each.user_id == user_id), None)
+        for each in self.people.values():
+            if each.user_id == user_id:
+                return each
+        return None
 
     def is_gm(self, user_id: int) -> bool:
         return bool((person := self.person(user_id)) and self.viewer(person.member).gm)

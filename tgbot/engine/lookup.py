@@ -32,11 +32,12 @@ class BotLookup:
         if work.game:
             member = 0 if origin.sender is CLOCK else work.enrol(origin.sender, line)
             game = work.loaded
-            audience = audience or origin.audience(game.viewer(member))
+            viewer = game.viewer(member)
+            audience = audience or origin.audience(viewer)
             stage = game.stage(game.head.game, audience, now)
             if game.head.game.world.macros:
-                macros = tuple(macros_known_to(game.head.game.world, game.viewer(member)).values())
-            if game.viewer(member).gm:
+                macros = tuple(macros_known_to(game.head.game.world, viewer).values())
+            if viewer.gm:
                 characters = game.head.game.world.characters.values()
                 off_stage = tuple(each for each in characters if each.off_stage)
         return Call(

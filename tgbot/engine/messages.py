@@ -114,7 +114,7 @@ async def on_edit(message: Message, place: Place, work: UnitOfWork) -> None:
 
 async def _is_stray_file(message: Message, place: Place, work: UnitOfWork) -> bool:
     """One with no words, which nobody has asked for."""
-    if circumstances.text_of(message) or not circumstances.upload_of(message):
+    if not circumstances.upload_of(message) or circumstances.text_of(message):
         return False
     prompt = await prompts.answered_by(message, place, work)
     return not (prompt and prompts.takes_file(prompt))

@@ -32,9 +32,12 @@ class Post(NamedTuple):
 
     @property
     def has_prose(self) -> bool:
-        edges = [0, *(edge for each in self.commands for edge in (each.start, each.end)), None]
-        between = (self.text[low:high] for low, high in zip(edges[::2], edges[1::2], strict=True))
-        return any(part.strip() for part in between)
+        taken = 0
+        for command in self.commands:
+            if self.text[taken : command.start].strip():
+                return True
+            taken = command.end
+        return bool(self.text[taken:].strip())
 
     @property
     def rolls(self) -> list[Typed]:

@@ -7,6 +7,7 @@ from tgbot.parsing.declension import strip_ending
 
 DASHES = "-‐‑‒–—―−﹣－➖"
 
+_NOT_ORDINARY = re.compile("[^ -~А-яЁё\n]")
 _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _ODD_SPACE = re.compile("[\t\xa0\u1680\u2000-\u200a\u202f\u205f\u2800\u3000\u3164]")
 # The zero-width joiner stays: emoji are built with it.
@@ -30,6 +31,8 @@ _TO_LATIN = str.maketrans(_RUSSIAN_KEYS[:32], _LATIN_KEYS[:32])
 
 def clean(text: str) -> str:
     """What may be stored and shown: no control or direction marks, plain spaces, NFC."""
+    if not _NOT_ORDINARY.search(text):
+        return text
     text = _ODD_SPACE.sub(" ", _LINE_BREAK.sub("\n", text))
     return unicodedata.normalize("NFC", _UNSAFE.sub("", text))
 

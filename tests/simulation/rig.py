@@ -149,20 +149,26 @@ class Rig(Table):
         until = None if most_steps is None else len(self.steps) + most_steps
         async with asyncio.timeout(PATIENCE_SECONDS):
             while len(self.steps) != until and self.alive:
-                if step := await self._turnstile.next(self.held):
-                    await self._take(step)
-                elif self.bot.current_run or self.clock.next_wake or self.held:
-                    return
-                else:
-                    await asyncio.sleep(0.001)  # It is opening or closing its database.
+                await self._come_to_rest()
+                if not (step := self._turnstile.next(self.held)):
+                    break
+                await self._take(step)
         if not self.alive and not self._running.cancelled():
             await self._running
 
+    async def _come_to_rest(self):
+        """Until the bot waits only for a step or the clock. Its database opens in real time."""
+        await standstill()
+        while self.alive and not (self.bot.current_run or self.clock.next_wake or self._turnstile):
+            await asyncio.sleep(0.001)
+            await standstill()
+
     async def strike_next(self, name, blow):
         """Strike the next step of this name, even while the bot is starting."""
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            while not (step := await self._turnstile.next()) or step.name != name:
-                await (self._take(step) if step else asyncio.sleep(0.001))
+        await self._come_to_rest()
+        while (step := self._turnstile.next()).name != name:
+            await self._take(step)
+            await self._come_to_rest()
         await self._take(step, blow)
 
     async def pass_time(self, seconds, hops=None):
@@ -173,7 +179,7 @@ class Rig(Table):
             await self.settle()
 
     async def advance(self, seconds):
-        await standstill()
+        await self._come_to_rest()
         self.clock.advance(seconds)
         await standstill()
         await self._inside_step(self._scheduler.run_due)

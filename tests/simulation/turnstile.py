@@ -38,9 +38,12 @@ class Turnstile:
         finally:
             self._waiting.remove(step)
 
-    async def next(self, held=()):
-        """Once every task is waiting, any step that can be taken. None if there is none."""
-        await standstill()
+    def __bool__(self):
+        """Whether anything waits at it."""
+        return bool(self._waiting)
+
+    def next(self, held=()):
+        """Any step that can be taken, or None. Ask only at a `standstill`."""
         steps = [step for step in self._waiting if step.ready() and step.name not in held]
         return self._random.choice(steps) if steps else None
 

@@ -118,9 +118,9 @@ async def _seat(rig, system, sheet, players, kind="supergroup"):
     return gm, seated
 
 
-async def stakes(rig, seconds, pauses=(10, 15)):
+async def stakes(rig, seconds, pauses=(10, 15), skills="взлом 2", at_once=False):
     """Five players stake over and over, and each rerolls a failure once."""
-    _, players = await _seat(rig, "ставки", "\nкласс: плут 2\nнавыки: взлом 2", 5)
+    _, players = await _seat(rig, "ставки", f"\nкласс: плут 2\nнавыки: {skills}", 5)
     time, chance = Timeline(rig), random.Random(0)
     staked, rerolled, closed_unseen = {}, {}, []
 
@@ -139,7 +139,7 @@ async def stakes(rig, seconds, pauses=(10, 15)):
 
     latest = {}
     for player in players.values():
-        at = chance.uniform(0, pauses[0])
+        at = 0 if at_once else chance.uniform(0, pauses[0])
         while at < seconds:
             time.after(at, partial(stake, player))
             at += chance.uniform(*pauses)
@@ -154,6 +154,12 @@ async def stakes(rig, seconds, pauses=(10, 15)):
 
 async def fast_stakes(rig, seconds):
     return await stakes(rig, seconds, pauses=(10, 10))
+
+
+async def stakes_at_once(rig, seconds):
+    """Each failure brings a tall keyboard."""
+    skills = "взлом 2, скрытность 2, фехтование 1, обман 1"
+    return await stakes(rig, seconds, (10, 10), skills, at_once=True)
 
 
 async def topics(rig, seconds):
@@ -234,4 +240,4 @@ def _longest(time, asked):
     return max(time.wait_for(pattern, since) for pattern, since in asked)
 
 
-SCENARIOS = (stakes, fast_stakes, topics, bystander, brawl, fast_brawl)
+SCENARIOS = (stakes, fast_stakes, stakes_at_once, topics, bystander, brawl, fast_brawl)

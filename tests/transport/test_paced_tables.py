@@ -7,7 +7,8 @@ from tests.transport import paced
 
 
 @pytest.mark.parametrize(
-    "scenario", [paced.fast_stakes, paced.topics, paced.bystander, paced.fast_brawl]
+    "scenario",
+    [paced.fast_stakes, paced.stakes_at_once, paced.topics, paced.bystander, paced.fast_brawl],
 )
 async def test_a_busy_table_keeps_its_bounds(scenario, sqlite_url, tmp_path, no_errors_logged):
     async with Rig(sqlite_url, tmp_path, pacing=True) as rig:

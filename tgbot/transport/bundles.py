@@ -11,7 +11,7 @@ from tgbot import markup
 from tgbot.game.cards import LABEL_WIDTH, MOST_BUTTONS, Button, keyboard, shortened
 from tgbot.transport.letters import Key, Keys, Post
 
-MOST_ROWS = 15  # Those of five failed stakes.
+MOST_ROWS = 25  # Those of five failed stakes, each with a class and four skills to reroll by.
 # Of a message's length and styles. The rest is for its cards to grow into.
 FULL_AT = 0.85
 _SHORTEST_NAME = 8

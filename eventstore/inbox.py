@@ -21,24 +21,23 @@ def keep_input(write: Write, key: str, place: int, payload: str) -> None:
 
 
 def claim_input(
-    write: Write, key: str, now: datetime, rolled_in: str | None = None, answered_in: int = 0
+    write: Write, key: str, now: datetime, rolled_in: str | None = None, spoke_in: int | None = None
 ) -> None:
-    """`answered_in` is the group that its answer goes to, if any: see `groups_spoken_in`."""
-    place = rolled_in or (f"{answered_in}:" if answered_in else None)
-    write.claimed[key] = {"key": key, "at": to_stamp(now), "rolled_in": place}
+    at = to_stamp(now)
+    write.claimed[key] = {"key": key, "at": at, "rolled_in": rolled_in, "spoke_in": spoke_in}
     write.released.add(key)
 
 
 def note_speaking(write: Write, group: int, now: datetime) -> None:
     """For a message that goes when no input is claimed."""
-    write.add(_NOTE, key=f"spoke:{group}", at=to_stamp(now), rolled_in=f"{group}:")
+    write.add(_NOTE, key=f"spoke:{group}", at=to_stamp(now), rolled_in=None, spoke_in=group)
 
 
 async def groups_spoken_in(db: Database, since: datetime) -> dict[int, datetime]:
     """With when the bot last did. Claims tell of most messages, and so need no write for it."""
-    recent = handled.c.at > to_stamp(since), handled.c.rolled_in.startswith("-")
+    recent = handled.c.at > to_stamp(since), handled.c.spoke_in.is_not(None)
     rows = await db.rows(select(handled).where(*recent).order_by(handled.c.at))
-    return {int(row.rolled_in.partition(":")[0]): from_stamp(row.at) for row in rows}
+    return {row.spoke_in: from_stamp(row.at) for row in rows}
 
 
 def part_key(key: str, part: int) -> str:

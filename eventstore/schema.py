@@ -239,8 +239,8 @@ handled = Table(
     metadata,
     Column("key", Text, primary_key=True),
     Column("at", BigInteger, nullable=False),
-    # «chat:message», so that an edit cannot get it a second roll. Or else the «group:» answered.
-    Column("rolled_in", Text),
+    Column("rolled_in", Text),  # «chat:message», so that an edit cannot get it a second roll.
+    Column("spoke_in", BigInteger),  # The group answered, whose budget a restart must not refill.
 )
 
 jobs = Table(

@@ -148,7 +148,7 @@ async def test_a_backup_sees_one_moment_while_the_database_changes(
         await backup.back_up(db, tmp_path / "backup", telegram.clock.now(), meddle)
     batches = backup_file.records(tmp_path / "backup")
     assert [row["at"] for batch, _ in batches for row in batch["rows"]] == [1, 1]
-    assert await rows(database_url, schema.handled) == [("first", 3, None)]
+    assert await rows(database_url, schema.handled) == [("first", 3, None, None)]
 
 
 async def test_a_cut_or_altered_backup_is_refused_whole(file, empty_url):

@@ -148,7 +148,7 @@ class Engine:
         async with UnitOfWork(services, part) as work:
             await task(work)
             now = services.clock.now()
-            group = next((each.chat for each in work.letters if each.chat < 0), 0)
+            group = next((each.chat for each in work.letters if each.chat < 0), None)
             if input:
                 key = input.key if work.is_last_part else inbox.part_key(input.key, part)
                 inbox.claim_input(work.write, key, now, work.rolled_in, group)

@@ -1,4 +1,4 @@
-"""The cards of merged messages."""
+"""The cards of merged messages, and the group that each answer went to."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,9 +16,11 @@ def upgrade() -> None:
         sa.Column("parts", sa.Text, nullable=False),
         sa.Column("at", sa.BigInteger, nullable=False),
     )
+    op.add_column("handled", sa.Column("spoke_in", sa.BigInteger))
 
 
 def downgrade() -> None:
+    op.drop_column("handled", "spoke_in")
     # Or a card would be edited over the neighbours that share its message.
     op.execute(
         "DELETE FROM cards WHERE EXISTS (SELECT 1 FROM bundles"

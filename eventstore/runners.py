@@ -89,7 +89,7 @@ class SqliteRunner:
             with self.engine.connect() as connection:
                 return work(connection)
 
-        return await _in_thread(run)
+        return await self.perform(run)
 
     async def write(self, batches: Batches) -> None:
         statements = list(self._translated(batches))
@@ -100,7 +100,16 @@ class SqliteRunner:
                 for sql, rows in statements:
                     connection.exec_driver_sql(sql, rows)
 
-        await _in_thread(run)
+        await self.perform(run)
+
+    async def perform(self, work: Callable[[], T]) -> T:
+        running = asyncio.get_running_loop().run_in_executor(None, work)
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            # A thread cannot be stopped, and its commit must not land behind the next run's back.
+            await asyncio.gather(running, return_exceptions=True)
+            raise
 
     def disconnect(self) -> None:
         self.engine.dispose()
@@ -108,13 +117,3 @@ class SqliteRunner:
 
 def runner_for(engine: AsyncEngine) -> PostgresRunner | SqliteRunner:
     return SqliteRunner(engine) if dialects.is_sqlite(engine) else PostgresRunner(engine)
-
-
-async def _in_thread(run: Callable[[], T]) -> T:
-    running = asyncio.get_running_loop().run_in_executor(None, run)
-    try:
-        return await asyncio.shield(running)
-    except asyncio.CancelledError:
-        # A thread cannot be stopped, and its commit must not land behind the next run's back.
-        await asyncio.gather(running, return_exceptions=True)
-        raise

@@ -9,19 +9,40 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
 
 from eventstore.database import Database
 from eventstore.dialects import is_sqlite
 from eventstore.migrate import migrate
+from eventstore.runners import SqliteRunner
 
 
 def quick_database(url):
     """One that does not wait for the disk: only the bot crashes in a test, never the machine."""
     db = Database(url)
     if is_sqlite(db.engine):
-        for engine in (db.engine.sync_engine, db.runner.engine):
-            event.listen(engine, "connect", _stop_syncing)
+        db.runner = _RunnerWithoutThread(db.engine)
+        event.listen(db.engine.sync_engine, "connect", _set("synchronous=OFF"))
     return db
+
+
+class _RunnerWithoutThread(SqliteRunner):
+    """With no disk to wait for, a trip to a thread costs more than the work."""
+
+    def __init__(self, engine):
+        super().__init__(engine)
+        # The lock's holder may need this loop to go on, so `perform` does the waiting.
+        event.listen(self.engine, "connect", _set("synchronous=OFF", "busy_timeout=0"))
+
+    async def perform(self, work):
+        await asyncio.sleep(0)
+        while True:
+            try:
+                return work()
+            except OperationalError as error:
+                if not error.orig.sqlite_errorname.startswith("SQLITE_BUSY"):
+                    raise
+            await asyncio.sleep(0.001)
 
 
 @contextmanager
@@ -53,9 +74,13 @@ def copy_schema(url):
             file.write_bytes(_migrated_file())
 
 
-def _stop_syncing(connection, _):
-    with closing(connection.cursor()) as cursor:
-        cursor.execute("PRAGMA synchronous=OFF")
+def _set(*pragmas):
+    def on_connect(connection, _):
+        with closing(connection.cursor()) as cursor:
+            for pragma in pragmas:
+                cursor.execute(f"PRAGMA {pragma}")
+
+    return on_connect
 
 
 @cache

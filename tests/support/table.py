@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import count
 
 from eventstore import games
 from eventstore.database import Database
@@ -19,6 +20,7 @@ from tgbot.settings import Settings
 from tgbot.systems import PRESENTERS
 
 PATIENCE_SECONDS = 60
+_TURNS_OF_AN_ANSWER = 100  # Of the loop. Whatever takes more is waiting for something else.
 
 
 @dataclass
@@ -165,10 +167,12 @@ class Table:
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE_SECONDS):
-            while not condition():
+            for turn in count():
+                if condition():
+                    return
                 if self._running.done():
                     raise AssertionError("the bot has stopped") from self._running.exception()
-                await asyncio.sleep(0.001)
+                await asyncio.sleep(0 if turn < _TURNS_OF_AN_ANSWER else 0.001)
 
     async def settle(self):
         """Until the bot has taken every update, and can do no more without the clock moving."""

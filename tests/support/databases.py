@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import ClassVar
 from unittest.mock import patch
 
 from sqlalchemy import event
@@ -29,8 +30,15 @@ def quick_database(url):
 class _RunnerWithoutThread(SqliteRunner):
     """With no disk to wait for, a trip to a thread costs more than the work."""
 
+    _compiled: ClassVar = {}
+    _first = None
+
     def __init__(self, engine):
         super().__init__(engine)
+        # Compiled statements are kept by dialect, so with one for all each is compiled once.
+        first = type(self)._first = self._first or self
+        self.engine.dialect, self._translated = first.engine.dialect, first._translated
+        self.engine.update_execution_options(compiled_cache=self._compiled)
         # The lock's holder may need this loop to go on, so `perform` does the waiting.
         event.listen(self.engine, "connect", _set("synchronous=OFF", "busy_timeout=0"))
 

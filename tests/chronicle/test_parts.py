@@ -155,3 +155,10 @@ async def test_an_earlier_releases_history_gets_its_chapters(database_url):
         assert await differences(log) == []
         (found,) = await history.find(log, history.Search(PUBLIC, labels=(("chapter:11",),)), 9)
         assert found.action.events[0].number == 11
+
+
+async def test_a_chapter_is_not_sought_as_a_word_in_a_game_that_has_none(table):
+    await play(table, "gm: /newgame тюрячка", "anya: /d100 глава барака")
+    for line in ("/history Глава 2", "/history 2 глава", "/replay глава 2", "/export html глава 2"):
+        assert "Глав в этой игре нет" in await table.anya.say(line)
+    assert numbers(await table.anya.say("/history глава")) == ["2"]

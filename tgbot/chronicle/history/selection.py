@@ -55,6 +55,8 @@ _QUOTED = re.compile(r'[«"“„]([^«»"“”„]*)[»"”“]')
 _ANY_WORD = re.compile(r"[^\s,;]+")
 _MINE = re.compile(r"(?:я|меня|мне|себя|мо[йиея]|сво[йиею]|мою)(?![\w-])")
 _SCENE = re.compile(r"(?<![^\s,;])(?:(?P<sought>слово)|сцен[аыуе]|scene)(?![\w-])")
+_CHAPTER = re.compile(r"глав[аыуе]\b")
+_NUMBERED_CHAPTER = re.compile(r"глав[аыуе]\s*№?\s*\d")
 _NUMERO = re.compile("№")
 _MOST_WORDS = 8
 _LONGEST_QUERY = 200
@@ -208,6 +210,9 @@ def _with_next(
         return replace(chosen, kinds=_once((*chosen.kinds, kind)))
     if period := words.take(periods):
         return _with_period(chosen, period, words, stage)
+    if words.take_pattern(_CHAPTER if chosen.number else _NUMBERED_CHAPTER):
+        # Or «глава 2» would be a word to look for from the second action on.
+        raise Invalid("Глав в этой игре нет. Назовите сессию или сцену: «сессия 1».")
     if chosen.number is None and (number := words.take_reference()):
         return replace(chosen, number=number)
     if words.take_keyword(WORD):

@@ -69,7 +69,7 @@ def _roll(rule: RollRule) -> Iterator[str]:
         f"Бросок «{rule.name}»: {formula_text(rule.dice)}",
         f"сложность {formula_text(rule.difficulty)}" if rule.difficulty else "",
         *(f"{each.name} {formula_text(each.value)}" for each in rule.difficulties),
-        f"переброс: {rule.reroll}" if rule.reroll else "",
+        f"переброс: {rule.reroll} −1" if rule.reroll else "",
     )
     for outcome in rule.outcomes:
         mark = ("+ " if outcome.success else "− ") * rule.can_fail

@@ -116,6 +116,9 @@ FAULTS = [
     ("Обвал: иначе", "Обвал: кубик > 97", 24, "«Обвал: иначе»"),
     ("Отлично, Успех", "Отлично, Успеъ", 25, "может быть, «Успех»?"),
     ("    удачи", "      удачи", 25, "вровень с «исходы:»"),
+    ("переброс: Свет", "переброс: Свет +1", 26, "отнимает ровно 1"),
+    ("переброс: Свет", "переброс: Свет-2", 26, "отнимает ровно 1"),
+    ("переброс: Свет", "переброс: Свт -1", 26, "нет шкалы «Свт»; может быть, «Свет»?"),
     ("переброс: Свет", "переброс: Хватка", 26, "перенесите его в «шкалы»"),
     ("итог >= сложность", "итог >= 9", 30, "ни на что не влияет"),
     ("Дрожь: Свет", "Дрож: Свет", 35, "может быть, «Дрожь»?"),
@@ -129,6 +132,11 @@ def test_a_fault_is_told_once_with_its_line_and_its_mend(right, wrong, line, tol
     (fault,) = faults_of(SAMPLE.replace(right, wrong, 1))
     assert fault.line == line
     assert told in fault.text
+
+
+def test_a_rerolls_price_may_be_spelled_out():
+    spelled = SAMPLE.replace("переброс: Свет", "переброс: Свет −1")
+    assert read_rulebook(spelled).rolls == read_rulebook(SAMPLE).rolls
 
 
 def test_every_fault_is_told_at_once():

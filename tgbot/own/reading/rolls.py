@@ -58,7 +58,7 @@ def _roll(item: Item, namesakes: Namesakes, scope: Scope) -> RollRule:
         dice=scope.dice(fields.get("кубики")) or RollRule.dice,
         outcomes=_outcomes(fields, scope),
         stat=scope.stat(fields.get("характеристика")),
-        reroll=scope.track(fields.get("переброс")),
+        reroll=scope.price(fields.get("переброс")),
     )
     if difficulty := fields.get("сложность"):
         if len(faults.found) == sound_until and DIFFICULTY not in reads(rule):

@@ -22,6 +22,7 @@ from tgbot.parsing.expressions.causes import cause
 T = TypeVar("T")
 
 _PERCENTAGE = re.compile(r"([-+−–—]?[0-9]++) ?%")
+_WITH_AMOUNT = re.compile(r"(?P<track>.+?) ?(?P<sign>[-+−–—]) ?(?P<amount>[0-9]++)")
 
 
 class Place(NamedTuple):
@@ -96,6 +97,17 @@ class Scope:
             ending = mend(item.text, self._tracks, "опишите её под «шкалы:»")
             self.faults.add(item.line, f"нет шкалы {quote(item.text)}{ending}")
         return name
+
+    def price(self, item: Item | None) -> str | None:
+        """A reroll's track. For «Стресс +1», a hint of «Стресс» would turn the meaning round."""
+        if item and key_of(item.text) not in self._by_key:
+            found = _WITH_AMOUNT.fullmatch(item.text)
+            if found and (found["sign"] == "+" or found["amount"] != "1"):
+                advice = "заведите для него шкалу, которая тратится, как «Удача: 3»"
+                self.faults.add(item.line, f"переброс всегда отнимает ровно 1; {advice}.")
+                return None
+            item = item._replace(text=found["track"]) if found else item
+        return self.track(item)
 
     def stat(self, item: Item | None) -> str | None:
         """A track may be rolled too."""

@@ -133,7 +133,8 @@ def _countdown(length: Item | None, then: Item | None, scope: Scope) -> Countdow
         with scope.faults.at(length.line):
             if not (found := DURATION.fullmatch(key_of(text).rstrip("."))):
                 raise Invalid(
-                    f"Не понимаю срок {quote(text)}; пишите «30 минут», «2 часа», «3 дня»."
+                    f"Не понимаю срок {quote(text)}; раунды и ночи переведите во время: "
+                    "«18 секунд», «30 минут», «2 часа», «3 дня»."
                 )
             span = duration(found)
     if not then:

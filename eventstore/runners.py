@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -18,8 +19,13 @@ Batches = Mapping[Executable, Sequence[Mapping[str, Any]]]  # Each statement wit
 
 class _Sql(NamedTuple):
     text: str
-    names: Sequence[str]  # Of its parameters, in their order.
+    parameters: Callable[[Mapping[str, Any]], tuple[Any, ...]]  # A row's values, in their order.
     given: Mapping[str, Any]  # The values that the statement has in itself.
+
+
+def _picker(names: Sequence[str]) -> Callable[[Mapping[str, Any]], tuple[Any, ...]]:
+    """`itemgetter` is the quickest, but gives a tuple only of two names or more."""
+    return itemgetter(*names) if len(names) > 1 else lambda row: tuple(row[name] for name in names)
 
 
 class _Translator:
@@ -32,9 +38,9 @@ class _Translator:
     def __call__(self, batches: Batches) -> Iterator[tuple[str, list[tuple[Any, ...]]]]:
         for statement, rows in batches.items():
             if rows:
-                text, names, given = self._sql(statement, rows[0])
+                text, parameters, given = self._sql(statement, rows[0])
                 filled = ({**given, **row} for row in rows) if given else rows
-                yield text, [tuple(map(row.__getitem__, names)) for row in filled]
+                yield text, list(map(parameters, filled))
 
     def _sql(self, statement: Any, row: Mapping[str, Any]) -> _Sql:
         """The row's keys say which columns an insert sets."""
@@ -45,7 +51,7 @@ class _Translator:
             assert row.keys().isdisjoint(each.key for each in compiled.post_compile_params)
             whole = compiled.construct_expanded_state(row)
             given = {name: value for name, value in whole.parameters.items() if name not in row}
-            known[keys] = _Sql(whole.statement, whole.positiontup or (), given)
+            known[keys] = _Sql(whole.statement, _picker(whole.positiontup or ()), given)
         return known[keys]
 
 

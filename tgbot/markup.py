@@ -132,8 +132,13 @@ def length(text: str) -> int:
     return utf16.length(plain(text))
 
 
+def _is_within(text: str, limit: int) -> bool:
+    """No character is more than two units, so most cards need no measuring."""
+    return len(text) * 2 <= limit or length(text) <= limit
+
+
 def fits(text: str) -> bool:
-    return length(text) <= MESSAGE_LENGTH and text.count(_OPEN) <= MESSAGE_STYLES
+    return _is_within(text, MESSAGE_LENGTH) and text.count(_OPEN) <= MESSAGE_STYLES
 
 
 def share_of_message(text: str) -> float:
@@ -143,7 +148,7 @@ def share_of_message(text: str) -> float:
 
 def clip(text: str, limit: int) -> str:
     """The text, or its unstyled beginning if it is too long."""
-    if length(text) <= limit:
+    if _is_within(text, limit):
         return text
     return utf16.cut(plain(text), 0, limit - 1).rstrip() + "…"
 

@@ -53,13 +53,15 @@ def view_game(
         and earlier.whole.world is game.world
         and earlier.whole.ledger.cast is game.ledger.cast
     ):
-        game = Game(replace(game.ledger, cast=earlier.seen.ledger.cast), earlier.seen.world)
+        seen = earlier.seen
     else:
-        game = _with_world_seen(system, game, viewer, earlier)
+        seen = _with_world_seen(system, game, viewer, earlier)
     ledger = game.ledger
+    if seen.ledger.cast is not ledger.cast:
+        ledger = replace(ledger, cast=seen.ledger.cast)
     if ledger.secret_actions or ledger.secret_dice.cast:
         ledger = replace(ledger, secret_actions=0, secret_dice=replace(ledger.secret_dice, cast=0))
-    return Game(ledger, game.world)
+    return Game(ledger, seen.world)
 
 
 def _with_world_seen(

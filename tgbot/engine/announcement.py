@@ -70,8 +70,9 @@ class Announcement:
 
     def messages(self) -> Iterator[Outgoing]:
         yield from self._confided() if self.step.action.secret else self._announced()
-        yield from self._to_owners_of_secrets()
-        yield from self._edits_of_earlier_cards()
+        if self.step.past.actions:
+            yield from self._to_owners_of_secrets()
+            yield from self._edits_of_earlier_cards()
 
     def popup(self) -> str:
         own = self._views.report(self.game.viewer(self.step.action.by))

@@ -101,7 +101,7 @@ class Background:
 
     async def _result_of(self, promise: Promise) -> Result | None:
         """None if the line asks for no job any more."""
-        async with UnitOfWork(self._services) as work:  # Never committed.
+        with UnitOfWork(self._services) as work:  # Never committed.
             await work.load(promise.origin.game)
             _, job = await interpret(Desk(promise.origin, work).call(), promise.line)
         if not isinstance(job, Job):

@@ -55,7 +55,7 @@ class Desk(BotLookup):
         return (await interpret(call, line))[1]
 
     async def let_go(self) -> None:
-        await self._work.unlock()
+        self._work.unlock()
 
     async def call_at(self, game_id: str) -> AnyCall:
         await self._work.load(game_id)

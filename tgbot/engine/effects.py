@@ -29,7 +29,7 @@ async def run_job(job: Job, origin: Origin, line: str, work: UnitOfWork) -> Resu
         return result
     if job.progress:
         return _promise(job.progress.title, origin, line, work)
-    await work.unlock()
+    work.unlock()
     result = await worked_out(job, work.services.spool / games.random_key(16), work.services)
     is_change = isinstance(result, Performance) and result.command and not result.game
     return Notice("Этой игры больше нет.") if is_change and not await work.relock() else result

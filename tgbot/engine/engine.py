@@ -145,7 +145,7 @@ class Engine:
     async def _commit(self, task: Task, input: Input | None = None, part: int = 0) -> bool:
         """False if the input has another part."""
         services = self._services
-        async with UnitOfWork(services, part) as work:
+        with UnitOfWork(services, part) as work:
             await task(work)
             now = services.clock.now()
             group = next((each.chat for each in work.letters if each.chat < 0), None)

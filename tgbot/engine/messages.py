@@ -230,8 +230,9 @@ def _implied_line(message: Message, origin: Origin, post: Post, work: UnitOfWork
 async def _run(
     message: Message, origin: Origin, lines: list[str], prompt: Question | None, work: UnitOfWork
 ) -> None:
-    outcome = refusal(origin, OVERLOADED, of_flooding=True)
-    if not work.overloaded(origin.place):
+    if work.overloaded(origin.place):
+        outcome = refusal(origin, OVERLOADED, of_flooding=True)
+    else:
         outcome = await execute_all(origin, lines, work)
     if outcome.refused and prompt:
         await send(prompts.asked_again(outcome, prompt), origin, work)

@@ -1,9 +1,9 @@
 """All that one update changes and says, gathered to be committed at once."""
 
+import asyncio
 from collections.abc import Mapping
-from contextlib import AsyncExitStack
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from domain.game.events import Action
 from domain.game.state import Game
@@ -22,11 +22,10 @@ from tgbot.game.cards import Result
 from tgbot.transport.letters import Letter
 
 
-class UnitOfWork(AsyncExitStack):
+class UnitOfWork:
     """Holds its game's lock until it is closed."""
 
     def __init__(self, services: Services, part: int = 0) -> None:
-        super().__init__()
         self.services = services
         # Each command of a message is committed before the next, which may read the log.
         self.part, self.is_last_part = part, True
@@ -41,12 +40,24 @@ class UnitOfWork(AsyncExitStack):
         self.promises: list[Promise] = []
         self.to_tally: GameLog[Any] | None = None
         self.job_result: Result | None = None
-        self._locked = False
+        self._lock: asyncio.Lock | None = None
+        self._may_change = False  # The game is locked, or else too new for anyone to hold.
         self._generation = services.cache.generation
         # What the write makes stale.
         self.changed_chats: set[int] = set()
         self.changed_recordings = False
         self.changed_anything = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._release()
+
+    def _release(self) -> None:
+        if self._lock:
+            self._lock.release()
+            self._lock = None
 
     @property
     def loaded(self) -> LoadedGame:
@@ -58,20 +69,22 @@ class UnitOfWork(AsyncExitStack):
         if game_id and not (self.game and self.game.record.id == game_id):
             if self.game:
                 self.changed_anything |= bool(self.write.steps)
-                await self.aclose()
-            await self.enter_async_context(self.services.cache.lock(game_id))
-            self.game, self._locked = await self.services.cache.load(game_id), True
+            self._release()
+            lock = self.services.cache.lock(game_id)
+            await lock.acquire()
+            self._lock = lock
+            self.game, self._may_change = await self.services.cache.load(game_id), True
         return self.game
 
-    async def unlock(self) -> None:
+    def unlock(self) -> None:
         """For a long job, unless something in the game has been changed."""
         if not self.write.steps:
-            self._locked = False
-            await self.aclose()
+            self._may_change = False
+            self._release()
 
     async def relock(self) -> LoadedGame | None:
         """After a job that is to change the game, which has played on meanwhile."""
-        if self.game and not self._locked:
+        if self.game and not self._may_change:
             game_id, self.game = self.game.record.id, None
             await self.load(game_id)
         return self.game
@@ -92,7 +105,7 @@ class UnitOfWork(AsyncExitStack):
         return person.member
 
     def append(self, action: Action, after: Game[Any], seeds: Mapping[str, str]) -> None:
-        assert self._locked
+        assert self._may_change
         game = self.loaded
         if seeds != game.seeds:
             games.keep_seeds(self.write, game.record.id, seeds)
@@ -105,7 +118,7 @@ class UnitOfWork(AsyncExitStack):
         """A game that is new to the chat, so that nobody else can be holding it."""
         self.changed_anything |= self.game is not None  # It may have been changed on the way.
         self.bind(game.record, chat)
-        self.game, self._locked = game, True
+        self.game, self._may_change = game, True
 
     def bind(self, record: GameRecord, chat: int) -> None:
         """Make it the current game of its topic, or else of its group."""
@@ -131,7 +144,7 @@ class UnitOfWork(AsyncExitStack):
             services.cache.clear()
         for chat in self.changed_chats:
             services.cache.drop_chat(chat)
-        if self.game and self._locked:
+        if self.game and self._may_change:
             services.cache.keep(self.game, self._generation)
         if self.changed_recordings or self.changed_anything:
             services.filter.recorded_scenes = await games.recorded_scenes(services.db)

@@ -85,7 +85,8 @@ class PostReader(NamedTuple):
                 args = with_bars(clean_but_for_tabs(typed)[start:]).strip()
             if rolls and spot.where is Where.OPENING and len(ours) == 1:
                 args, end = _with_lines_below(args, text, end, keeps_prose)
-            line = self._line(replace(spot.command, args=args))
+            command = spot.command
+            line = self._line(command if args == command.args else replace(command, args=args))
             if spot.where in _IN_PROSE and commands and commands[-1].line.startswith(_SECRET):
                 line = _SECRET + line.removeprefix(_SECRET)  # It stands in a secret's own text.
             commands.append(Typed(line, spot.start, end, rolls))

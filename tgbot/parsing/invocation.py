@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -39,6 +40,7 @@ class Invocation:
     post: str = ""
 
 
+@lru_cache(maxsize=256)  # A message is read when it is let in, and again in its turn.
 def find_command(text: str, bot_username: str) -> Invocation | None:
     """The command that opens the message or is its last line, unless it is another bot's."""
     if "/" not in text:

@@ -2,7 +2,9 @@
 
 import json
 import re
-from typing import Any
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any, NamedTuple
 
 from aiogram import Bot
 from aiogram.client.session.aiohttp import AiohttpSession
@@ -36,18 +38,33 @@ _FORM = "application/x-www-form-urlencoded"
 _UPDATE_ID = re.compile(r'(?<!\\)"update_id":\s*(\d+)')
 
 
+class _Success(NamedTuple):
+    result: Any
+
+
 class _Session(AiohttpSession):
     def build_form_data(self, bot: Bot, method: TelegramMethod[Any]) -> Any:
         """The same form, without aiogram's walk through models that ours do not have."""
         if not isinstance(method, RawMethod) or method.has_upload:
             return super().build_form_data(bot, method)
         fields = {
-            name: value if isinstance(value, str) else json.dumps(value)
+            name: value if isinstance(value, str | int) else json.dumps(value)
             for name, value in vars(method).items()
             if value not in (None, "")
         }
         # yarl quotes in C, and every Russian letter needs quoting.
         return BytesPayload(URL.build(query=fields).raw_query_string.encode(), content_type=_FORM)
+
+    def check_response(
+        self, bot: Bot, method: TelegramMethod[Any], status_code: int, content: str
+    ) -> Any:
+        """A success of ours needs no model. aiogram tells what each failure means."""
+        if isinstance(method, RawMethod) and status_code == HTTPStatus.OK:
+            with suppress(ValueError):
+                match _load_answer(content):
+                    case {"ok": True, "result": result}:
+                        return _Success(result)
+        return super().check_response(bot, method, status_code, content)
 
     async def close(self) -> None:
         """Without aiogram's pause for TLS to shut down: aiohttp now waits for that itself."""

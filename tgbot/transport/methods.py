@@ -7,7 +7,7 @@ Not validating is also cheaper.
 
 from typing import Any, ClassVar
 
-from aiogram.methods import Response, TelegramMethod
+from aiogram.methods import TelegramMethod
 from aiogram.types import InputFile
 
 # A link in someone's words would otherwise hang a page's picture under the card.
@@ -18,9 +18,8 @@ class RawMethod(TelegramMethod[Any]):
     __returning__ = object
     has_upload: ClassVar[bool] = False
 
-
-# pydantic caches this model only weakly, and would build it again after each garbage collection.
-_ANSWER_MODEL = Response[object]
+    def model_post_init(self, _context: Any, /) -> None:
+        """aiogram's mounts the method on a bot, and ours are always handed to one."""
 
 
 class GetUpdates(RawMethod):

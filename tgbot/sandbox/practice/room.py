@@ -81,7 +81,7 @@ class Room:
         if chat and (run := self._sotka.current_run):
             picked = (await games.chat(run.services.db, chat.id)).game_in(topic or 0)
             theirs = (record.id for record, _ in await run.services.seats_of(chat.id))
-            async with UnitOfWork(run.services) as reading:
+            with UnitOfWork(run.services) as reading:
                 game = await reading.load(picked or next(theirs, None))
         return ZoneInfo((game.head.game.ledger if game else Ledger()).time_zone)
 
@@ -131,7 +131,7 @@ class Room:
         await self.settle()
         assert self._sotka.current_run is not None
         services = self._sotka.current_run.services
-        async with UnitOfWork(services) as work:
+        with UnitOfWork(services) as work:
             for record in await games.of_chat(services.db, chat.id):
                 games.erase(work.write, record.id)
             await commit(services.db, [work.write])

@@ -27,7 +27,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from eventstore import dialects
 from eventstore.errors import Rejected, StorageError
-from eventstore.runners import Batches, runner_for
+from eventstore.runners import Batches, Read, T, runner_for
 from eventstore.scrubber import Scrubber
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -36,6 +36,7 @@ _PROBE = Table("sotka_probe", MetaData(), Column("noise", LargeBinary))
 _PROBE_BYTES = 2**18
 # SQLSTATE classes: bad data, a broken constraint, a value past a limit.
 _PERMANENT_STATES = ("22", "23", "54")
+_BROKEN_CONSTRAINT = (exc.IntegrityError, sqlite3.IntegrityError)
 _DRIVER_ERRORS = (
     exc.DBAPIError,
     exc.TimeoutError,
@@ -55,7 +56,7 @@ def _translated() -> Iterator[None]:
         cause = getattr(error, "orig", error)
         reason = str(cause).partition("\n")[0] or type(cause).__name__
         state = getattr(cause, "sqlstate", None) or ""
-        if isinstance(error, exc.IntegrityError) or state.startswith(_PERMANENT_STATES):
+        if isinstance(error, _BROKEN_CONSTRAINT) or state.startswith(_PERMANENT_STATES):
             raise Rejected(reason) from None
         raise StorageError(reason) from None
 
@@ -80,11 +81,15 @@ class Database:
         self.runner.disconnect()
         await dialects.disconnect(self.engine)
 
+    async def read(self, work: Read[T]) -> T:
+        """For something short, with no transaction around it."""
+        with _translated():
+            return await self.runner.read(work)
+
     async def rows(
         self, query: Executable, values: Mapping[str, Any] | None = None
     ) -> Sequence[AnyRow]:
-        with _translated():
-            return await self.runner.read(lambda on: on.execute(query, values).all())
+        return await self.read(lambda on: on.execute(query, values).all())
 
     async def row(
         self, query: Executable, values: Mapping[str, Any] | None = None

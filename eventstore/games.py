@@ -45,6 +45,11 @@ _IS_CURRENT = or_(
     exists().where(chats.c.id == games.c.chat_id, chats.c.game_id == games.c.id),
     exists().where(topics.c.chat_id == games.c.chat_id, topics.c.game_id == games.c.id),
 )
+_RECORDED = (
+    select(games.c.chat_id, recordings.c.scene)
+    .join(recordings, recordings.c.game_id == games.c.id)
+    .where(_IS_CURRENT)
+)
 _GAME = (
     select(games, dice_seeds.c.seeds)
     .outerjoin(dice_seeds, dice_seeds.c.game_id == games.c.id)
@@ -229,6 +234,4 @@ def set_recording(write: Write, game_id: str, scene: int, on: bool) -> None:
 
 async def recorded_scenes(db: Database) -> set[tuple[int, int]]:
     """The chats and topics whose current game keeps every post."""
-    query = select(games.c.chat_id, recordings.c.scene).where(_IS_CURRENT)
-    query = query.join(recordings, recordings.c.game_id == games.c.id)
-    return {(row.chat_id, row.scene) for row in await db.rows(query)}
+    return {(row.chat_id, row.scene) for row in await db.rows(_RECORDED)}

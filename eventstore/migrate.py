@@ -25,6 +25,8 @@ def alembic_config(connection: Connection) -> Config:
 
 async def migrate(db: Database) -> None:
     """All or nothing. A database from a later release is left untouched."""
+    if await db.read(_is_up_to_date):
+        return
     async with db.writing() as connection:
         has_changed = await connection.run_sync(_upgrade)
     if has_changed:
@@ -44,9 +46,13 @@ def known_revisions(connection: Connection) -> set[str]:
     return {script.revision for script in _scripts().walk_revisions()}
 
 
+def _is_up_to_date(connection: Connection) -> bool:
+    return revision_of(connection) == _scripts().get_current_head()
+
+
 def _upgrade(connection: Connection) -> bool:
     lock_for_migration(connection)
-    if revision_of(connection) == _scripts().get_current_head():
+    if _is_up_to_date(connection):  # Another process had the lock first.
         return False
     command.upgrade(alembic_config(connection), "head")
     return True

@@ -15,6 +15,11 @@ _ASK = insert(questions)
 _CONSUME = delete(questions).where(questions.c.id == bindparam("question"))
 _ALL = select(*(column for column in questions.c if column.name != "at"))
 _BY_ID = _ALL.where(questions.c.id == bindparam("question"))
+_PROMPTS = (
+    _ALL.where(questions.c.chat_id == bindparam("chat"), questions.c.prompt.is_not(None))
+    .where(questions.c.at > bindparam("since"))
+    .order_by(questions.c.at.desc())
+)
 
 
 class Question(NamedTuple):
@@ -49,7 +54,5 @@ async def by_id(db: Database, id: str) -> Question | None:
 
 async def prompts_in(db: Database, chat_id: int, since: datetime | None = None) -> list[Question]:
     """Newest first."""
-    query = _ALL.where(questions.c.chat_id == chat_id, questions.c.prompt.is_not(None))
-    if since:
-        query = query.where(questions.c.at > to_stamp(since))
-    return [Question(*row) for row in await db.rows(query.order_by(questions.c.at.desc()))]
+    rows = await db.rows(_PROMPTS, {"chat": chat_id, "since": to_stamp(since) if since else 0})
+    return [Question(*row) for row in rows]

@@ -102,9 +102,10 @@ class SqliteRunner:
 
         def run() -> None:
             with self.engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                driver: Any = connection.connection.driver_connection
+                driver.execute("BEGIN IMMEDIATE")
                 for sql, rows in statements:
-                    connection.exec_driver_sql(sql, rows)
+                    driver.executemany(sql, rows)
 
         await self.perform(run)
 

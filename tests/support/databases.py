@@ -1,6 +1,7 @@
 """Short cuts for tests in which the database is only where the game is kept."""
 
 import asyncio
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import cache
@@ -47,8 +48,8 @@ class _RunnerWithoutThread(SqliteRunner):
         while True:
             try:
                 return work()
-            except OperationalError as error:
-                if not error.orig.sqlite_errorname.startswith("SQLITE_BUSY"):
+            except (OperationalError, sqlite3.OperationalError) as error:
+                if not getattr(error, "orig", error).sqlite_errorname.startswith("SQLITE_BUSY"):
                     raise
             await asyncio.sleep(0.001)
 
@@ -62,8 +63,8 @@ def statements_on(db):
         statements.append(sql)
 
     async def noted_write(batches, write=db.runner.write):
-        if not is_sqlite(db.engine):  # On Postgres a commit goes past SQLAlchemy's listeners.
-            statements.extend(str(statement) for statement, rows in batches.items() if rows)
+        # A commit goes past SQLAlchemy's listeners.
+        statements.extend(str(statement) for statement, rows in batches.items() if rows)
         await write(batches)
 
     event.listen(db.runner.engine, "before_cursor_execute", note)

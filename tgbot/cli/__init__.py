@@ -4,15 +4,20 @@ Even its own imports take a second, so they wait until Ctrl-C is being listened 
 aiogram takes several, so only the commands that talk to Telegram do it, once they are called.
 """
 
+import gc
 import io
 import os
 import signal
 import sys
 
 INTERRUPTED = 130
+# About what a full batch of updates keeps alive, so that most of it is freed uncollected.
+# Imports, which leave little garbage, also take a quarter less time with it.
+_YOUNG_OBJECTS = 50_000
 
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         # A redirected stream on Windows, or under LANG=C, would have no Russian letters.
         if isinstance(stream, io.TextIOWrapper):

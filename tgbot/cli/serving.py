@@ -13,8 +13,6 @@ from tgbot.settings import NO_TOKEN, SetupError, load_settings
 commands = typer.Typer()
 
 _DEMO_PORT = 8100
-# About what a full batch of updates keeps alive, so that most of it is freed uncollected.
-_YOUNG_OBJECTS = 50_000
 _HOW_TO_GET_A_TOKEN = """\
 Токена нет, поэтому запускаю учебный стол: это тот же бот, только в браузере.
 Чтобы играть в Telegram:
@@ -51,7 +49,6 @@ async def run() -> None:
     bot = Sotka(settings)
     # aiogram's models never die, and each collection that walks them stalls every chat.
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS)
     on_stop_signals(bot.stop)
     await bot.run()
 

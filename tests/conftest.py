@@ -26,7 +26,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
-gc.set_threshold(50_000)
+gc.disable()  # Until all is imported.
 
 
 def pytest_collection_modifyitems(items):
@@ -40,6 +40,8 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """What has been imported never dies, and a collection that walks it takes half a second."""
     gc.freeze()
+    gc.set_threshold(100_000, 50)
+    gc.enable()
 
 
 @pytest.fixture(scope="session", autouse=True)

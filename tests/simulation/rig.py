@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from enum import Enum, auto
 from functools import partial
-from unittest.mock import patch
+from unittest.mock import AsyncMock, patch
 
 from aiogram.exceptions import TelegramForbiddenError
 
@@ -244,6 +244,7 @@ class Rig(Table):
         rows = db.rows
         db.rows = lambda *query: self._turnstile.through("read", partial(rows, *query))
         db.apply = self._as_step("write", db.apply)
+        db.require_own_sessions = AsyncMock()  # Two connections at every start, and no pooler.
         db.sole_bot = partial(self._sole_bot, db.sole_bot)
         return db
 

@@ -7,7 +7,6 @@ from datetime import timedelta
 from itertools import count
 
 from eventstore import games
-from eventstore.database import Database
 from eventstore.log import GameLog
 from eventstore.rebuild import differences
 from tests.support.databases import copy_schema, quick_database
@@ -215,7 +214,7 @@ class Table:
     async def logs(self):
         """Every game's log, oldest first, on a connection of the test's own."""
         systems = {presenter.system.key: presenter.system for presenter in self.presenters}
-        async with Database(self.settings["database_url"]) as db:
+        async with quick_database(self.settings["database_url"]) as db:
             yield [
                 GameLog(db, each.id, systems[each.system]) for each in await games.every_game(db)
             ]

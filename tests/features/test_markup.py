@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -54,3 +55,11 @@ def test_folded_lines_make_one_fold_at_the_end():
     assert markup.telegram_html(markup.with_folded_last(text)) == (
         "а\nб\n<blockquote expandable>2\n3\n&lt;1&gt;</blockquote>"
     )
+
+
+@pytest.mark.parametrize(("letter", "units"), [("я", 1), ("🎲", 2)])
+def test_a_text_fits_up_to_its_last_unit(letter, units):
+    full = letter * (markup.MESSAGE_LENGTH // units)
+    assert markup.fits(full) and not markup.fits(full + "я")
+    assert markup.clip(full, markup.MESSAGE_LENGTH) == full
+    assert markup.clip(full + "я", markup.MESSAGE_LENGTH).endswith("…")

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from eventstore import bundles
+from eventstore import bundles, outbox
 from eventstore.identity import serve_as
 from eventstore.writes import Write, commit
 from tests.support.table import Table
@@ -63,9 +63,24 @@ async def test_under_another_token_the_board_is_posted_afresh(sqlite_url, tmp_pa
     assert "another bot's token" in warning.message
 
 
-async def test_another_bot_does_not_take_its_messages_for_the_merged_ones_of_the_last(table):
-    bundles.keep(write := Write(), table.chat.id, 7, "game", "[]", table.clock.now())
-    db = table.bot.current_run.services.db
+async def test_another_bot_does_not_take_the_messages_of_the_last_for_its_own(durable_table):
+    table, write = durable_table, Write()
+    chat, db = table.chat.id, table.bot.current_run.services.db
+    bundles.keep(write, chat, 7, "game", "[]", table.clock.now())
+    outbox.address_card(write, chat, "game:party", 8)
+    outbox.address_card(write, chat, "game:action.1", 9)
     await commit(db, [write])
     assert await serve_as(db, 42, followed=":party") == table.telegram.bot.id
-    assert await bundles.parts_of(db, table.chat.id, 7) is None
+    assert await serve_as(db, 42, followed=":party") is None
+    assert await bundles.parts_of(db, chat, 7) is None
+    assert await outbox.card_message(db, chat, "game:party") == -8
+    assert await outbox.card_message(db, chat, "game:action.1") == 0
+
+
+async def test_a_database_that_takes_no_writes_fails_the_start(postgres_url, tmp_path):
+    async with Table(postgres_url, tmp_path) as table:
+        await table.stop()
+        table.settings["database_url"] += "?options=-c%20default_transaction_read_only%3Don"
+        with pytest.raises(AssertionError, match="the bot has stopped") as failure:
+            await table.start()
+    assert "read-only" in str(failure.value.__cause__)

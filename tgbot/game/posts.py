@@ -125,7 +125,9 @@ class PostReader(NamedTuple):
             return spot.command.args
         start = len(text[: spot.end].rstrip()) - len(spot.command.args)
         args = text[start:end].strip()
-        return args if _takes_text(verb, text[spot.end :]) else _BRACKETS.sub(r"\1", args)
+        if "[[" not in args or _takes_text(verb, text[spot.end :]):
+            return args
+        return _BRACKETS.sub(r"\1", args)
 
     def _line(self, command: Invocation) -> str:
         return self.catalogue.typed_names(self.presenter).line_for(command, private=self.private)

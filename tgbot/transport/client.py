@@ -48,7 +48,7 @@ class _Session(AiohttpSession):
         if not isinstance(method, RawMethod) or method.has_upload:
             return super().build_form_data(bot, method)
         fields = {
-            name: value if isinstance(value, str | int) else json.dumps(value)
+            name: value if type(value) in (str, int) else json.dumps(value)
             for name, value in vars(method).items()
             if value not in (None, "")
         }
@@ -58,9 +58,9 @@ class _Session(AiohttpSession):
     def check_response(
         self, bot: Bot, method: TelegramMethod[Any], status_code: int, content: str
     ) -> Any:
-        """A success of ours needs no model. aiogram tells what each failure means."""
+        """A success of ours needs no model. Anything else is aiogram's to read again, and name."""
         if isinstance(method, RawMethod) and status_code == HTTPStatus.OK:
-            with suppress(ValueError):
+            with suppress(Exception):
                 match _load_answer(content):
                     case {"ok": True, "result": result}:
                         return _Success(result)

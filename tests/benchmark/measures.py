@@ -17,7 +17,7 @@ from eventstore.rebuild import rebuild
 from tests.benchmark.busy_tables import busy_tables
 from tests.benchmark.campaigns import Campaign, migrated
 from tests.benchmark.growth import big_game, first_stats
-from tests.benchmark.rig import BASELINE, SOTKA, Rig
+from tests.benchmark.rig import BASELINE, SOTKA, TUNED_BASELINE, Rig
 from tests.own.station import NEW_GAME
 from tgbot.chronicle.export.formats import Format
 from tgbot.chronicle.export.source import Source
@@ -40,21 +40,26 @@ async def baseline_memory(rig):
 
 
 async def rolls(rig, new_database):
-    """The two bots take turns, so that a slow minute of the machine falls on both."""
+    """The bots take turns, so that a slow minute of the machine falls on all."""
     async with (
-        Rig(rig.folder) as other,
-        other.running(BASELINE),
+        Rig(rig.folder) as bare,
+        Rig(rig.folder) as tuned,
+        bare.running(BASELINE),
+        tuned.running(TUNED_BASELINE),
         rig.running(SOTKA, new_database()),
     ):
-        chats = {each: [each.group() for _ in range(CHATS)] for each in (rig, other)}
+        bots = (rig, bare, tuned)
+        chats = {each: [each.group() for _ in range(CHATS)] for each in bots}
         await asyncio.gather(*(start_game(rig, chat) for chat in chats[rig]))
-        rates, latencies = {rig: [], other: []}, {rig: [], other: []}
-        for each in [rig, other] * (ROUNDS + 1):
+        rates, latencies = ({each: [] for each in bots} for _ in range(2))
+        for each in bots * (ROUNDS + 1):
             rates[each].append(await each.rolls_a_second(chats[each], 20))
             latencies[each].append(await each.lone_roll(chats[each][0], 40) * 1000)
     for what, figures, unit in (("Rolls a second", rates, "/s"), ("A lone roll", latencies, "ms")):
         # The first round only warms up.
-        yield f"{what}, against the baseline", *(median(f[1:]) for f in figures.values()), unit
+        ours, plain, quicker = (median(figures[each][1:]) for each in bots)
+        yield f"{what}, against the baseline", ours, plain, unit
+        yield f"{what}, against the tuned baseline", ours, quicker, unit
 
 
 async def own_rules(rig, new_database):

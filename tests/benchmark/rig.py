@@ -16,6 +16,7 @@ from tgbot.settings import EXPECTED
 CHECKOUT = Path(__file__).parents[2]
 SOTKA = ("-m", "tgbot")
 BASELINE = ("-m", "tests.benchmark.baseline")
+TUNED_BASELINE = (*BASELINE, "--tuned")
 PATIENCE_SECONDS = 300
 
 

@@ -21,7 +21,7 @@ async def test_a_command_struck_at_any_step_takes_effect_once_and_is_shown(
         await seat_lom(rig)
         typed = []
         while not rig.blow:
-            await rig.restart()
+            rig.bot.current_run.cache.clear()  # So that the game's loading has its steps too.
             rig.strike(blow, in_steps=len(typed))
             typed.append(f"метка{len(typed)}я")
             rig.anya.post(f"/roll сила {typed[-1]}")
@@ -33,6 +33,7 @@ async def test_a_command_struck_at_any_step_takes_effect_once_and_is_shown(
             if not rig.bot.current_run:
                 await rig.pass_time(1, hops=1)
             assert 1 <= len(said(rig.chat, typed[-1])) <= 1 + blow.crashes
+        await rig.restart()
         assert len(typed) > 6
         assert await reasons(rig) == typed
         await rig.assert_projections_match_the_log()

@@ -223,6 +223,6 @@ class Engine:
 
     async def _wait_for_private_chats(self, game_id: str) -> None:
         """A GM's cure may be waiting in one."""
-        if busy := {chat for chat in self._lanes.chats if Place(chat).private}:
+        if busy := self._lanes.private_chats.copy():
             members = await people_of(self._services.db, game_id)
             await self._lanes.drained(busy.intersection(each.user_id for each in members.values()))

@@ -3,19 +3,21 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 
+from tgbot.game.call import is_private
+
 
 class Lanes:
     def __init__(self, tasks: asyncio.TaskGroup) -> None:
         self._tasks = tasks
         self._last: dict[int, asyncio.Task[None]] = {}
         self.jobs = 0
-
-    @property
-    def chats(self) -> Iterable[int]:
-        return self._last.keys()
+        # Those with jobs. Every alarm asks, and a thousand may ring at once.
+        self.private_chats: set[int] = set()
 
     def run(self, chat: int, job: Callable[[], Awaitable[object]]) -> None:
         self.jobs += 1
+        if is_private(chat):
+            self.private_chats.add(chat)
         self._last[chat] = self._tasks.create_task(self._after(self._last.get(chat), chat, job))
 
     async def drained(self, chats: Iterable[int]) -> None:
@@ -32,3 +34,4 @@ class Lanes:
         self.jobs -= 1
         if self._last[chat] is asyncio.current_task():
             del self._last[chat]
+            self.private_chats.discard(chat)

@@ -34,7 +34,7 @@ class Journal:
     updates: list[tuple[dict, object]] = field(default_factory=list)  # With when they were sent.
     sights: list[Sight] = field(default_factory=list)
     sent: list[tuple[int, str]] = field(default_factory=list)  # Whole calls, by their chat.
-    forbidden: list[str] = field(default_factory=list)  # Texts sent while the bot was kicked.
+    forbidden: list[str] = field(default_factory=list)  # Texts and captions sent while kicked.
     homes: dict = field(default_factory=dict)  # By the message: an edit takes a signature away.
 
     def landed(self, write):

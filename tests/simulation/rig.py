@@ -299,7 +299,7 @@ class Rig(Table):
         try:
             answer = await self._turnstile.through(name, partial(request, bot, method))
         except TelegramForbiddenError:
-            self.journal.forbidden.append(getattr(method, "text", ""))
+            self.journal.forbidden.append(getattr(method, "text", getattr(method, "caption", "")))
             raise
         if name == "sendMessage" and self.late_answers:
             await self.clock.sleep(self.late_answers.pop(0))

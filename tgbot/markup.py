@@ -155,7 +155,7 @@ def clip(text: str, limit: int) -> str:
 
 def brief(text: str, limit: int) -> str:
     """Unstyled: the whole lines that fit. A long first line leaves room for the result under it."""
-    if length(text) <= limit:
+    if _is_within(text, limit):
         return plain(text)
     first, *rest = plain(text).split("\n")
     kept = _whole_words(first, limit // 2 if rest else limit)
@@ -167,7 +167,7 @@ def brief(text: str, limit: int) -> str:
 
 
 def _whole_words(text: str, limit: int) -> str:
-    if length(text) <= limit:
+    if _is_within(text, limit):
         return text
     head = utf16.cut(text, 0, limit - 1)
     return (head.rpartition(" ")[0] or head).rstrip(" ·,:—") + "…"

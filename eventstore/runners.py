@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -92,7 +93,7 @@ class SqliteRunner:
 
     async def read(self, work: Read[T]) -> T:
         def run() -> T:
-            with self.engine.connect() as connection:
+            with self._connected() as connection:
                 return work(connection)
 
         return await self.perform(run)
@@ -101,11 +102,12 @@ class SqliteRunner:
         statements = list(self._translated(batches))
 
         def run() -> None:
-            with self.engine.begin() as connection:
+            with self._connected() as connection:
                 driver: Any = connection.connection.driver_connection
-                driver.execute("BEGIN IMMEDIATE")
-                for sql, rows in statements:
-                    driver.executemany(sql, rows)
+                with driver:  # Commits, or rolls back.
+                    driver.execute("BEGIN IMMEDIATE")
+                    for sql, rows in statements:
+                        driver.executemany(sql, rows)
 
         await self.perform(run)
 
@@ -120,6 +122,9 @@ class SqliteRunner:
 
     def disconnect(self) -> None:
         self.engine.dispose()
+
+    def _connected(self) -> AbstractContextManager[Connection]:
+        return self.engine.connect()
 
 
 def runner_for(engine: AsyncEngine) -> PostgresRunner | SqliteRunner:

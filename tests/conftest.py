@@ -8,6 +8,7 @@ import gc
 import os
 import ssl
 from functools import cache
+from importlib import import_module
 from unittest.mock import patch
 
 import pytest
@@ -27,6 +28,10 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 gc.disable()  # Until all is imported.
+
+
+def pytest_collectstart():
+    import_module("tests.support.quick_aiogram")
 
 
 def pytest_collection_modifyitems(items):

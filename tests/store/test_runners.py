@@ -3,8 +3,6 @@
 import asyncio
 import threading
 
-from sqlalchemy import event
-
 from eventstore import inbox
 from eventstore.database import Database
 from eventstore.migrate import migrate
@@ -25,7 +23,13 @@ async def test_a_cancelled_commit_has_ended_by_the_time_its_caller_has(sqlite_ur
     async with Database(sqlite_url) as db:
         await migrate(db)
         reached, may_go_on = threading.Event(), threading.Event()
-        event.listen(db.runner.engine, "commit", lambda _: (reached.set(), may_go_on.wait(60)))
+
+        def hold_commit(sql):
+            if sql == "COMMIT":
+                reached.set()
+                may_go_on.wait(60)
+
+        await db.read(lambda on: on.connection.set_trace_callback(hold_commit))
         write = Write()
         inbox.claim_input(write, "1:1", START)
         caller = asyncio.create_task(commit(db, [write]))

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,7 +32,7 @@ class _RunnerWithoutThread(SqliteRunner):
     """With no disk to wait for, a trip to a thread costs more than the work."""
 
     _compiled: ClassVar = {}
-    _first = None
+    _first = _connection = None
 
     def __init__(self, engine):
         super().__init__(engine)
@@ -52,6 +52,17 @@ class _RunnerWithoutThread(SqliteRunner):
                 if not getattr(error, "orig", error).sqlite_errorname.startswith("SQLITE_BUSY"):
                     raise
             await asyncio.sleep(0.001)
+
+    def disconnect(self):
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+        super().disconnect()
+
+    def _connected(self):
+        """One piece of work at a time needs one connection, and no pool."""
+        self._connection = self._connection or self.engine.connect()
+        return nullcontext(self._connection)
 
 
 @contextmanager

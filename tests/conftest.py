@@ -49,6 +49,12 @@ def pytest_collection_finish():
     gc.enable()
 
 
+def pytest_sessionfinish():
+    """Or pytest, and then Python, would each walk what the tests have left several times over."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def certificates_read_once():
     """aiogram reads them all for each client, and cannot be handed a context."""

@@ -8,7 +8,6 @@ import gc
 import os
 import ssl
 from functools import cache
-from importlib import import_module
 from unittest.mock import patch
 
 import pytest
@@ -17,7 +16,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.postgres import Cluster, fresh_database
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.quick_aiogram", "tests.support.fixtures"]
 
 settings.register_profile(
     "repeatable",
@@ -28,10 +27,6 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 gc.disable()  # Until all is imported.
-
-
-def pytest_collectstart():
-    import_module("tests.support.quick_aiogram")
 
 
 def pytest_collection_modifyitems(items):

@@ -17,6 +17,7 @@ ALLOWED = SpecifierSet(
 VERSIONS = [f"3.{minor}" for minor in range(8, 20)]
 FIT = list(ALLOWED.filter(VERSIONS))
 WANTED = f"от {FIT[0]} до {FIT[-1]}"
+TOOLS = ("cat", "chmod", "cksum", "cp", "dirname", "grep", "mkdir", "mktemp", "nice", "rm")
 
 # Tells its version, makes an environment whose `sotka` tells it too, and installs nothing.
 PYTHON = """#!/bin/sh
@@ -42,7 +43,7 @@ class Machine:
             each.mkdir()
         for name in ("run", "pyproject.toml", "requirements.txt"):
             shutil.copy(CHECKOUT / name, self.root)
-        for tool in ("cat", "chmod", "cksum", "cp", "dirname", "grep", "mkdir", "mktemp", "rm"):
+        for tool in TOOLS:
             (folder / "bin" / tool).symlink_to(shutil.which(tool))
 
     def install(self, name, version, folder=None):

@@ -11,7 +11,10 @@ AS_MODULE = "import runpy; runpy.run_module('tgbot', run_name='__main__')"
 
 _SERVER = multiprocessing.get_context("forkserver")
 _COMMANDS = [f"tgbot.cli.{each}" for each in ("program", "logbook", "replay", "serving", "upkeep")]
-_SERVER.set_forkserver_preload(["tests.support.quick_aiogram", *_COMMANDS, "tgbot.app", __name__])
+_DRIVERS = ["aiosqlite", "sqlalchemy.dialects.sqlite", "sqlalchemy.dialects.postgresql"]
+_SERVER.set_forkserver_preload(
+    ["tests.support.quick_aiogram", *_COMMANDS, *_DRIVERS, "tgbot.app", __name__]
+)
 
 
 class Forked:

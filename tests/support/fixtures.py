@@ -6,7 +6,7 @@ import pytest
 
 
 def _table(*arguments, **options):
-    # Importing aiogram takes seconds, which neither pure tests nor xdist's own process need.
+    # Importing the bot takes seconds, which neither pure tests nor xdist's own process need.
     from tests.support.table import Table
 
     return Table(*arguments, **options)

@@ -1,6 +1,7 @@
 """Databases, processes and a browser for every test.
 
 Slow imports wait in the fixtures, since xdist's own process reads this before it starts a worker.
+Only aiogram cannot wait: `quick_aiogram` has to be the first to import it.
 """
 
 import asyncio

@@ -11,9 +11,9 @@ AS_MODULE = "import runpy; runpy.run_module('tgbot', run_name='__main__')"
 
 _SERVER = multiprocessing.get_context("forkserver")
 _COMMANDS = [f"tgbot.cli.{each}" for each in ("program", "logbook", "replay", "serving", "upkeep")]
-_DRIVERS = ["aiosqlite", "sqlalchemy.dialects.sqlite", "sqlalchemy.dialects.postgresql"]
+_SQLITE = ["aiosqlite", "sqlalchemy.dialects.sqlite"]  # The bot imports them only to connect.
 _SERVER.set_forkserver_preload(
-    ["tests.support.quick_aiogram", *_COMMANDS, *_DRIVERS, "tgbot.app", __name__]
+    ["tests.support.quick_aiogram", *_COMMANDS, *_SQLITE, "tgbot.app", __name__]
 )
 
 
